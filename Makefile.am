@@ -67,6 +67,10 @@ BATS_TESTS = \
 	tests/cli/schema-suite.bats tests/cli/sqlite.bats tests/cli/stored.bats \
 	tests/cli/streams.bats tests/cli/tables.bats tests/cli/week.bats
 
+TEST_HELPERS = \
+	tests/cli/common.bash tests/cli/fault.bash tests/cli/report.bash tests/cli/retry.bash \
+	tests/cli/rules.bash tests/cli/schema.bash tests/fuzz/fuzz.h tests/unit/unit.h
+
 # Those in which threads share something. CI runs them under ThreadSanitizer.
 THREADED_TESTS = \
 	tests/unit/outage tests/cli/commands.bats tests/cli/fault-output.bats \
@@ -95,8 +99,9 @@ installcheck-local:
 		'$(DESTDIR)$(completiondir)'
 
 # Built by tests/fuzz/run alone.
-EXTRA_PROGRAMS = tests/fuzz/framing tests/fuzz/repair tests/fuzz/schema tests/fuzz/pattern \
-	tests/fuzz/rule tests/fuzz/letter
+EXTRA_PROGRAMS = \
+	tests/fuzz/framing tests/fuzz/letter tests/fuzz/pattern tests/fuzz/repair \
+	tests/fuzz/rule tests/fuzz/schema
 
 .PHONY: bench check-spark
 
@@ -119,10 +124,8 @@ check-spark: jlsift$(EXEEXT) jlsift-report$(EXEEXT)
 
 EXTRA_DIST = \
 	bootstrap samples src/README.md src/report/embed.sh src/report/page.css src/report/page.js \
-	tests/bench tests/cases tests/fixtures tests/spark tests/tools tests/unit/unit.h \
-	tests/fuzz/fuzz.h tests/fuzz/keywords.json tests/fuzz/run tests/fuzz/seed \
-	tests/cli/common.bash tests/cli/fault.bash tests/cli/report.bash tests/cli/retry.bash \
-	tests/cli/rules.bash tests/cli/schema.bash $(BATS_TESTS)
+	tests/bench tests/cases tests/fixtures tests/spark tests/tools tests/fuzz/keywords.json \
+	tests/fuzz/run tests/fuzz/seed $(TEST_HELPERS) $(BATS_TESTS)
 
 CLEANFILES = page_assets.c tests/failing.so
 
@@ -186,15 +189,16 @@ libjlsift_a_SOURCES += \
 	src/verdict/letter.c src/verdict/letter.h src/verdict/roster.c src/verdict/roster.h
 
 libjlsift_a_SOURCES += \
-	src/payload/answer.c src/payload/answer.h src/payload/candidate.c src/payload/candidate.h \
-	src/payload/causes.h src/payload/decode.c src/payload/decode.h src/payload/fault.c \
-	src/payload/fault.h src/payload/fragment.c src/payload/fragment.h src/payload/latex.c \
-	src/payload/latex.h src/payload/lexer.c src/payload/lexer.h src/payload/loop.c \
-	src/payload/loop.h src/payload/marks.h src/payload/mend.c src/payload/mend.h \
-	src/payload/payload.c src/payload/payload.h src/payload/provider.c src/payload/provider.h \
-	src/payload/repair.c src/payload/repair.h src/payload/reply.c src/payload/reply.h \
-	src/payload/requests.c src/payload/requests.h src/payload/scan.c src/payload/scan.h \
-	src/payload/shapes.c src/payload/shapes.h src/payload/stop.c src/payload/stop.h
+	src/payload/answer.c src/payload/answer.h src/payload/candidate.c \
+	src/payload/candidate.h src/payload/causes.h src/payload/decode.c src/payload/decode.h \
+	src/payload/fault.c src/payload/fault.h src/payload/fragment.c src/payload/fragment.h \
+	src/payload/latex.c src/payload/latex.h src/payload/lexer.c src/payload/lexer.h \
+	src/payload/loop.c src/payload/loop.h src/payload/marks.h src/payload/mend.c \
+	src/payload/mend.h src/payload/payload.c src/payload/payload.h src/payload/provider.c \
+	src/payload/provider.h src/payload/repair.c src/payload/repair.h src/payload/reply.c \
+	src/payload/reply.h src/payload/requests.c src/payload/requests.h src/payload/scan.c \
+	src/payload/scan.h src/payload/shapes.c src/payload/shapes.h src/payload/stop.c \
+	src/payload/stop.h
 
 libjlsift_a_SOURCES += \
 	src/rules/cache.c src/rules/cache.h src/rules/cell.c src/rules/cell.h src/rules/check.c \
@@ -202,9 +206,9 @@ libjlsift_a_SOURCES += \
 	src/rules/database.h src/rules/examples.c src/rules/feedback.c src/rules/feedback.h \
 	src/rules/fill.c src/rules/header.c src/rules/header.h src/rules/lint.c src/rules/load.c \
 	src/rules/outage.c src/rules/outage.h src/rules/program.h src/rules/rows.c \
-	src/rules/rows.h src/rules/rules.c src/rules/rules.h src/rules/runner.c src/rules/runner.h \
-	src/rules/sheet.c src/rules/sheet.h src/rules/spec.c src/rules/spec.h src/rules/table.c \
-	src/rules/table.h
+	src/rules/rows.h src/rules/rules.c src/rules/rules.h src/rules/runner.c \
+	src/rules/runner.h src/rules/sheet.c src/rules/sheet.h src/rules/spec.c src/rules/spec.h \
+	src/rules/table.c src/rules/table.h
 
 libjlsift_a_SOURCES += \
 	src/expr/access.c src/expr/access.h src/expr/check.c src/expr/compiler.c \
@@ -266,10 +270,10 @@ libjlsift_a_SOURCES += \
 
 libjlsift_a_SOURCES += \
 	src/base/arena.c src/base/arena.h src/base/base64.c src/base/base64.h src/base/buffer.c \
-	src/base/buffer.h src/base/calendar.c src/base/calendar.h src/base/diag.c src/base/diag.h \
-	src/base/map.c src/base/map.h src/base/memory.c src/base/memory.h src/base/signals.c \
-	src/base/signals.h src/base/suggest.c src/base/suggest.h src/base/terminal.c \
-	src/base/terminal.h src/base/text.c src/base/text.h
+	src/base/buffer.h src/base/calendar.c src/base/calendar.h src/base/diag.c \
+	src/base/diag.h src/base/map.c src/base/map.h src/base/memory.c src/base/memory.h \
+	src/base/signals.c src/base/signals.h src/base/suggest.c src/base/suggest.h \
+	src/base/terminal.c src/base/terminal.h src/base/text.c src/base/text.h
 
 if HAVE_CURL
 libjlsift_a_SOURCES += src/retry/endpoint.c
