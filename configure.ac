@@ -47,11 +47,13 @@ AC_CHECK_LIB([unistring], [u8_check], [CORE_LIBS="$CORE_LIBS -lunistring"],
 AC_CHECK_LIB([csv], [csv_parse], [AC_SUBST([CSV_LIBS], [-lcsv])],
     [AC_MSG_ERROR([libcsv is needed])])
 
-dnl JLSIFT_OPTIONAL(NAME, PREFIX, MODULE, PURPOSE): a library that is used if it is there.
+dnl JLSIFT_OPTIONAL(NAME, PREFIX, MODULE, PURPOSE, [CHECK]): a library that is used if it is there.
+dnl CHECK stands in for pkg-config, and sets have_NAME.
 AC_DEFUN([JLSIFT_OPTIONAL], [
 AC_ARG_WITH([$1], [AS_HELP_STRING([--without-$1], [build without $4])])
 have_$1=no
-AS_IF([test "$with_$1" != no], [PKG_CHECK_MODULES([$2], [$3], [have_$1=yes], [:])])
+AS_IF([test "$with_$1" != no],
+    [m4_default([$5], [PKG_CHECK_MODULES([$2], [$3], [have_$1=yes], [:])])])
 AS_IF([test "$have_$1" = yes], [AC_DEFINE([HAVE_$2], [1], [Define for $4.])],
     [test "$with_$1" = yes], [AC_MSG_ERROR([$3 is needed for --with-$1])],
     [AC_MSG_NOTICE([building without $4])])
@@ -61,6 +63,13 @@ JLSIFT_OPTIONAL([idn2], [IDN2], [libidn2], [international host names])
 JLSIFT_OPTIONAL([sqlite], [SQLITE], [sqlite3], [SQLite tables])
 JLSIFT_OPTIONAL([postgres], [POSTGRES], [libpq >= 14], [PostgreSQL tables])
 JLSIFT_OPTIONAL([curl], [CURL], [libcurl >= 7.68], [HTTP endpoints in jlsift-retry])
+JLSIFT_OPTIONAL([zstd], [ZSTD], [libzstd >= 1.4], [zstd compression])
+JLSIFT_OPTIONAL([lzma], [LZMA], [liblzma], [xz compression])
+JLSIFT_OPTIONAL([bzip2], [BZIP2], [libbz2], [bzip2 compression], [AC_CHECK_HEADER([bzlib.h],
+    [AC_CHECK_LIB([bz2], [BZ2_bzDecompress], [have_bzip2=yes; AC_SUBST([BZIP2_LIBS], [-lbz2])])])])
+JLSIFT_OPTIONAL([isal], [ISAL], [libisal], [ISA-L, which reads gzip faster than zlib])
+CORE_CFLAGS="$CORE_CFLAGS $ZSTD_CFLAGS $LZMA_CFLAGS $ISAL_CFLAGS"
+CORE_LIBS="$CORE_LIBS $ZSTD_LIBS $LZMA_LIBS $BZIP2_LIBS $ISAL_LIBS"
 dnl libpq is not linked, but loaded when a table needs it.
 AM_COND_IF([HAVE_POSTGRES], [AC_SEARCH_LIBS([dlopen], [dl])])
 

@@ -23,7 +23,7 @@ need_shared() {
     [[ -d $SHARED/corpus ]] || skip "no test data in $SHARED"
 }
 
-# need_feature NAME: skips where configure left out IDN2, SQLITE, POSTGRES or CURL.
+# need_feature NAME: skips where configure left it out. NAME is as in config.h's HAVE_NAME.
 need_feature() {
     grep -q "define HAVE_$1 1" "$BUILD/config.h" || skip "built without $1"
 }
