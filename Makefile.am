@@ -141,15 +141,15 @@ libjlsift_a_SOURCES = \
 	src/cli/program.c src/cli/program.h src/cli/setters.c src/cli/stream_options.c
 
 libjlsift_a_SOURCES += \
-	src/report/advice.c src/report/advice.h src/report/assets.h src/report/census.c \
-	src/report/census.h src/report/chart.c src/report/chart.h src/report/commonest.c \
-	src/report/commonest.h src/report/evidence.c src/report/evidence.h src/report/excerpt.c \
+	src/report/advice.c src/report/advice.h src/report/aggregate.c src/report/aggregate.h \
+	src/report/assets.h src/report/chart.c src/report/chart.h src/report/count_table.c \
+	src/report/count_table.h src/report/details.c src/report/details.h src/report/excerpt.c \
 	src/report/excerpt.h src/report/extract.c src/report/extract.h src/report/figures.c \
-	src/report/figures.h src/report/html.c src/report/html.h src/report/ledger.c \
-	src/report/ledger.h src/report/notes.c src/report/notes.h src/report/redact.c \
+	src/report/figures.h src/report/html.c src/report/html.h src/report/locate.c \
+	src/report/locate.h src/report/notes.c src/report/notes.h src/report/redact.c \
 	src/report/redact.h src/report/report.c src/report/report.h src/report/selection.c \
-	src/report/selection.h src/report/site.c src/report/site.h src/report/sum.c \
-	src/report/sum.h src/report/timeline.c src/report/timeline.h src/report/trend.c \
+	src/report/selection.h src/report/sum.c src/report/sum.h src/report/timeline.c \
+	src/report/timeline.h src/report/top_values.c src/report/top_values.h src/report/trend.c \
 	src/report/trend.h src/report/view_json.c src/report/view_page.c \
 	src/report/view_terminal.c src/report/views.h src/report/words.c src/report/words.h
 
@@ -161,44 +161,49 @@ libjlsift_a_SOURCES += \
 	src/eval/views.h
 
 libjlsift_a_SOURCES += \
-	src/review/format.c src/review/format.h src/review/reading.c src/review/reading.h \
-	src/review/table.c src/review/table.h src/review/text_list.h
+	src/display/numbers.c src/display/numbers.h src/display/table.c src/display/table.h
 
 libjlsift_a_SOURCES += \
-	src/retry/atoms.c src/retry/atoms.h src/retry/caller.c src/retry/caller.h \
-	src/retry/changes.c src/retry/changes.h src/retry/chat.c src/retry/chat.h \
-	src/retry/command.c src/retry/conversation.c src/retry/conversation.h src/retry/docket.c \
-	src/retry/docket.h src/retry/examiner.c src/retry/examiner.h src/retry/guard.c \
-	src/retry/guard.h src/retry/inquiry.c src/retry/inquiry.h src/retry/intake.c \
-	src/retry/intake.h src/retry/nesting.c src/retry/nesting.h src/retry/options.h \
-	src/retry/prompt.c src/retry/prompt.h src/retry/relay.c src/retry/results.c \
-	src/retry/retry.c src/retry/retry.h src/retry/transport.h src/retry/triage.c \
-	src/retry/triage.h src/retry/write_batch.c
+	src/retry/atoms.c src/retry/atoms.h src/retry/changes.c src/retry/changes.h \
+	src/retry/chat.c src/retry/chat.h src/retry/checker.c src/retry/checker.h \
+	src/retry/classify.c src/retry/classify.h src/retry/command.c src/retry/conversation.c \
+	src/retry/conversation.h src/retry/guard.c src/retry/guard.h src/retry/job.c \
+	src/retry/job.h src/retry/letter_input.c src/retry/letter_input.h src/retry/nesting.c \
+	src/retry/nesting.h src/retry/options.h src/retry/prompt.c src/retry/prompt.h \
+	src/retry/reorder_queue.c src/retry/reorder_queue.h src/retry/results.c \
+	src/retry/retry.c src/retry/retry.h src/retry/scheduler.c src/retry/scheduler.h \
+	src/retry/threaded.c src/retry/transport.h src/retry/write_batch.c
 
 libjlsift_a_SOURCES += \
-	src/pipeline/console.c src/pipeline/console.h src/pipeline/describe.c \
-	src/pipeline/describe.h src/pipeline/feed.c src/pipeline/feed.h src/pipeline/filter.c \
-	src/pipeline/filter.h src/pipeline/layout.c src/pipeline/layout.h src/pipeline/options.h \
-	src/pipeline/overflow.c src/pipeline/overflow.h src/pipeline/parcel.c \
-	src/pipeline/parcel.h src/pipeline/routes.c src/pipeline/routes.h src/pipeline/sifter.c \
-	src/pipeline/sifter.h src/pipeline/streams.c src/pipeline/streams.h \
-	src/pipeline/turnstile.h src/pipeline/workers.c src/pipeline/workers.h
+	src/pipeline/batch_reader.c src/pipeline/batch_reader.h src/pipeline/console.c \
+	src/pipeline/console.h src/pipeline/describe.c src/pipeline/describe.h \
+	src/pipeline/filter.c src/pipeline/filter.h src/pipeline/layout.c src/pipeline/layout.h \
+	src/pipeline/long_line.c src/pipeline/long_line.h src/pipeline/options.h \
+	src/pipeline/ordered_lock.h src/pipeline/output_batch.c src/pipeline/output_batch.h \
+	src/pipeline/routes.c src/pipeline/routes.h src/pipeline/sifter.c src/pipeline/sifter.h \
+	src/pipeline/streams.c src/pipeline/streams.h src/pipeline/workers.c \
+	src/pipeline/workers.h
 
 libjlsift_a_SOURCES += \
-	src/verdict/contract.c src/verdict/contract.h src/verdict/judge.c src/verdict/judge.h \
-	src/verdict/letter.c src/verdict/letter.h src/verdict/roster.c src/verdict/roster.h
+	src/judge/contract.c src/judge/contract.h src/judge/judge.c src/judge/judge.h \
+	src/judge/replay.c src/judge/replay.h src/judge/request_tracker.c \
+	src/judge/request_tracker.h
 
 libjlsift_a_SOURCES += \
-	src/payload/answer.c src/payload/answer.h src/payload/candidate.c \
-	src/payload/candidate.h src/payload/causes.h src/payload/decode.c src/payload/decode.h \
-	src/payload/fault.c src/payload/fault.h src/payload/fragment.c src/payload/fragment.h \
-	src/payload/latex.c src/payload/latex.h src/payload/lexer.c src/payload/lexer.h \
-	src/payload/loop.c src/payload/loop.h src/payload/marks.h src/payload/mend.c \
-	src/payload/mend.h src/payload/payload.c src/payload/payload.h src/payload/provider.c \
-	src/payload/provider.h src/payload/repair.c src/payload/repair.h src/payload/reply.c \
-	src/payload/reply.h src/payload/requests.c src/payload/requests.h src/payload/scan.c \
-	src/payload/scan.h src/payload/shapes.c src/payload/shapes.h src/payload/stop.c \
-	src/payload/stop.h
+	src/payload/answer.c src/payload/answer.h src/payload/causes.h src/payload/decode.c \
+	src/payload/decode.h src/payload/fault.c src/payload/fault.h src/payload/payload.c \
+	src/payload/payload.h src/payload/repetition.c src/payload/repetition.h
+
+libjlsift_a_SOURCES += \
+	src/repair/candidate.c src/repair/candidate.h src/repair/fragment.c \
+	src/repair/fragment.h src/repair/latex.c src/repair/latex.h src/repair/lexer.c \
+	src/repair/lexer.h src/repair/marks.h src/repair/mend.c src/repair/mend.h \
+	src/repair/repair.c src/repair/repair.h src/repair/scan.c src/repair/scan.h
+
+libjlsift_a_SOURCES += \
+	src/provider/provider.c src/provider/provider.h src/provider/reply.c \
+	src/provider/reply.h src/provider/requests.c src/provider/requests.h \
+	src/provider/shapes.c src/provider/shapes.h src/provider/stop.c src/provider/stop.h
 
 libjlsift_a_SOURCES += \
 	src/rules/cache.c src/rules/cache.h src/rules/cell.c src/rules/cell.h src/rules/check.c \
@@ -223,35 +228,38 @@ libjlsift_a_SOURCES += \
 	src/expr/zone.c src/expr/zone.h
 
 libjlsift_a_SOURCES += \
+	src/schema/best_branch.c src/schema/branch_filter.c src/schema/branch_filter.h \
 	src/schema/bundle.c src/schema/bundle.h src/schema/catalog.c src/schema/catalog.h \
 	src/schema/check.c src/schema/check.h src/schema/check_array.c src/schema/check_logic.c \
 	src/schema/check_object.c src/schema/check_scalar.c src/schema/compile.c \
 	src/schema/compile.h src/schema/compile_nested.c src/schema/compile_scalar.c \
 	src/schema/compiler.h src/schema/dialect.c src/schema/entry.c src/schema/entry.h \
 	src/schema/explain.c src/schema/explain.h src/schema/explain_nested.c \
-	src/schema/explain_union.c src/schema/explain_value.c src/schema/format.c \
-	src/schema/format.h src/schema/format_hint.c src/schema/format_host.c \
-	src/schema/format_host.h src/schema/format_idna.h src/schema/format_uri.c \
-	src/schema/format_uri.h src/schema/format_when.c src/schema/format_when.h \
-	src/schema/keyword.c src/schema/keyword.h src/schema/link.c src/schema/lint.c \
-	src/schema/marks.h src/schema/meant.c src/schema/memo.c src/schema/memo.h \
-	src/schema/meta.c src/schema/meta.h src/schema/names.c src/schema/names.h \
-	src/schema/node.h src/schema/pattern.c src/schema/pattern.h src/schema/pattern_atom.c \
-	src/schema/pattern_parse.c src/schema/pattern_reader.h src/schema/pattern_runs.c \
-	src/schema/pattern_runs.h src/schema/pattern_set.c src/schema/pattern_set.h \
-	src/schema/pattern_simplify.c src/schema/pattern_split.c src/schema/pattern_split.h \
-	src/schema/pattern_translate.c src/schema/pattern_translate.h src/schema/pattern_tree.h \
-	src/schema/reference.c src/schema/schema.c src/schema/schema.h src/schema/shortlist.c \
-	src/schema/shortlist.h src/schema/strict.c src/schema/survey.c src/schema/survey.h \
-	src/schema/survey_expand.c src/schema/tag.c src/schema/unquote.c src/schema/uri.c \
-	src/schema/uri.h src/schema/values.c src/schema/values.h
+	src/schema/explain_union.c src/schema/explain_value.c src/schema/keyword.c \
+	src/schema/keyword.h src/schema/link.c src/schema/lint.c src/schema/marks.h \
+	src/schema/memo.c src/schema/memo.h src/schema/meta.c src/schema/meta.h \
+	src/schema/names.c src/schema/names.h src/schema/node.h src/schema/reference.c \
+	src/schema/schema.c src/schema/schema.h src/schema/strict.c src/schema/tag.c \
+	src/schema/unquote.c src/schema/uri.c src/schema/uri.h src/schema/values.c \
+	src/schema/values.h src/schema/walk.c src/schema/walk.h src/schema/walk_expand.c
+
+libjlsift_a_SOURCES += \
+	src/format/date_hint.c src/format/date_hint.h src/format/format.c src/format/format.h \
+	src/format/hint.c src/format/host.c src/format/host.h src/format/idna.h src/format/uri.c \
+	src/format/uri.h
+
+libjlsift_a_SOURCES += \
+	src/regex/char_set.c src/regex/char_set.h src/regex/parse.c src/regex/parse_atom.c \
+	src/regex/pattern.c src/regex/pattern.h src/regex/reader.h src/regex/runs.c \
+	src/regex/runs.h src/regex/simplify.c src/regex/split.c src/regex/split.h \
+	src/regex/translate.c src/regex/translate.h src/regex/tree.h
 
 libjlsift_a_SOURCES += \
 	src/record/finding.c src/record/finding.h src/record/judgement.c src/record/judgement.h \
 	src/record/key.c src/record/key.h src/record/key_set.c src/record/labels.c \
-	src/record/labels.h src/record/record.c src/record/record.h src/record/record_read.c \
-	src/record/redact.c src/record/redact.h src/record/summary.c src/record/summary.h \
-	src/record/summary_format.c
+	src/record/labels.h src/record/reader.c src/record/reader.h src/record/record.c \
+	src/record/record.h src/record/record_read.c src/record/redact.c src/record/redact.h \
+	src/record/summary.c src/record/summary.h src/record/summary_format.c
 
 libjlsift_a_SOURCES += \
 	src/json/arithmetic.c src/json/arithmetic.h src/json/compare.c src/json/compare.h \
@@ -273,7 +281,8 @@ libjlsift_a_SOURCES += \
 	src/base/buffer.h src/base/calendar.c src/base/calendar.h src/base/diag.c \
 	src/base/diag.h src/base/map.c src/base/map.h src/base/memory.c src/base/memory.h \
 	src/base/signals.c src/base/signals.h src/base/suggest.c src/base/suggest.h \
-	src/base/terminal.c src/base/terminal.h src/base/text.c src/base/text.h
+	src/base/terminal.c src/base/terminal.h src/base/text.c src/base/text.h \
+	src/base/text_list.h
 
 if HAVE_CURL
 libjlsift_a_SOURCES += src/retry/endpoint.c
@@ -287,5 +296,5 @@ if HAVE_SQLITE
 libjlsift_a_SOURCES += src/rules/sqlite.c
 endif
 if HAVE_IDN2
-libjlsift_a_SOURCES += src/schema/format_idna.c
+libjlsift_a_SOURCES += src/format/idna.c
 endif

@@ -39,11 +39,11 @@ static const Option joining[] = {
 
 static const Option comparing[] = {
     {"field", 0, "POINTER", "compare only this member of each answer", option_pointer,
-     FIELD(scoring.likeness.field)},
+     FIELD(scoring.comparison.field)},
     {"ignore", 0, "POINTER", "leave this member out; * is any index or name", add_pointer,
-     FIELD(scoring.likeness.ignored), true},
+     FIELD(scoring.comparison.ignored), true},
     {"normalize", 0, NULL, "fold case, spaces and Unicode forms in strings", option_flag,
-     FIELD(scoring.likeness.normalize)},
+     FIELD(scoring.comparison.normalize)},
     {"classes", 0, "POINTER", "precision, recall and confusion of this member", add_pointer,
      FIELD(scoring.classes), true},
     {0},
@@ -66,7 +66,7 @@ static Status evaluate(int argc, char **argv, Arena *arena, Error *error) {
     const OptionGroup groups[] = {{"Gold", joining, &options},
                                   {"Comparing", comparing, &options},
                                   {"Results", reporting, &options}};
-    const Command command = {
+    const CommandLine command = {
         .name = "jlsift-eval",
         .usage = "--gold FILE [OPTION]... [RECORDS]...",
         .about = "Scores the records that jlsift --all writes against gold answers.",

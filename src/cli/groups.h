@@ -3,8 +3,8 @@
 #define JLSIFT_CLI_GROUPS_H
 
 #include "cli/options.h"
+#include "judge/contract.h"
 #include "pipeline/options.h"
-#include "verdict/contract.h"
 
 /* Each group borrows the settings that it will fill. */
 OptionGroup contract_option_group(ContractOptions *settings);

@@ -6,23 +6,24 @@
 typedef struct {
     ContractOptions contract;
     FilterOptions filter;
-} Settings;
+} FilterSettings;
 
 static const Option modes[] = {
     {"check", 0, NULL, "compile the contract, run the rules' examples, and read no input",
-     option_flag, offsetof(Settings, contract.only_check)},
+     option_flag, offsetof(FilterSettings, contract.only_check)},
     {"replay", 0, NULL, "read letters, and judge their lines again", option_flag,
-     offsetof(Settings, filter.replay)},
+     offsetof(FilterSettings, filter.replay)},
     {"force", 0, NULL, "replay letters even without a check that they had", option_flag,
-     offsetof(Settings, filter.force)},
+     offsetof(FilterSettings, filter.force)},
     {0},
 };
 
-static bool parse_settings(Settings *settings, int argc, char **argv, Arena *arena, Error *error) {
+static bool parse_settings(FilterSettings *settings, int argc, char **argv, Arena *arena,
+                           Error *error) {
     OptionGroup groups[] = {contract_option_group(&settings->contract),
                             stream_option_group(&settings->filter.streams),
                             {"Modes", modes, settings}};
-    Command command = {
+    CommandLine command = {
         .name = "jlsift",
         .usage = "[OPTION]... [FILE]...",
         .about = "Split JSON Lines, plain or gzipped, into accepted, rejected and dead-letter\n"
@@ -64,7 +65,7 @@ static Status check(const Contract *contract, bool quiet, Error *error) {
 }
 
 static Status run(int argc, char **argv, Arena *arena, Error *error) {
-    Settings settings = {0};
+    FilterSettings settings = {0};
     if (!parse_settings(&settings, argc, argv, arena, error))
         return STATUS_FAILED;
     Contract *contract = contract_load(&settings.contract, error);

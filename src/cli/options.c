@@ -13,11 +13,11 @@ enum { FIRST_LONG_CODE = 256, HELP_COLUMN = 30, HELP_WIDTH = 80 };
 
 typedef struct {
     bool help, version;
-} Asked;
+} StandardFlags;
 
 static const Option standard_options[] = {
-    {"help", 'h', NULL, "show this help", option_flag, offsetof(Asked, help)},
-    {"version", 0, NULL, "show the version", option_flag, offsetof(Asked, version)},
+    {"help", 'h', NULL, "show this help", option_flag, offsetof(StandardFlags, help)},
+    {"version", 0, NULL, "show the version", option_flag, offsetof(StandardFlags, version)},
     {0},
 };
 
@@ -26,26 +26,28 @@ typedef struct {
     const Option *option;
     void *settings;
     const char *argument; /* of its last use */
-} Entry;
+} OptionEntry;
 
 typedef struct {
-    Entry *entries;
+    OptionEntry *entries;
     size_t count;
     struct option *long_options;
     Buffer letters;
-} Table;
+} OptionTable;
 
 static bool is_optional(const Option *option) {
     return option->argument && option->argument[0] == '[';
 }
 
-static void add_group(Table *table, const OptionGroup *group, Arena *arena) {
+static void add_group(OptionTable *table, const OptionGroup *group, Arena *arena) {
     for (const Option *option = group->options; option->name; option++)
-        *ARENA_PUSH(arena, table->entries, table->count) = (Entry){option, group->settings, NULL};
+        *ARENA_PUSH(arena, table->entries, table->count) =
+            (OptionEntry){option, group->settings, NULL};
 }
 
-static Table make_table(const Command *command, const OptionGroup *standard, Arena *arena) {
-    Table table = {.letters = buffer_in(arena)};
+static OptionTable make_table(const CommandLine *command, const OptionGroup *standard,
+                              Arena *arena) {
+    OptionTable table = {.letters = buffer_in(arena)};
     for (size_t i = 0; i < command->group_count; i++)
         add_group(&table, &command->groups[i], arena);
     add_group(&table, standard, arena);
@@ -65,7 +67,7 @@ static Table make_table(const Command *command, const OptionGroup *standard, Are
     return table;
 }
 
-static Entry *entry_of(const Table *table, int code) {
+static OptionEntry *entry_of(const OptionTable *table, int code) {
     for (size_t i = 0; code && i < table->count; i++)
         if (table->entries[i].option->letter == code || table->long_options[i].val == code)
             return &table->entries[i];
@@ -77,14 +79,14 @@ static Text long_name_in(const char *word) {
     return (Text){word + 2, strcspn(word + 2, "=")};
 }
 
-static bool is_long_name(const Table *table, Text name) {
+static bool is_long_name(const OptionTable *table, Text name) {
     for (size_t i = 0; i < table->count; i++)
         if (text_is(name, table->entries[i].option->name))
             return true;
     return false;
 }
 
-static bool is_option(const Table *table, const char *word) {
+static bool is_option(const OptionTable *table, const char *word) {
     if (word[0] != '-' || !word[1])
         return false;
     return word[1] == '-' ? is_long_name(table, long_name_in(word))
@@ -92,21 +94,21 @@ static bool is_option(const Table *table, const char *word) {
 }
 
 /* getopt would read -repair as -r with a file "epair", and -o=out as a file "=out". */
-static bool check_single_dashes(const Table *table, char **words, Error *error) {
+static bool check_single_dashes(const OptionTable *table, char **words, Error *error) {
     for (; *words && strcmp(*words, "--") != 0; words++) {
         const char *word = *words;
         if (word[0] != '-' || !is_letter(word[1]))
             continue;
         if (is_long_name(table, (Text){word + 1, strcspn(word + 1, "=")}))
             return fail(error, "%s needs two dashes: -%s", word, word);
-        const Entry *entry = entry_of(table, word[1]);
+        const OptionEntry *entry = entry_of(table, word[1]);
         if (entry && entry->option->argument && word[2] == '=')
             return fail(error, "-%c takes no \"=\"; write -%c %s", word[1], word[1], word + 3);
     }
     return true;
 }
 
-static bool unknown_option(const Table *table, Text name, Arena *arena, Error *error) {
+static bool unknown_option(const OptionTable *table, Text name, Arena *arena, Error *error) {
     Suggestion suggestion = {.wrong = name};
     Buffer longer = buffer_in(arena);
     for (size_t i = 0; i < table->count; i++) {
@@ -123,9 +125,9 @@ static bool unknown_option(const Table *table, Text name, Arena *arena, Error *e
     return fail(error, "unknown option --%.*s; --help lists them", TEXT_ARG(name));
 }
 
-static bool misused_option(const Table *table, int code, const char *word, Arena *arena,
+static bool misused_option(const OptionTable *table, int code, const char *word, Arena *arena,
                            Error *error) {
-    const Entry *entry = entry_of(table, optopt);
+    const OptionEntry *entry = entry_of(table, optopt);
     if (entry)
         return fail(error, code == ':' ? "--%s needs an argument" : "--%s takes no argument",
                     entry->option->name);
@@ -133,7 +135,7 @@ static bool misused_option(const Table *table, int code, const char *word, Arena
                   : unknown_option(table, long_name_in(word), arena, error);
 }
 
-static bool use_option(Entry *entry, const char *argument, Arena *arena, Error *error) {
+static bool use_option(OptionEntry *entry, const char *argument, Arena *arena, Error *error) {
     const Option *option = entry->option;
     if (!option->repeatable && entry->argument && argument &&
         strcmp(entry->argument, argument) != 0)
@@ -145,7 +147,7 @@ static bool use_option(Entry *entry, const char *argument, Arena *arena, Error *
 }
 
 /* An optional argument must follow "=". After a space, getopt takes it for a file's name. */
-static bool check_next_word(Entry *entry, const char *next, Arena *arena, Error *error) {
+static bool check_next_word(OptionEntry *entry, const char *next, Arena *arena, Error *error) {
     if (!next || next[0] == '-' || access(next, F_OK) == 0)
         return true;
     OptionUse use = {next, (char *)entry->settings + entry->option->offset, arena};
@@ -153,10 +155,10 @@ static bool check_next_word(Entry *entry, const char *next, Arena *arena, Error 
            fail(error, "write --%s=%s, with \"=\"", entry->option->name, next);
 }
 
-static bool read_options(Table *table, int argc, char **argv, Arena *arena, Error *error) {
+static bool read_options(OptionTable *table, int argc, char **argv, Arena *arena, Error *error) {
     const char *letters = buffer_string(&table->letters);
     for (int code; (code = getopt_long(argc, argv, letters, table->long_options, NULL)) != -1;) {
-        Entry *entry = entry_of(table, code);
+        OptionEntry *entry = entry_of(table, code);
         if (!entry)
             return misused_option(table, code, argv[optind - 1], arena, error);
         /* An abbreviation would stop working when a later release adds an option. */
@@ -211,7 +213,7 @@ static void add_group_help(Buffer *out, const OptionGroup *group) {
         add_option_help(out, option);
 }
 
-static void add_help(Buffer *out, const Command *command, const OptionGroup *standard) {
+static void add_help(Buffer *out, const CommandLine *command, const OptionGroup *standard) {
     buffer_printf(out, "Usage: %s %s\n%s\n", command->name, command->usage, command->about);
     for (size_t i = 0; i < command->group_count; i++)
         add_group_help(out, &command->groups[i]);
@@ -225,11 +227,11 @@ static _Noreturn void print_and_exit(Text text) {
     exit(program_conclude(printed ? STATUS_OK : STATUS_FAILED, &error));
 }
 
-bool options_parse(const Command *command, int argc, char **argv, FileList *files, Arena *arena,
+bool options_parse(const CommandLine *command, int argc, char **argv, FileList *files, Arena *arena,
                    Error *error) {
-    Asked asked = {0};
+    StandardFlags asked = {0};
     OptionGroup standard = {NULL, standard_options, &asked};
-    Table table = make_table(command, &standard, arena);
+    OptionTable table = make_table(command, &standard, arena);
     if (!check_single_dashes(&table, argv + 1, error) ||
         !read_options(&table, argc, argv, arena, error))
         return false;

@@ -40,11 +40,11 @@ typedef struct {
     const char *footer; /* after them */
     const OptionGroup *groups;
     size_t group_count;
-} Command;
+} CommandLine;
 
 /* Fills the settings and `files`, which is "-" alone if none is named. Answers --help and
  * --version itself, and then exits. */
-bool options_parse(const Command *command, int argc, char **argv, FileList *files, Arena *arena,
+bool options_parse(const CommandLine *command, int argc, char **argv, FileList *files, Arena *arena,
                    Error *error);
 
 /* Setters, by the type of their field. */

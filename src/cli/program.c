@@ -20,7 +20,7 @@ typedef struct {
     char **argv;
     Status status;
     Error error;
-} Call;
+} ProgramCall;
 
 /* Otherwise a data file could take a closed one's number, and get its messages. Each is opened the
  * wrong way round, so that using it fails as it would have; and an output is /dev/full, so that
@@ -58,7 +58,7 @@ static void configure_allocators(void) {
 }
 
 static void *call_body(void *context) {
-    Call *call = context;
+    ProgramCall *call = context;
     Arena arena = {0};
     call->status = call->body(call->argc, call->argv, &arena, &call->error);
     arena_free(&arena);
@@ -71,7 +71,7 @@ static bool stack_is_small(void) {
 }
 
 /* `ulimit -s` may forbid a larger stack to the first thread, but not to another. */
-static void call_on_new_stack(Call *call) {
+static void call_on_new_stack(ProgramCall *call) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
@@ -97,7 +97,7 @@ int program_conclude(Status status, const Error *error) {
 int program_run(ProgramBody *body, int argc, char **argv) {
     configure_allocators();
     signals_let_writes_fail();
-    Call call = {body, argc, argv, .status = STATUS_FAILED};
+    ProgramCall call = {body, argc, argv, .status = STATUS_FAILED};
     if (secure_standard_descriptors(&call.error)) {
         if (stack_is_small())
             call_on_new_stack(&call);

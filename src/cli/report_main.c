@@ -12,7 +12,7 @@ typedef struct {
     ReportOptions report;
     bool letters;
     ExtractOptions extract;
-} Settings;
+} ReportSettings;
 
 static bool add_reason(const OptionUse *use, Error *error) {
     return selection_add_reasons(use->field, text_of(use->argument), use->arena, error);
@@ -34,7 +34,7 @@ static bool add_label(const OptionUse *use, Error *error) {
     return option_split_pair(use->argument, &label->key, &label->value, error);
 }
 
-#define FIELD(name) offsetof(Settings, name)
+#define FIELD(name) offsetof(ReportSettings, name)
 
 static const Option selecting[] = {
     {"since", 0, "WHEN", "from this date, time, or span ago (7d)", option_string, FIELD(since)},
@@ -67,11 +67,11 @@ static const Option extracting[] = {
     {0},
 };
 
-static bool is_extracting(const Settings *settings) {
+static bool is_extracting(const ReportSettings *settings) {
     return settings->letters || settings->extract.raw || settings->extract.invert;
 }
 
-static bool set_period(Settings *settings, Error *error) {
+static bool set_period(ReportSettings *settings, Error *error) {
     Selection *selection = &settings->selection;
     WallClock clock;
     if (!wall_clock_init(&clock, error))
@@ -85,7 +85,7 @@ static bool set_period(Settings *settings, Error *error) {
            fail(error, "--since %s is not before --until %s", settings->since, settings->until);
 }
 
-static bool check_outputs(const Settings *settings, const FileList *files, Error *error) {
+static bool check_outputs(const ReportSettings *settings, const FileList *files, Error *error) {
     const ReportOptions *report = &settings->report;
     if (is_extracting(settings) &&
         (report->by || report->top || report->html || report->json || report->redact))
@@ -98,13 +98,13 @@ static bool check_outputs(const Settings *settings, const FileList *files, Error
 }
 
 static Status run(int argc, char **argv, Arena *arena, Error *error) {
-    Settings settings = {.selection = {.since = NO_TIME, .until = NO_TIME}};
+    ReportSettings settings = {.selection = {.since = NO_TIME, .until = NO_TIME}};
     const OptionGroup groups[] = {
         {"Selecting", selecting, &settings},
         {"Reporting", reporting, &settings},
         {"In place of a report", extracting, &settings},
     };
-    const Command command = {
+    const CommandLine command = {
         .name = "jlsift-report",
         .usage = "[OPTION]... [FILE]...",
         .about =

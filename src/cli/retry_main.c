@@ -40,7 +40,7 @@ static bool set_timeout(const OptionUse *use, Error *error) {
 }
 
 static bool set_keep(const OptionUse *use, Error *error) {
-    Members *kept = use->field;
+    PointerList *kept = use->field;
     *ARENA_PUSH(use->arena, kept->pointers, kept->count) = text_of(use->argument);
     return pointer_check(text_of(use->argument), error);
 }
@@ -124,7 +124,7 @@ static bool parse_settings(RetryOptions *options, ContractOptions *contract, int
                             {"Guard and budget", limits, options},
                             contract_option_group(contract),
                             stream_option_group(&options->streams)};
-    Command command = {
+    CommandLine command = {
         .name = "jlsift-retry",
         .usage = "[OPTION]... [FILE]...",
         .about = "Ask a model to mend the letters of jlsift, and refuse answers that change their\n"
@@ -159,12 +159,12 @@ static Status run(int argc, char **argv, Arena *arena, Error *error) {
     Contract *contract = contract_load(&contract_options, error);
     if (!contract)
         return STATUS_FAILED;
-    Examiner examiner;
+    AnswerChecker checker;
     Status status = STATUS_FAILED;
-    if (examiner_open(&examiner, &options, contract, error))
-        status = options.dry_run || options.calls.write_batch ? retry_write_batch(&examiner, error)
-                                                              : retry_run(&examiner, error);
-    examiner_close(&examiner);
+    if (checker_open(&checker, &options, contract, error))
+        status = options.dry_run || options.calls.write_batch ? retry_write_batch(&checker, error)
+                                                              : retry_run(&checker, error);
+    checker_close(&checker);
     contract_free(contract);
     return status;
 }

@@ -32,8 +32,8 @@ static bool parse_share(Text percent, uint64_t *in_a_million) {
 
 static bool set_max_bad(const OptionUse *use, Error *error) {
     Text text = text_of(use->argument);
-    Threshold *threshold = use->field;
-    *threshold = (Threshold){.given = true, .is_share = text_ends_with(text, TEXT("%"))};
+    BadLineLimit *threshold = use->field;
+    *threshold = (BadLineLimit){.given = true, .is_share = text_ends_with(text, TEXT("%"))};
     if (threshold->is_share ? parse_share(text_slice(text, 0, text.length - 1), &threshold->limit)
                             : text_to_count(text, &threshold->limit))
         return true;

@@ -22,7 +22,7 @@ static Level level_of(const Judgement *judgement) {
     return LEVEL_ANSWERED;
 }
 
-static void add_faults(Answer *answer, FaultKind kind, const Findings *findings, Text stage,
+static void add_faults(RunRecord *answer, RunFaultKind kind, const Findings *findings, Text stage,
                        Arena *scratch, Arena *arena) {
     Map names = {0};
     EACH_FINDING (finding, findings) {
@@ -36,28 +36,29 @@ static void add_faults(Answer *answer, FaultKind kind, const Findings *findings,
         }
         if (map_put(&names, buffer_text(&name))->count++ == 0)
             *ARENA_PUSH(arena, answer->faults, answer->fault_count) =
-                (Fault){kind, arena_copy(arena, buffer_text(&name))};
+                (RunFault){kind, arena_copy(arena, buffer_text(&name))};
     }
     map_free(&names);
 }
 
-static void add_label(Answer *answer, Text key, const Json *value, Arena *arena) {
+static void add_label(RunRecord *answer, Text key, const Json *value, Arena *arena) {
     *ARENA_PUSH(arena, answer->labels.items, answer->labels.count) =
         (Label){arena_copy(arena, key), json_copy(value, arena)};
 }
 
 /* The user's own label of the same name comes first. */
-static void add_own_label(Answer *answer, const char *key, JsonType type, Text text, Arena *arena) {
+static void add_own_label(RunRecord *answer, const char *key, JsonType type, Text text,
+                          Arena *arena) {
     Json value = json_scalar(type, text);
     if (!labels_get(&answer->labels, text_of(key)))
         add_label(answer, text_of(key), &value, arena);
 }
 
-static void add_count(Answer *answer, const char *key, uint64_t count, Arena *arena) {
+static void add_count(RunRecord *answer, const char *key, uint64_t count, Arena *arena) {
     add_own_label(answer, key, JSON_NUMBER, arena_printf(arena, "%" PRIu64, count), arena);
 }
 
-static void add_retries(Answer *answer, const Json *retries, Arena *arena) {
+static void add_retries(RunRecord *answer, const Json *retries, Arena *arena) {
     uint64_t latency = 0, tokens = 0;
     JSON_EACH_ELEMENT (retry, retries) {
         uint64_t milliseconds = 0;
@@ -72,7 +73,8 @@ static void add_retries(Answer *answer, const Json *retries, Arena *arena) {
         add_count(answer, "retry_tokens", tokens, arena);
 }
 
-static void add_labels(Answer *answer, const Item *item, JsonParser *parser, Arena *arena) {
+static void add_labels(RunRecord *answer, const RecordItem *item, JsonParser *parser,
+                       Arena *arena) {
     const Record *record = &item->record;
     const Usage *usage = &record->judgement.usage;
     for (size_t i = 0; i < record->labels.count; i++)
@@ -89,10 +91,10 @@ static void add_labels(Answer *answer, const Item *item, JsonParser *parser, Are
         add_retries(answer, retries, arena);
 }
 
-static Answer answer_of(const Item *item, JsonParser *parser, Arena *arena) {
+static RunRecord answer_of(const RecordItem *item, JsonParser *parser, Arena *arena) {
     const Judgement *judgement = &item->record.judgement;
     bool has_id = judgement->id && !json_is(judgement->id, JSON_NULL);
-    Answer answer = {
+    RunRecord answer = {
         .id = has_id ? json_copy(judgement->id, arena) : NULL,
         .source = arena_copy(arena, item->record.source),
         .line = item->record.line,
@@ -103,7 +105,7 @@ static Answer answer_of(const Item *item, JsonParser *parser, Arena *arena) {
     };
     if (judgement->reason != REASON_NONE)
         *ARENA_PUSH(arena, answer.faults, answer.fault_count) =
-            (Fault){FAULT_REASON, text_of(reason_names[judgement->reason])};
+            (RunFault){FAULT_REASON, text_of(reason_names[judgement->reason])};
     add_faults(&answer, FAULT_SCHEMA, &judgement->errors, STAGE_SCHEMA, item->arena, arena);
     add_faults(&answer, FAULT_RULE, &judgement->errors, STAGE_RULES, item->arena, arena);
     add_faults(&answer, FAULT_WARNING, &judgement->warnings, STAGE_RULES, item->arena, arena);
@@ -111,14 +113,14 @@ static Answer answer_of(const Item *item, JsonParser *parser, Arena *arena) {
     return answer;
 }
 
-bool answers_read(Answers *answers, const FileList *files, Arena *arena, Error *error) {
-    *answers = (Answers){0};
+bool answers_read(RunRecords *answers, const FileList *files, Arena *arena, Error *error) {
+    *answers = (RunRecords){0};
     JsonParser *parser = json_parser_new(RECORD_DEEPEST);
-    Reading *reading = reading_open(files, SKIP_REPEATS);
-    for (const Item *item; (item = reading_next(reading));)
+    RecordReader *reading = record_reader_open(files, SKIP_REPEATS);
+    for (const RecordItem *item; (item = record_reader_next(reading));)
         if (item->kind == ITEM_RECORD)
             *ARENA_PUSH(arena, answers->items, answers->count) = answer_of(item, parser, arena);
-    answers->reading = reading_close(reading);
+    answers->reading = record_reader_close(reading);
     json_parser_free(parser);
     return answers->count || answers->reading.torn + answers->reading.summaries == 0 ||
            fail(error, "no line is a record; score what jlsift --all writes");

@@ -2,7 +2,7 @@
 #ifndef JLSIFT_EVAL_ANSWER_H
 #define JLSIFT_EVAL_ANSWER_H
 
-#include "review/reading.h"
+#include "record/reader.h"
 
 /* How far a case got. Each level includes those before it. */
 typedef enum {
@@ -15,12 +15,18 @@ typedef enum {
     LEVEL_COUNT
 } Level;
 
-typedef enum { FAULT_REASON, FAULT_SCHEMA, FAULT_RULE, FAULT_WARNING, FAULT_KIND_COUNT } FaultKind;
+typedef enum {
+    FAULT_REASON,
+    FAULT_SCHEMA,
+    FAULT_RULE,
+    FAULT_WARNING,
+    FAULT_KIND_COUNT
+} RunFaultKind;
 
 typedef struct {
-    FaultKind kind;
+    RunFaultKind kind;
     Text name; /* a reason, "enum at /category", or a rule's name */
-} Fault;
+} RunFault;
 
 typedef struct {
     const Json *id; /* or NULL */
@@ -30,18 +36,18 @@ typedef struct {
     Reason reason;
     bool repaired;
     const Json *value; /* or NULL */
-    Fault *faults;     /* each once */
+    RunFault *faults;  /* each once */
     size_t fault_count;
     Labels labels; /* with the model, the tokens and the cost of retries among them */
-} Answer;
+} RunRecord;
 
 typedef struct {
-    Answer *items;
+    RunRecord *items;
     size_t count;
-    ReadingResult reading;
-} Answers;
+    ReadCounts reading;
+} RunRecords;
 
 /* Everything belongs to `arena`. Fails if the files have lines, but no record among them. */
-bool answers_read(Answers *answers, const FileList *files, Arena *arena, Error *error);
+bool answers_read(RunRecords *answers, const FileList *files, Arena *arena, Error *error);
 
 #endif

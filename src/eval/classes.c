@@ -48,9 +48,9 @@ static void add_below(Classes *classes, Text pointer, bool normalize, const Json
     add_pair(classes, normalize, expected, got, scratch);
 }
 
-void classes_add(Classes *classes, const Likeness *likeness, const Json *expected, const Json *got,
-                 Arena *scratch) {
-    add_below(classes, text_from(classes->pointer, likeness->field.length), likeness->normalize,
+void classes_add(Classes *classes, const CompareOptions *comparison, const Json *expected,
+                 const Json *got, Arena *scratch) {
+    add_below(classes, text_from(classes->pointer, comparison->field.length), comparison->normalize,
               expected, got, scratch);
 }
 

@@ -24,10 +24,11 @@ typedef struct {
     Arena arena;
 } Classes;
 
-/* `expected` and `got` stand at `likeness->field`, which encloses the pointer. Either may be NULL.
+/* `expected` and `got` stand at `comparison->field`, which encloses the pointer. Either may be
+ * NULL.
  */
-void classes_add(Classes *classes, const Likeness *likeness, const Json *expected, const Json *got,
-                 Arena *scratch);
+void classes_add(Classes *classes, const CompareOptions *comparison, const Json *expected,
+                 const Json *got, Arena *scratch);
 
 void classes_finish(Classes *classes);
 void classes_free(Classes *classes);

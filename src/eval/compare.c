@@ -11,13 +11,13 @@
 #include "json/write.h"
 
 typedef struct {
-    const Likeness *likeness;
+    const CompareOptions *comparison;
     MemberScores *members;
     bool answered;
     Buffer path, folded_path;
     Difference difference;
     Arena *scratch;
-} Walk;
+} CompareWalk;
 
 /* Without case, in form NFKC, and with one space between words. */
 static Text normalized(Text text, Arena *arena) {
@@ -87,10 +87,10 @@ static bool is_named_by(Text path, Text pointer) {
     return true;
 }
 
-static bool is_ignored(const Walk *walk) {
+static bool is_ignored(const CompareWalk *walk) {
     bool ignored = false;
-    for (size_t i = 0; i < walk->likeness->ignored.count; i++) {
-        Text pointer = walk->likeness->ignored.items[i];
+    for (size_t i = 0; i < walk->comparison->ignored.count; i++) {
+        Text pointer = walk->comparison->ignored.items[i];
         if (!is_named_by(buffer_text(&walk->path), pointer))
             continue;
         ignored = true;
@@ -100,10 +100,10 @@ static bool is_ignored(const Walk *walk) {
     return ignored;
 }
 
-static bool compare(Walk *walk, const Json *expected, const Json *got);
+static bool compare(CompareWalk *walk, const Json *expected, const Json *got);
 
 /* Compares the members at `key`, or without one the elements at `index`. */
-static bool compare_within(Walk *walk, const Json *key, size_t index, const Json *expected,
+static bool compare_within(CompareWalk *walk, const Json *key, size_t index, const Json *expected,
                            const Json *got) {
     size_t length = walk->path.length, folded_length = walk->folded_path.length;
     if (key)
@@ -117,7 +117,7 @@ static bool compare_within(Walk *walk, const Json *key, size_t index, const Json
     return equal;
 }
 
-static bool compare_elements(Walk *walk, const Json *expected, const Json *got) {
+static bool compare_elements(CompareWalk *walk, const Json *expected, const Json *got) {
     bool equal = true;
     size_t index = 0;
     for (ElementPair pair = elements_first(expected, got); pair.expected || pair.got;
@@ -135,7 +135,7 @@ static const Json *find_value(const Json *key, const Json **sorted_keys, size_t 
     return found ? json_value_of(*found) : NULL;
 }
 
-static bool compare_members(Walk *walk, const Json *expected, const Json *got) {
+static bool compare_members(CompareWalk *walk, const Json *expected, const Json *got) {
     const Json empty = json_scalar(JSON_OBJECT, NO_TEXT);
     const Json *given = got && got->type == JSON_OBJECT ? got : &empty;
     const Json **expected_keys = json_sorted_keys(expected, walk->scratch);
@@ -150,15 +150,15 @@ static bool compare_members(Walk *walk, const Json *expected, const Json *got) {
     return equal;
 }
 
-static bool scalars_equal(const Walk *walk, const Json *expected, const Json *got) {
+static bool scalars_equal(const CompareWalk *walk, const Json *expected, const Json *got) {
     return json_equal(expected, got, walk->scratch) ||
-           (walk->likeness->normalize && expected->type == JSON_STRING &&
+           (walk->comparison->normalize && expected->type == JSON_STRING &&
             text_equal(normalized(json_text(expected), walk->scratch),
                        normalized(json_text(got), walk->scratch)));
 }
 
-static void count(MemberScore *score, const Walk *walk, const Json *expected, const Json *got,
-                  bool equal) {
+static void count(MemberScore *score, const CompareWalk *walk, const Json *expected,
+                  const Json *got, bool equal) {
     score->total++;
     if (!walk->answered)
         return;
@@ -173,7 +173,7 @@ static void count(MemberScore *score, const Walk *walk, const Json *expected, co
 }
 
 /* It goes no deeper than the gold does. */
-static bool compare(Walk *walk, const Json *expected, const Json *got) {
+static bool compare(CompareWalk *walk, const Json *expected, const Json *got) {
     bool whole_object = walk->path.length == 0 && json_is(expected, JSON_OBJECT);
     MemberScore *score = walk->members && !whole_object
                              ? member_score(walk->members, buffer_text(&walk->folded_path))
@@ -193,25 +193,26 @@ static bool compare(Walk *walk, const Json *expected, const Json *got) {
     return equal;
 }
 
-static Walk walk_from_field(const Likeness *likeness, MemberScores *members, Arena *scratch) {
-    Walk walk = {likeness, members, .path = buffer_in(scratch), .folded_path = buffer_in(scratch),
-                 .scratch = scratch};
-    buffer_add(&walk.path, likeness->field);
-    buffer_add(&walk.folded_path, likeness->field);
+static CompareWalk walk_from_field(const CompareOptions *comparison, MemberScores *members,
+                                   Arena *scratch) {
+    CompareWalk walk = {comparison, members, .path = buffer_in(scratch),
+                        .folded_path = buffer_in(scratch), .scratch = scratch};
+    buffer_add(&walk.path, comparison->field);
+    buffer_add(&walk.folded_path, comparison->field);
     return walk;
 }
 
-bool compare_answer(const Likeness *likeness, const Json *expected, const Json *got,
+bool compare_answer(const CompareOptions *comparison, const Json *expected, const Json *got,
                     MemberScores *members, Difference *difference, Arena *scratch) {
-    Walk walk = walk_from_field(likeness, members, scratch);
+    CompareWalk walk = walk_from_field(comparison, members, scratch);
     walk.answered = true;
     bool equal = compare(&walk, expected, got);
     *difference = walk.difference;
     return equal;
 }
 
-void compare_nothing(const Likeness *likeness, const Json *expected, MemberScores *members,
+void compare_nothing(const CompareOptions *comparison, const Json *expected, MemberScores *members,
                      Arena *scratch) {
-    Walk walk = walk_from_field(likeness, members, scratch);
+    CompareWalk walk = walk_from_field(comparison, members, scratch);
     compare(&walk, expected, NULL);
 }

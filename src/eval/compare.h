@@ -3,14 +3,14 @@
 #define JLSIFT_EVAL_COMPARE_H
 
 #include "base/map.h"
-#include "review/text_list.h"
+#include "base/text_list.h"
 #include "json/tape.h"
 
 typedef struct {
     Text field;       /* where the compared values stand in an answer; absent for the whole of it */
     TextList ignored; /* pointers, in which the token `*` stands for any one */
     bool normalize;
-} Likeness;
+} CompareOptions;
 
 typedef struct {
     uint64_t correct, total;
@@ -34,11 +34,11 @@ typedef struct {
 
 /* Either value may be NULL, for absent. `difference` is set if they differ, and its path belongs to
  * `scratch`. `members` may be NULL. */
-bool compare_answer(const Likeness *likeness, const Json *expected, const Json *got,
+bool compare_answer(const CompareOptions *comparison, const Json *expected, const Json *got,
                     MemberScores *members, Difference *difference, Arena *scratch);
 
 /* Counts each member of the gold as wrong, for a case with no answer to compare. */
-void compare_nothing(const Likeness *likeness, const Json *expected, MemberScores *members,
+void compare_nothing(const CompareOptions *comparison, const Json *expected, MemberScores *members,
                      Arena *scratch);
 
 /* Adds the member if it is new. */

@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
+#include "display/numbers.h"
 #include "eval/views.h"
 #include "io/output.h"
-#include "review/format.h"
 #include "json/number.h"
 #include "json/pointer.h"
 
@@ -61,9 +61,9 @@ static bool check_options(const EvalOptions *options, const FileList *files, Err
         return false;
     const Scoring *scoring = &options->scoring;
     for (size_t i = 0; i < scoring->classes.count; i++)
-        if (!pointer_is_within(scoring->classes.items[i], scoring->likeness.field))
+        if (!pointer_is_within(scoring->classes.items[i], scoring->comparison.field))
             return fail(error, "--classes \"%.*s\" is outside --field %.*s",
-                        TEXT_ARG(scoring->classes.items[i]), TEXT_ARG(scoring->likeness.field));
+                        TEXT_ARG(scoring->classes.items[i]), TEXT_ARG(scoring->comparison.field));
     return true;
 }
 
@@ -93,7 +93,7 @@ Status eval_run(const EvalOptions *options, const FileList *files, Error *error)
     Gold gold;
     Score score = {0}, baseline = {0};
     Status status = STATUS_FAILED;
-    if (gold_load(&gold, &options->gold, scoring->likeness.field, error) &&
+    if (gold_load(&gold, &options->gold, scoring->comparison.field, error) &&
         score_run(&score, &gold, files, scoring, "the run", error) &&
         (!compared ||
          score_run(&baseline, &gold, &options->baseline, scoring, "the baseline", error)))

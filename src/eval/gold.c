@@ -16,7 +16,7 @@ typedef struct {
     const GoldLayout *layout;
     JsonParser *parser;
     Arena scratch;
-} Loader;
+} GoldLoader;
 
 static bool refuse_text(Text text, JsonFault fault, bool first, Error *error) {
     text = text_trim(text);
@@ -44,7 +44,7 @@ static bool refuse_lack(const Json *line, Text pointer, const char *option, Erro
                 TEXT_ARG(suggestion.nearest));
 }
 
-static bool add_case(Loader *loader, const Json *line, uint64_t number, Error *error) {
+static bool add_case(GoldLoader *loader, const Json *line, uint64_t number, Error *error) {
     Gold *gold = loader->gold;
     const GoldLayout *layout = loader->layout;
     Text value_at = layout->value.data ? layout->value : TEXT("/expected");
@@ -65,7 +65,7 @@ static bool add_case(Loader *loader, const Json *line, uint64_t number, Error *e
     return true;
 }
 
-static bool read_case(Loader *loader, const Line *line, Error *error) {
+static bool read_case(GoldLoader *loader, const Line *line, Error *error) {
     if (line->too_long)
         return fail(error, "it is too long");
     JsonResult parsed = json_parse(loader->parser, line_text(line), &loader->scratch);
@@ -77,7 +77,7 @@ static bool read_case(Loader *loader, const Line *line, Error *error) {
 }
 
 static bool read_cases(Gold *gold, const GoldLayout *layout, Error *error) {
-    Loader loader = {gold, layout, json_parser_new(JSON_DEFAULT_DEPTH)};
+    GoldLoader loader = {gold, layout, json_parser_new(JSON_DEFAULT_DEPTH)};
     LineReader *lines = lines_open(layout->path, JSON_LONGEST_TEXT);
     bool good = true;
     for (Line line; good && lines_next(lines, &line); arena_reset(&loader.scratch))

@@ -10,37 +10,37 @@ enum { LONGEST_ID_SHOWN = 80 };
 /* Records that call for one warning. */
 typedef struct {
     uint64_t count;
-    const Answer *first;
-} Oddity;
+    const RunRecord *first;
+} JoinWarning;
 
 typedef struct {
     Join *join;
     const Gold *gold;
-    Oddity unmatched, surplus, other_type;
+    JoinWarning unmatched, surplus, other_type;
     size_t matched;
     Arena *arena;
 } Joiner;
 
-static void note(Oddity *oddity, const Answer *answer) {
-    if (oddity->count++ == 0)
-        oddity->first = answer;
+static void note(JoinWarning *warning, const RunRecord *answer) {
+    if (warning->count++ == 0)
+        warning->first = answer;
 }
 
 static const char *shown_id(const Json *id, Arena *arena) {
     return arena_copy(arena, json_abridge(id, LONGEST_ID_SHOWN, &(bool){false}, arena)).data;
 }
 
-static const char *place_of(const Answer *answer, Arena *arena) {
+static const char *place_of(const RunRecord *answer, Arena *arena) {
     return arena_printf(arena, "%.*s:%" PRIu64 ", %s%s", TEXT_ARG(answer->source), answer->line,
                         answer->id ? "id " : "which has no id",
                         answer->id ? shown_id(answer->id, arena) : "")
         .data;
 }
 
-static void warn_of(const Oddity *oddity, const char *run, const char *what, Arena *arena) {
-    if (oddity->count)
-        diag_warn("%s: %s: %" PRIu64 ", first at %s", run, what, oddity->count,
-                  place_of(oddity->first, arena));
+static void warn_of(const JoinWarning *warning, const char *run, const char *what, Arena *arena) {
+    if (warning->count)
+        diag_warn("%s: %s: %" PRIu64 ", first at %s", run, what, warning->count,
+                  place_of(warning->first, arena));
 }
 
 /* Cases may share an id as repeated trials. With different answers, the pairing would be a guess.
@@ -59,18 +59,18 @@ static bool check_twins(const Gold *gold, Arena *arena, Error *error) {
     return true;
 }
 
-static void pair(Joiner *joiner, size_t index, const Answer *answer) {
+static void pair(Joiner *joiner, size_t index, const RunRecord *answer) {
     joiner->join->answers[index] = answer;
     joiner->matched++;
 }
 
-static void join_by_id(Joiner *joiner, const Answers *answers) {
+static void join_by_id(Joiner *joiner, const RunRecords *answers) {
     const Gold *gold = joiner->gold;
     /* For the first case of each id, the last of its twins to have been given a record. */
     size_t *latest = ARENA_ARRAY(joiner->arena, size_t, gold->count);
     Arena scratch = {0};
     for (size_t i = 0; i < answers->count; i++, arena_reset(&scratch)) {
-        const Answer *answer = &answers->items[i];
+        const RunRecord *answer = &answers->items[i];
         const GoldCase *found = answer->id ? gold_find_id(gold, answer->id, &scratch) : NULL;
         if (!found) {
             note(&joiner->unmatched, answer);
@@ -89,15 +89,15 @@ static void join_by_id(Joiner *joiner, const Answers *answers) {
     arena_free(&scratch);
 }
 
-static bool refuse_line(Joiner *joiner, const Answer *answer, const char *cause, Error *error) {
+static bool refuse_line(Joiner *joiner, const RunRecord *answer, const char *cause, Error *error) {
     return fail(error, "cannot join by line number: %.*s:%" PRIu64 " %s %s; give both files ids",
                 TEXT_ARG(answer->source), answer->line, cause, joiner->gold->path);
 }
 
 /* One stray blank line would shift every later case, so any sign of one stops the run. */
-static bool join_by_line(Joiner *joiner, const Answers *answers, Error *error) {
+static bool join_by_line(Joiner *joiner, const RunRecords *answers, Error *error) {
     const Gold *gold = joiner->gold;
-    for (const Answer *answer = answers->items; answer < answers->items + answers->count;
+    for (const RunRecord *answer = answers->items; answer < answers->items + answers->count;
          answer++) {
         const GoldCase *found = gold_find_line(gold, answer->line);
         if (!found && answer->line < gold->cases[gold->count - 1].line)
@@ -114,7 +114,7 @@ static bool join_by_line(Joiner *joiner, const Answers *answers, Error *error) {
                        "suggests a blank line in the input, as it is past the end of", error);
 }
 
-static bool ids_on_both_sides(const Gold *gold, const Answers *answers, const char *run) {
+static bool ids_on_both_sides(const Gold *gold, const RunRecords *answers, const char *run) {
     bool has_ids = false;
     for (size_t i = 0; i < answers->count; i++)
         has_ids |= answers->items[i].id != NULL;
@@ -125,9 +125,9 @@ static bool ids_on_both_sides(const Gold *gold, const Answers *answers, const ch
     return gold->cases->id && has_ids;
 }
 
-bool join_answers(Join *join, const Gold *gold, const Answers *answers, bool by_line,
+bool join_answers(Join *join, const Gold *gold, const RunRecords *answers, bool by_line,
                   const char *run, Arena *arena, Error *error) {
-    *join = (Join){.answers = ARENA_ARRAY(arena, const Answer *, gold->count),
+    *join = (Join){.answers = ARENA_ARRAY(arena, const RunRecord *, gold->count),
                    .by_line = by_line || !ids_on_both_sides(gold, answers, run)};
     Joiner joiner = {.join = join, .gold = gold, .arena = arena};
     if (answers->count == 0) {

@@ -6,14 +6,14 @@
 #include "eval/gold.h"
 
 typedef struct {
-    const Answer **answers; /* one for each case, or NULL */
+    const RunRecord **answers; /* one for each case, or NULL */
     bool by_line;
     uint64_t unmatched; /* records without a case */
     uint64_t surplus;   /* records whose case had one already */
 } Join;
 
 /* `run` names the records in messages. The join belongs to `arena`, and borrows `answers`. */
-bool join_answers(Join *join, const Gold *gold, const Answers *answers, bool by_line,
+bool join_answers(Join *join, const Gold *gold, const RunRecords *answers, bool by_line,
                   const char *run, Arena *arena, Error *error);
 
 #endif

@@ -2,19 +2,19 @@
 
 #include "json/pointer.h"
 
-static const Json *compared_part(const Answer *answer, const Likeness *likeness) {
-    return answer ? pointer_get(answer->value, likeness->field) : NULL;
+static const Json *compared_part(const RunRecord *answer, const CompareOptions *comparison) {
+    return answer ? pointer_get(answer->value, comparison->field) : NULL;
 }
 
-static Outcome judge(Score *score, const Likeness *likeness, const Json *expected,
-                     const Answer *answer, Arena *scratch) {
-    Outcome outcome = {.level = answer ? answer->level : LEVEL_NONE};
-    const Json *got = compared_part(answer, likeness);
+static CaseResult judge(Score *score, const CompareOptions *comparison, const Json *expected,
+                        const RunRecord *answer, Arena *scratch) {
+    CaseResult outcome = {.level = answer ? answer->level : LEVEL_NONE};
+    const Json *got = compared_part(answer, comparison);
     if (outcome.level != LEVEL_ACCEPTED) {
-        compare_nothing(likeness, expected, &score->members, scratch);
+        compare_nothing(comparison, expected, &score->members, scratch);
         score->rejected_but_equal +=
-            got && compare_answer(likeness, expected, got, NULL, &(Difference){0}, scratch);
-    } else if (compare_answer(likeness, expected, got, &score->members, &outcome.difference,
+            got && compare_answer(comparison, expected, got, NULL, &(Difference){0}, scratch);
+    } else if (compare_answer(comparison, expected, got, &score->members, &outcome.difference,
                               scratch)) {
         outcome.level = LEVEL_SEMANTIC;
     } else {
@@ -23,15 +23,16 @@ static Outcome judge(Score *score, const Likeness *likeness, const Json *expecte
     return outcome;
 }
 
-static void score_case(Score *score, const Likeness *likeness, size_t index, Arena *scratch) {
+static void score_case(Score *score, const CompareOptions *comparison, size_t index,
+                       Arena *scratch) {
     const Json *expected = score->gold->cases[index].expected;
-    const Answer *answer = score->join.answers[index];
-    score->outcomes[index] = judge(score, likeness, expected, answer, scratch);
+    const RunRecord *answer = score->join.answers[index];
+    score->outcomes[index] = judge(score, comparison, expected, answer, scratch);
     Level level = score->outcomes[index].level;
     funnel_add(&score->funnel, level);
-    const Json *got = level >= LEVEL_ACCEPTED ? compared_part(answer, likeness) : NULL;
+    const Json *got = level >= LEVEL_ACCEPTED ? compared_part(answer, comparison) : NULL;
     for (size_t i = 0; i < score->class_count; i++)
-        classes_add(&score->classes[i], likeness, expected, got, scratch);
+        classes_add(&score->classes[i], comparison, expected, got, scratch);
     if (!answer)
         return;
     score->repaired += answer->repaired && level >= LEVEL_PARSED;
@@ -57,13 +58,13 @@ static bool finish_classes(Score *score, Classes *classes, Error *error) {
 }
 
 /* A score of nothing is more often a wrong option than a wrong model. */
-static void warn_if_unlike(const Score *score, const Likeness *likeness, const char *run) {
+static void warn_if_unlike(const Score *score, const CompareOptions *comparison, const char *run) {
     const Json *expected = NULL, *got = NULL;
     for (size_t i = 0; i < score->gold->count; i++) {
         if (score->outcomes[i].level < LEVEL_ACCEPTED || !score->gold->cases[i].expected)
             continue;
         expected = score->gold->cases[i].expected;
-        got = compared_part(score->join.answers[i], likeness);
+        got = compared_part(score->join.answers[i], comparison);
         if (json_is(got, expected->type))
             return;
     }
@@ -72,7 +73,7 @@ static void warn_if_unlike(const Score *score, const Likeness *likeness, const c
                   "--gold-value",
                   run, json_type_name(got->type), json_type_name(expected->type));
     else if (expected)
-        diag_warn("%s: the answers have nothing at %.*s", run, TEXT_ARG(likeness->field));
+        diag_warn("%s: the answers have nothing at %.*s", run, TEXT_ARG(comparison->field));
 }
 
 /* One member that the gold leaves out, such as free text, makes every answer wrong. */
@@ -105,19 +106,19 @@ bool score_run(Score *score, const Gold *gold, const FileList *files, const Scor
         return fail_within(error, "%s", run);
     if (!join_answers(&score->join, gold, &score->answers, scoring->by_line, run, arena, error))
         return false;
-    score->outcomes = ARENA_ARRAY(arena, Outcome, gold->count);
+    score->outcomes = ARENA_ARRAY(arena, CaseResult, gold->count);
     for (size_t i = 0; i < scoring->classes.count; i++)
         ARENA_PUSH(arena, score->classes, score->class_count)->pointer = scoring->classes.items[i];
     Arena scratch = {0};
     for (size_t i = 0; i < gold->count; i++, arena_reset(&scratch))
-        score_case(score, &scoring->likeness, i, &scratch);
+        score_case(score, &scoring->comparison, i, &scratch);
     arena_free(&scratch);
     for (size_t i = 0; i < score->members.scores.count; i++)
         score->invented += ((const MemberScore *)score->members.scores.entries[i].value)->invented;
     label_scores_finish(&score->labels);
-    warn_if_unlike(score, &scoring->likeness, run);
+    warn_if_unlike(score, &scoring->comparison, run);
     warn_if_gold_lacks_member(score, run);
-    warn_of_idle_pointers(score, &scoring->likeness.ignored, run);
+    warn_of_idle_pointers(score, &scoring->comparison.ignored, run);
     for (size_t i = 0; i < score->class_count; i++)
         if (!finish_classes(score, &score->classes[i], error))
             return false;

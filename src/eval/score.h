@@ -7,7 +7,7 @@
 #include "eval/labels.h"
 
 typedef struct {
-    Likeness likeness;
+    CompareOptions comparison;
     TextList classes; /* pointers */
     bool by_line;
 } Scoring;
@@ -15,13 +15,13 @@ typedef struct {
 typedef struct {
     Level level;
     Difference difference; /* of an accepted answer that is wrong */
-} Outcome;
+} CaseResult;
 
 typedef struct {
     const Gold *gold;
-    Answers answers;
+    RunRecords answers;
     Join join;
-    Outcome *outcomes; /* one for each case */
+    CaseResult *outcomes; /* one for each case */
     Funnel funnel;
     uint64_t repaired;
     uint64_t invented;

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "base/terminal.h"
+#include "display/numbers.h"
+#include "display/table.h"
 #include "eval/views.h"
-#include "review/format.h"
-#include "review/table.h"
 #include "json/write.h"
 
 enum { INDENT = 2, WIDEST_CELL = 48, WIDEST_CLASS = 20, MOST_CONFUSION_COLUMNS = 12 };
@@ -16,14 +16,14 @@ typedef struct {
     Arena *arena;
 } View;
 
-static Table table_with(const View *view, const char *alignment, const char *headings) {
-    Table table = {view->arena, alignment, WIDEST_CELL};
+static TextTable table_with(const View *view, const char *alignment, const char *headings) {
+    TextTable table = {view->arena, alignment, WIDEST_CELL};
     table_add_headings(&table, headings);
     return table;
 }
 
 /* Writes a table that has the first of `rows` rows, unless there are none. */
-static void write_section(const View *view, Text title, const Table *table, size_t rows) {
+static void write_section(const View *view, Text title, const TextTable *table, size_t rows) {
     if (rows == 0)
         return;
     buffer_add_byte(view->out, '\n');
@@ -35,11 +35,11 @@ static void write_section(const View *view, Text title, const Table *table, size
                       format_count(rows - view->top, view->arena).data);
 }
 
-static void add_share(Table *table, uint64_t part, uint64_t whole) {
+static void add_share(TextTable *table, uint64_t part, uint64_t whole) {
     table_add(table, format_share(part, whole, table->arena));
 }
 
-static void add_count_or_blank(Table *table, uint64_t count) {
+static void add_count_or_blank(TextTable *table, uint64_t count) {
     table_add(table, count ? format_count(count, table->arena) : TEXT(""));
 }
 
@@ -61,7 +61,8 @@ static void write_funnel(const View *view) {
     size_t cases = score->gold->count;
     buffer_printf(view->out, "%s, joined by %s\n", counted(cases, "case", "cases", view->arena),
                   score->join.by_line ? "line number" : "id");
-    Table table = table_with(view, "lr", view->baseline ? "\tcases\tshare\tbaseline\tchange" : "");
+    TextTable table =
+        table_with(view, "lr", view->baseline ? "\tcases\tshare\tbaseline\tchange" : "");
     for (size_t level = LEVEL_ANSWERED; level < LEVEL_COUNT; level++) {
         table_add(&table, text_of(names[level]));
         table_add_count(&table, reached[level]);
@@ -98,12 +99,12 @@ static int compare_counts(const void *left, const void *right) {
     return a->count != b->count ? (a->count > b->count ? -1 : 1) : text_compare(a->key, b->key);
 }
 
-static void write_faults(const View *view, FaultKind kind) {
+static void write_faults(const View *view, RunFaultKind kind) {
     static const char *const titles[FAULT_KIND_COUNT] = {"Not accepted", "Schema errors",
                                                          "Rules failed", "Rules that warned"};
     const Map *faults = &view->score->faults[kind];
     MapEntry *sorted = sorted_entries(faults, compare_counts, view->arena);
-    Table table = table_with(view, "lr", "");
+    TextTable table = table_with(view, "lr", "");
     for (size_t i = 0; i < faults->count && i < view->top; i++) {
         table_add(&table, sorted[i].key);
         table_add_count(&table, sorted[i].count);
@@ -123,7 +124,7 @@ static int compare_members(const void *left, const void *right) {
 static void write_members(const View *view) {
     const Map *members = &view->score->members.scores;
     MapEntry *sorted = sorted_entries(members, compare_members, view->arena);
-    Table table = table_with(view, "lr", "\tcorrect\tof\tshare\tinvented\tomitted\textra");
+    TextTable table = table_with(view, "lr", "\tcorrect\tof\tshare\tinvented\tomitted\textra");
     for (size_t i = 0; i < members->count && i < view->top; i++) {
         const MemberScore *member = sorted[i].value;
         table_add(&table, shown_pointer(sorted[i].key));
@@ -143,7 +144,7 @@ static Text shown_class(const Class *class) {
 }
 
 static void write_classes(const View *view, const Classes *classes) {
-    Table table = table_with(view, "lrrrrl", "\tprecision\trecall\tF1\tsupport");
+    TextTable table = table_with(view, "lrrrrl", "\tprecision\trecall\tF1\tsupport");
     for (size_t i = 0; i < classes->by_key.count && i < view->top; i++) {
         const Class *class = classes->sorted[i];
         table_add(&table, shown_class(class));
@@ -160,7 +161,7 @@ static void write_classes(const View *view, const Classes *classes) {
     write_section(view, title, &table, classes->by_key.count);
 }
 
-static void add_confusion_row(Table *table, const Classes *classes, const Class *class,
+static void add_confusion_row(TextTable *table, const Classes *classes, const Class *class,
                               size_t columns) {
     uint64_t others = class->support - class->unanswered;
     table_add(table, shown_class(class));
@@ -178,7 +179,7 @@ static void add_confusion_row(Table *table, const Classes *classes, const Class 
 static void write_confusion(const View *view, const Classes *classes) {
     size_t count = classes->by_key.count;
     size_t columns = count < MOST_CONFUSION_COLUMNS ? count : MOST_CONFUSION_COLUMNS;
-    Table table = {view->arena, "lr", WIDEST_CLASS};
+    TextTable table = {view->arena, "lr", WIDEST_CLASS};
     table_add(&table, TEXT("gold \\ answer"));
     for (size_t i = 0; i < columns; i++)
         table_add(&table, shown_class(classes->sorted[i]));
@@ -197,7 +198,7 @@ static void write_confusion(const View *view, const Classes *classes) {
 }
 
 static void write_groups(const View *view, Text key, const Map *groups) {
-    Table table = table_with(view, "lr", "\tcases\tparses\tschema\trules\tgold");
+    TextTable table = table_with(view, "lr", "\tcases\tparses\tschema\trules\tgold");
     for (size_t i = 0; i < groups->count && i < view->top; i++) {
         const uint64_t *reached = ((const Funnel *)groups->entries[i].value)->reached;
         table_add(&table, groups->entries[i].key);
@@ -209,7 +210,7 @@ static void write_groups(const View *view, Text key, const Map *groups) {
     write_section(view, arena_printf(view->arena, "By %.*s", TEXT_ARG(key)), &table, groups->count);
 }
 
-static void add_measure(Table *table, double number) {
+static void add_measure(TextTable *table, double number) {
     if (number >= 1000 && number < 1e15)
         table_add_count(table, (uint64_t)(number + 0.5));
     else
@@ -218,7 +219,7 @@ static void add_measure(Table *table, double number) {
 
 static void write_labels(const View *view) {
     const Map *labels = &view->score->labels.by_key;
-    Table table = table_with(view, "lr", "\trecords\ttotal\tmean\tmedian\t95%\tmax");
+    TextTable table = table_with(view, "lr", "\trecords\ttotal\tmean\tmedian\t95%\tmax");
     size_t rows = 0;
     for (size_t i = 0; i < labels->count; i++) {
         const LabelScore *label = labels->entries[i].value;
@@ -242,7 +243,7 @@ static Text shown_value(const Json *value, Arena *arena) {
 }
 
 /* Names the case, and says what became of it in the run where it is not right. */
-static void add_case(Table *table, const Score *score, size_t index) {
+static void add_case(TextTable *table, const Score *score, size_t index) {
     const GoldCase *gold = &score->gold->cases[index];
     const Difference *difference = &score->outcomes[index].difference;
     table_printf(table, "line %" PRIu64, gold->line);
@@ -261,7 +262,7 @@ static void add_case(Table *table, const Score *score, size_t index) {
 /* The cases that are wrong in one run and, if there is another, right in that. */
 static void write_cases(const View *view, const char *title, const Score *wrong,
                         const Score *right) {
-    Table table = {view->arena, "l"};
+    TextTable table = {view->arena, "l"};
     size_t rows = 0;
     for (size_t i = 0; i < wrong->gold->count; i++)
         if (!score_is_right(wrong, i) && (!right || score_is_right(right, i)) && rows++ < view->top)
@@ -275,7 +276,7 @@ void eval_write_terminal(Buffer *out, const Score *score, const Score *baseline,
                          Arena *arena) {
     const View view = {out, score, baseline, top, arena};
     write_funnel(&view);
-    for (FaultKind kind = 0; kind < FAULT_KIND_COUNT; kind++)
+    for (RunFaultKind kind = 0; kind < FAULT_KIND_COUNT; kind++)
         write_faults(&view, kind);
     write_members(&view);
     for (size_t i = 0; i < score->class_count; i++) {

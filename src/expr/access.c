@@ -117,7 +117,7 @@ static bool find_element(Run *run, const Value *list, const Value *position, Val
     return run_spend(run, at) && found(run, result, json_element(list->node, (size_t)at));
 }
 
-static bool find_row(Run *run, const Node *table, const Value *key, Value *result) {
+static bool find_row(Run *run, const ExprNode *table, const Value *key, Value *result) {
     if (!(key->kind & KIND_KEY))
         return found(run, result, NULL);
     if (!run_spend(run, value_weight(key)))
@@ -135,7 +135,7 @@ static bool find_row(Run *run, const Node *table, const Value *key, Value *resul
     return found(run, result, answer == LOOKUP_FOUND ? row : NULL);
 }
 
-static bool find_selected(Run *run, const Node *node, const Value *from, const Value *key,
+static bool find_selected(Run *run, const ExprNode *node, const Value *from, const Value *key,
                           Value *result) {
     if (node->operands[0]->op == OP_TABLE)
         return find_row(run, node->operands[0], key, result);
@@ -158,7 +158,7 @@ static bool find_selected(Run *run, const Node *node, const Value *from, const V
 }
 
 /* Out of line, so that the short ways below do not pay for its frame. */
-__attribute__((noinline)) static bool select_any(Run *run, const Node *node, Value *result) {
+__attribute__((noinline)) static bool select_any(Run *run, const ExprNode *node, Value *result) {
     Value operands[2];
     const Value *from = &operands[0], *key = &operands[1];
     if (!evaluate_operands(run, node, 2, operands) || !find_selected(run, node, from, key, result))
@@ -174,22 +174,22 @@ __attribute__((noinline)) static bool select_any(Run *run, const Node *node, Val
 }
 
 /* Most of a rule is `self.name` and `item.name`, on a small object that has the member. */
-static inline bool select_named(Run *run, const Node *node, const Json *object, Value *result) {
+static inline bool select_named(Run *run, const ExprNode *node, const Json *object, Value *result) {
     const Json *member = object && object->length <= FEW_ITEMS
                              ? json_member(object, node->operands[1]->constant.text)
                              : NULL;
     return member ? found(run, result, member) : select_any(run, node, result);
 }
 
-static bool select_from_self(Run *run, const Node *node, Value *result) {
+static bool select_from_self(Run *run, const ExprNode *node, Value *result) {
     return select_named(run, node, run->input->self, result);
 }
 
-static bool select_from_local(Run *run, const Node *node, Value *result) {
+static bool select_from_local(Run *run, const ExprNode *node, Value *result) {
     return select_named(run, node, run->locals[node->operands[0]->index].node, result);
 }
 
-static bool test_membership(Run *run, const Node *node, Value *result) {
+static bool test_membership(Run *run, const ExprNode *node, Value *result) {
     Value operands[2];
     const Value *wanted = &operands[0], *among = &operands[1];
     if (!evaluate_operands(run, node, 2, operands))
@@ -203,8 +203,8 @@ static bool test_membership(Run *run, const Node *node, Value *result) {
     return ok && set_bool(result, result->kind != KIND_NONE);
 }
 
-Evaluation *access_evaluation(const Node *node) {
-    const Node *from = node->operands[0];
+Evaluation *access_evaluation(const ExprNode *node) {
+    const ExprNode *from = node->operands[0];
     if (node->op == OP_IN)
         return test_membership;
     if (node->op == OP_HAS || !node_string(node->operands[1]).data)

@@ -8,6 +8,6 @@
 #define ADVICE_FOR_IN "to look in a string, use contains()"
 
 /* For OP_SELECT, OP_HAS and OP_IN. */
-Evaluation *access_evaluation(const Node *node);
+Evaluation *access_evaluation(const ExprNode *node);
 
 #endif

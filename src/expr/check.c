@@ -9,7 +9,7 @@
 enum { FOLDING_STEPS = 100000 };
 
 /* `advice` may be NULL. */
-static bool require_or_advise(CelCompiler *compiler, const Node *operand, Kind wanted,
+static bool require_or_advise(CelCompiler *compiler, const ExprNode *operand, Kind wanted,
                               const char *advice) {
     if (operand->kinds & wanted)
         return true;
@@ -21,15 +21,15 @@ static bool require_or_advise(CelCompiler *compiler, const Node *operand, Kind w
                     advice ? advice : "");
 }
 
-static bool require(CelCompiler *compiler, const Node *operand, Kind wanted) {
+static bool require(CelCompiler *compiler, const ExprNode *operand, Kind wanted) {
     return require_or_advise(compiler, operand, wanted, NULL);
 }
 
-static bool is_row(const Node *node) {
+static bool is_row(const ExprNode *node) {
     return node->op == OP_SELECT && node->operands[0]->op == OP_TABLE;
 }
 
-static bool check_column(CelCompiler *compiler, const Node *row, const Node *column) {
+static bool check_column(CelCompiler *compiler, const ExprNode *row, const ExprNode *column) {
     if (!is_row(row))
         return true;
     const ExprTable *table = &compiler->scope->tables[row->operands[0]->index];
@@ -44,8 +44,8 @@ static bool check_column(CelCompiler *compiler, const Node *row, const Node *col
 }
 
 /* Each `kinds_of_` function gives 0 after a mistake. */
-static Kind kinds_of_selection(CelCompiler *compiler, const Node *node) {
-    const Node *from = node->operands[0], *key = node->operands[1];
+static Kind kinds_of_selection(CelCompiler *compiler, const ExprNode *node) {
+    const ExprNode *from = node->operands[0], *key = node->operands[1];
     if (!require(compiler, from, KIND_COLLECTION))
         return 0;
     if (node_string(key).data) {
@@ -62,8 +62,8 @@ static Kind kinds_of_selection(CelCompiler *compiler, const Node *node) {
     return node->optional ? kinds | KIND_NONE : kinds;
 }
 
-static Kind kinds_of_operation(CelCompiler *compiler, const Node *node) {
-    const Node *left = node->operands[0], *right = node->operands[1];
+static Kind kinds_of_operation(CelCompiler *compiler, const ExprNode *node) {
+    const ExprNode *left = node->operands[0], *right = node->operands[1];
     Kind kinds = operator_kinds(node->op, left->kinds, right->kinds);
     /* A string is never equal to a time, but who compares them means it to be. */
     if (op_compares(node->op) && !(left->kinds & right->kinds) &&
@@ -84,16 +84,16 @@ static Kind kinds_of_operation(CelCompiler *compiler, const Node *node) {
 }
 
 /* max(a, b) is max([a, b]). */
-static bool gather_operands(CelCompiler *compiler, Node *call) {
-    Node *list = ARENA_NEW(compiler->arena, Node);
-    *list = (Node){
+static bool gather_operands(CelCompiler *compiler, ExprNode *call) {
+    ExprNode *list = ARENA_NEW(compiler->arena, ExprNode);
+    *list = (ExprNode){
         .op = OP_LIST, .operands = call->operands, .count = call->count, .source = call->source};
-    call->operands = ARENA_NEW(compiler->arena, Node *);
+    call->operands = ARENA_NEW(compiler->arena, ExprNode *);
     call->count = 1;
     return (call->operands[0] = cel_check_node(compiler, list));
 }
 
-static Kind kinds_of_call(CelCompiler *compiler, Node *call) {
+static Kind kinds_of_call(CelCompiler *compiler, ExprNode *call) {
     const Function *function = call->function;
     if (function->gathers && call->count > 1 && !gather_operands(compiler, call))
         return 0;
@@ -107,7 +107,7 @@ static Kind kinds_of_call(CelCompiler *compiler, Node *call) {
     for (size_t i = 0; i < call->count; i++)
         if (!require_or_advise(compiler, call->operands[i], function->parameters[i], advice))
             return 0;
-    Node *last = call->operands[call->count - 1];
+    ExprNode *last = call->operands[call->count - 1];
     Error error;
     if (function->prepare && node_string(last).data &&
         !function->prepare(call, node_string(last), compiler->expr, &error)) {
@@ -117,8 +117,8 @@ static Kind kinds_of_call(CelCompiler *compiler, Node *call) {
     return function->result;
 }
 
-static Kind kinds_of(CelCompiler *compiler, Node *node) {
-    Node **operands = node->operands;
+static Kind kinds_of(CelCompiler *compiler, ExprNode *node) {
+    ExprNode **operands = node->operands;
     switch (node->op) {
     case OP_CONSTANT:
         return node->constant.kind;
@@ -166,8 +166,8 @@ static Kind kinds_of(CelCompiler *compiler, Node *node) {
 }
 
 /* Tables and optional values are no values in their own right. `parent` is NULL for the root. */
-static bool check_use(CelCompiler *compiler, const Node *parent, size_t position,
-                      const Node *node) {
+static bool check_use(CelCompiler *compiler, const ExprNode *parent, size_t position,
+                      const ExprNode *node) {
     bool is_selected = parent && (parent->op == OP_SELECT || parent->op == OP_HAS) && position == 0;
     bool is_searched = parent && parent->op == OP_IN && position == 1;
     bool is_unwrapped = parent && parent->op == OP_CALL && position < FUNCTION_MOST_ARGUMENTS &&
@@ -183,7 +183,7 @@ static bool check_use(CelCompiler *compiler, const Node *parent, size_t position
 }
 
 /* A failure is a mistake only in a function's argument: `false && 1 / 0 > 0` has a value. */
-static bool fold(CelCompiler *compiler, Node *node) {
+static bool fold(CelCompiler *compiler, ExprNode *node) {
     Run run = {.scratch = *compiler->arena, .budget.steps = RUN_FREE_STEPS - FOLDING_STEPS};
     Value value;
     bool folded = evaluate(&run, node, &value);
@@ -192,7 +192,7 @@ static bool fold(CelCompiler *compiler, Node *node) {
     if (folded) {
         /* What dyn() gives keeps its wider kinds. */
         Kind kinds = node->op == OP_CALL ? node->kinds : value.kind;
-        *node = (Node){.kinds = kinds, .depth = 1, .size = 1, .source = node->source};
+        *node = (ExprNode){.kinds = kinds, .depth = 1, .size = 1, .source = node->source};
         node->constant = value;
         node->evaluation = evaluation_of(node);
     } else if (node->op == OP_CALL && run.fault.outcome == EXPR_FAILED && run.fault.complaint) {
@@ -203,7 +203,7 @@ static bool fold(CelCompiler *compiler, Node *node) {
     return true;
 }
 
-Node *cel_check_node(CelCompiler *compiler, Node *node) {
+ExprNode *cel_check_node(CelCompiler *compiler, ExprNode *node) {
     for (size_t i = 0; i < node->count; i++)
         if (!check_use(compiler, node, i, node->operands[i]))
             return NULL;
@@ -215,7 +215,7 @@ Node *cel_check_node(CelCompiler *compiler, Node *node) {
     bool foldable = node->op >= OP_LIST && node->op != OP_SELECT && !op_loops(node->op);
     node->size = node->depth = 1;
     for (size_t i = 0; i < node->count; i++) {
-        const Node *operand = node->operands[i];
+        const ExprNode *operand = node->operands[i];
         foldable &= operand->op == OP_CONSTANT;
         node->size += operand->size;
         if (node->depth <= operand->depth)
@@ -226,7 +226,7 @@ Node *cel_check_node(CelCompiler *compiler, Node *node) {
     return !foldable || fold(compiler, node) ? node : NULL;
 }
 
-bool cel_check_root(CelCompiler *compiler, const Node *root) {
+bool cel_check_root(CelCompiler *compiler, const ExprNode *root) {
     return check_use(compiler, NULL, 0, root) &&
            (!compiler->scope->is_check || require(compiler, root, KIND_BOOL));
 }

@@ -24,7 +24,7 @@ static void add_caret(Buffer *out, Text source, size_t at) {
     buffer_printf(out, "\n    %*s^", column, "");
 }
 
-Node *cel_fail(CelCompiler *compiler, const char *place, const char *format, ...) {
+ExprNode *cel_fail(CelCompiler *compiler, const char *place, const char *format, ...) {
     Buffer message = buffer_in(compiler->arena);
     va_list arguments;
     va_start(arguments, format);
@@ -35,8 +35,8 @@ Node *cel_fail(CelCompiler *compiler, const char *place, const char *format, ...
     return NULL;
 }
 
-Node *cel_fail_unknown(CelCompiler *compiler, const char *place, const char *what, Text name,
-                       Text nearest) {
+ExprNode *cel_fail_unknown(CelCompiler *compiler, const char *place, const char *what, Text name,
+                           Text nearest) {
     name = text_clip(name, SHOWN_BYTES);
     if (!nearest.data)
         return cel_fail(compiler, place, "unknown %s \"%.*s\"", what, TEXT_ARG(name));

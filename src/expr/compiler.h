@@ -25,24 +25,25 @@ typedef struct {
 } CelCompiler;
 
 /* Sets the error, with a caret at a place in the source. Returns NULL. */
-Node *cel_fail(CelCompiler *compiler, const char *place, const char *format, ...) PRINTF_LIKE(3, 4);
+ExprNode *cel_fail(CelCompiler *compiler, const char *place, const char *format, ...)
+    PRINTF_LIKE(3, 4);
 
 /* As `cel_fail`: "unknown name "slef"; did you mean "self"?". `nearest` may be absent. */
-Node *cel_fail_unknown(CelCompiler *compiler, const char *place, const char *what, Text name,
-                       Text nearest);
+ExprNode *cel_fail_unknown(CelCompiler *compiler, const char *place, const char *what, Text name,
+                           Text nearest);
 
-Node *cel_parse(CelCompiler *compiler);
+ExprNode *cel_parse(CelCompiler *compiler);
 
 /* Whether the name is a local, a variable or a table. */
 bool cel_is_bound(const CelCompiler *compiler, Text name);
 
 /* Makes `node` what the name stands for. */
-Node *cel_resolve(CelCompiler *compiler, Node *node, Text name);
+ExprNode *cel_resolve(CelCompiler *compiler, ExprNode *node, Text name);
 
 /* Works out the node's kinds, refuses what could never be evaluated, and folds what is constant. */
-Node *cel_check_node(CelCompiler *compiler, Node *node);
+ExprNode *cel_check_node(CelCompiler *compiler, ExprNode *node);
 
 /* Refuses a whole expression that is of no use to its scope. */
-bool cel_check_root(CelCompiler *compiler, const Node *root);
+bool cel_check_root(CelCompiler *compiler, const ExprNode *root);
 
 #endif

@@ -7,18 +7,18 @@
 #include "expr/set.h"
 #include "json/arithmetic.h"
 
-static bool read_constant(Run *run, const Node *node, Value *result) {
+static bool read_constant(Run *run, const ExprNode *node, Value *result) {
     (void)run;
     *result = node->constant;
     return true;
 }
 
-static bool read_local(Run *run, const Node *node, Value *result) {
+static bool read_local(Run *run, const ExprNode *node, Value *result) {
     *result = run->locals[node->index];
     return true;
 }
 
-static bool read_variable(Run *run, const Node *name, Value *result) {
+static bool read_variable(Run *run, const ExprNode *name, Value *result) {
     const ExprInput *input = run->input;
     size_t variable = name->index;
     const Json *node = variable == EXPR_SELF   ? input->self
@@ -34,7 +34,7 @@ static bool read_variable(Run *run, const Node *name, Value *result) {
     return run_spend(run, value_reading_steps(result));
 }
 
-static bool check_keys(Run *run, const Node *map, const Value *items) {
+static bool check_keys(Run *run, const ExprNode *map, const Value *items) {
     ValueSet keys = {.values = items};
     if (!run_afford(run, map->count / 2, SET_BYTES_PER_PLACE))
         return false;
@@ -50,7 +50,7 @@ static bool check_keys(Run *run, const Node *map, const Value *items) {
     return true;
 }
 
-static bool build_collection(Run *run, const Node *node, Value *result) {
+static bool build_collection(Run *run, const ExprNode *node, Value *result) {
     Value *items = run_new_items(run, node->count);
     return items && evaluate_operands(run, node, node->count, items) &&
            (node->op == OP_LIST || check_keys(run, node, items)) &&
@@ -58,9 +58,9 @@ static bool build_collection(Run *run, const Node *node, Value *result) {
 }
 
 /* An operand that decides the result does so wherever it stands, whatever befalls the others. */
-static bool connect(Run *run, const Node *node, Value *result) {
+static bool connect(Run *run, const ExprNode *node, Value *result) {
     bool decisive = node->op == OP_OR;
-    Fault worst;
+    RunError worst;
     worst.outcome = EXPR_TRUE;
     for (size_t i = 0; i < node->count; i++) {
         if (!evaluate_as(run, node->operands[i], KIND_BOOL, result))
@@ -74,22 +74,22 @@ static bool connect(Run *run, const Node *node, Value *result) {
     return false;
 }
 
-static bool choose(Run *run, const Node *node, Value *result) {
+static bool choose(Run *run, const ExprNode *node, Value *result) {
     return evaluate_as(run, node->operands[0], KIND_BOOL, result) &&
            evaluate(run, node->operands[result->truth ? 1 : 2], result);
 }
 
-static bool invert(Run *run, const Node *node, Value *result) {
+static bool invert(Run *run, const ExprNode *node, Value *result) {
     return evaluate_as(run, node->operands[0], KIND_BOOL, result) &&
            set_bool(result, !result->truth);
 }
 
-static bool negate(Run *run, const Node *node, Value *result) {
+static bool negate(Run *run, const ExprNode *node, Value *result) {
     return evaluate_as(run, node->operands[0], KIND_NUMBER, result) &&
            set_number(result, number_negate(result->number));
 }
 
-Evaluation *evaluation_of(const Node *node) {
+Evaluation *evaluation_of(const ExprNode *node) {
     switch (node->op) {
     case OP_CONSTANT:
     case OP_TABLE:
@@ -167,7 +167,7 @@ ExprOutcome expr_check(ExprEvaluator *evaluator, const Expr *expr, ExprInput *in
 }
 
 /* The caller keeps the value of each element, so the budget counts them together. */
-static const Json *hand_over(Run *run, const Node *root, const Value *value, Arena *arena) {
+static const Json *hand_over(Run *run, const ExprNode *root, const Value *value, Arena *arena) {
     size_t weight = (size_t)(value_weight(value) + value_reading_steps(value));
     if (!run_afford(run, weight, TAPE_BYTES_PER_WEIGHT))
         return NULL;

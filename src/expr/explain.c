@@ -23,7 +23,7 @@ static void say(Explainer *explainer, const char *words) {
 }
 
 /* On one line. */
-static void say_source(Explainer *explainer, const Node *node) {
+static void say_source(Explainer *explainer, const ExprNode *node) {
     Text shown = text_clip(node->source, SHOWN_SOURCE);
     for (size_t i = 0; i < shown.length; i++)
         if (!is_space(shown.data[i]))
@@ -57,13 +57,13 @@ static void say_value(Explainer *explainer, const Value *value) {
 }
 
 /* Whether it is date(), timestamp() or duration(), which give what the record says. */
-static bool reads_time(const Node *node) {
+static bool reads_time(const ExprNode *node) {
     return node->op == OP_CALL && !(node->kinds & ~(unsigned)KIND_TIME);
 }
 
 /* "the subtotal" for `self.subtotal`, and "the end" for `date(self.end)`. */
-static void say_name(Explainer *explainer, const Node *node) {
-    const Node *read = reads_time(node) ? node->operands[0] : node;
+static void say_name(Explainer *explainer, const ExprNode *node) {
+    const ExprNode *read = reads_time(node) ? node->operands[0] : node;
     if (node->op == OP_TABLE)
         say(explainer, "the table ");
     if (read->op == OP_SELECT && read->operands[0]->op == OP_VARIABLE &&
@@ -88,7 +88,7 @@ static void move_to(Explainer *explainer, const Json *place) {
         explainer->place = place;
 }
 
-static const Json *locate(Explainer *explainer, const Node *node) {
+static const Json *locate(Explainer *explainer, const ExprNode *node) {
     const Json *place = place_of(explainer->run, node, false);
     return place ? place : place_of(explainer->run, node, true);
 }
@@ -101,7 +101,7 @@ static void move_to_absent(Explainer *explainer, const Json *within, const Value
 }
 
 /* `self.?a.b.orValue(0)` is about the first of /a and /a/b that is absent, if one is. */
-static void follow_optional(Explainer *explainer, const Node *node) {
+static void follow_optional(Explainer *explainer, const ExprNode *node) {
     if (node->op == OP_CALL && node->function->parameters[0] & KIND_NONE)
         node = node->operands[0];
     Value value, operands[2];
@@ -116,12 +116,12 @@ static void follow_optional(Explainer *explainer, const Node *node) {
 }
 
 /* Starts on "GOT WORDS LIMIT", with `side` as what is wrong. */
-static void state(Explainer *explainer, const Node *node, const Value values[2], size_t side,
+static void state(Explainer *explainer, const ExprNode *node, const Value values[2], size_t side,
                   const char *words) {
     const Json *place = place_of(explainer->run, node->operands[side], false);
     move_to(explainer, place ? place : locate(explainer, node));
     explainer->got = lasting_tape_of(explainer, &values[side]);
-    const Node *subject = node->operands[side];
+    const ExprNode *subject = node->operands[side];
     follow_optional(explainer, subject);
     say_value(explainer, &values[side]);
     /* The path alone would not say what a computed value is. */
@@ -133,7 +133,7 @@ static void state(Explainer *explainer, const Node *node, const Value values[2],
     say(explainer, words);
 }
 
-static void say_limit(Explainer *explainer, const Node *node, const Value *value) {
+static void say_limit(Explainer *explainer, const ExprNode *node, const Value *value) {
     set_limit(explainer, value);
     if (node->op != OP_CONSTANT) {
         say_name(explainer, node);
@@ -143,7 +143,7 @@ static void say_limit(Explainer *explainer, const Node *node, const Value *value
 }
 
 /* The left side, unless only the right is the record's: `0 < self.qty`. */
-static size_t side_at_fault(Run *run, const Node *node) {
+static size_t side_at_fault(Run *run, const ExprNode *node) {
     return !place_of(run, node->operands[0], false) && place_of(run, node->operands[1], false);
 }
 
@@ -159,7 +159,7 @@ static const char *wrong_order(Op op, bool truth, const Value values[2], size_t 
     return words[values[0].kind == KIND_TIMESTAMP][2 * must_differ + is_high];
 }
 
-static void explain_comparison(Explainer *explainer, const Node *node, const Value values[2],
+static void explain_comparison(Explainer *explainer, const ExprNode *node, const Value values[2],
                                bool truth) {
     size_t side = side_at_fault(explainer->run, node);
     const char *words;
@@ -171,9 +171,9 @@ static void explain_comparison(Explainer *explainer, const Node *node, const Val
     say_limit(explainer, node->operands[!side], &values[!side]);
 }
 
-static void explain_membership(Explainer *explainer, const Node *node, const Value values[2],
+static void explain_membership(Explainer *explainer, const ExprNode *node, const Value values[2],
                                bool truth) {
-    const Node *among = node->operands[1];
+    const ExprNode *among = node->operands[1];
     if (side_at_fault(explainer->run, node)) {
         state(explainer, node, values, 1, truth ? " must not hold " : " does not hold ");
         say_limit(explainer, node->operands[0], &values[0]);
@@ -188,7 +188,7 @@ static void explain_membership(Explainer *explainer, const Node *node, const Val
     }
 }
 
-static void explain_search(Explainer *explainer, const Node *node, const Value values[2],
+static void explain_search(Explainer *explainer, const ExprNode *node, const Value values[2],
                            bool truth) {
     /* In `text.contains(self.quote)` it is the quote that may be invented. */
     if (text_is(TEXT("contains"), node->function->name) &&
@@ -217,7 +217,7 @@ static void say_near_member(Explainer *explainer, const Json *object, Text name)
     }
 }
 
-static void explain_absence(Explainer *explainer, const Node *selection, const Json *within,
+static void explain_absence(Explainer *explainer, const ExprNode *selection, const Json *within,
                             const Value *key) {
     move_to_absent(explainer, within, key);
     say_source(explainer, selection->operands[0]);
@@ -227,7 +227,8 @@ static void explain_absence(Explainer *explainer, const Node *selection, const J
         say_near_member(explainer, within, key->text);
 }
 
-static void explain_has(Explainer *explainer, const Node *node, const Value values[2], bool truth) {
+static void explain_has(Explainer *explainer, const ExprNode *node, const Value values[2],
+                        bool truth) {
     if (!truth) {
         explain_absence(explainer, node, values[0].node, &values[1]);
         return;
@@ -239,7 +240,7 @@ static void explain_has(Explainer *explainer, const Node *node, const Value valu
     say_value(explainer, &values[1]);
 }
 
-static void explain_whole(Explainer *explainer, const Node *node, bool truth) {
+static void explain_whole(Explainer *explainer, const ExprNode *node, bool truth) {
     const Json *place = locate(explainer, node);
     move_to(explainer, place);
     follow_optional(explainer, node);
@@ -257,7 +258,7 @@ static void explain_whole(Explainer *explainer, const Node *node, bool truth) {
     }
 }
 
-static bool gives(Run *run, const Node *node, bool truth) {
+static bool gives(Run *run, const ExprNode *node, bool truth) {
     RunMark mark = run_mark(run);
     Value value;
     bool given = evaluate_as(run, node, KIND_BOOL, &value) && value.truth == truth;
@@ -267,7 +268,7 @@ static bool gives(Run *run, const Node *node, bool truth) {
 
 /* The operand that decided; or, where all had to agree, the last, since in `!has(x) || x > 0` the
  * earlier ones often say when it applies. */
-static const Node *deciding_operand(Run *run, const Node *node, bool truth) {
+static const ExprNode *deciding_operand(Run *run, const ExprNode *node, bool truth) {
     size_t i = 0;
     while (i + 1 < node->count &&
            !(truth == (node->op == OP_OR) && gives(run, node->operands[i], truth)))
@@ -276,12 +277,12 @@ static const Node *deciding_operand(Run *run, const Node *node, bool truth) {
 }
 
 /* Where all operands agreed, a change in any would have done: names those before the last. */
-static void say_alternatives(Explainer *explainer, const Node *node, bool truth) {
+static void say_alternatives(Explainer *explainer, const ExprNode *node, bool truth) {
     size_t said = 0;
     for (size_t i = 0; i + 1 < node->count && said <= SHOWN_ALTERNATIVES; i++) {
-        const Node *operand = node->operands[i];
+        const ExprNode *operand = node->operands[i];
         /* To leave a member out is no way to mend it. */
-        const Node *guard = operand->op == OP_NOT ? operand->operands[0] : operand;
+        const ExprNode *guard = operand->op == OP_NOT ? operand->operands[0] : operand;
         if (guard->op == OP_HAS && (guard == operand) == truth)
             continue;
         say(explainer, !said ? ", and " : truth ? " && " : " || ");
@@ -295,7 +296,7 @@ static void say_alternatives(Explainer *explainer, const Node *node, bool truth)
 }
 
 /* `node` gave `truth`, and should not have. */
-static void blame(Explainer *explainer, const Node *node, bool truth) {
+static void blame(Explainer *explainer, const ExprNode *node, bool truth) {
     Run *run = explainer->run;
     Value values[2];
     run->budget.steps = 0; /* a part costs no more than the whole did */
@@ -309,7 +310,7 @@ static void blame(Explainer *explainer, const Node *node, bool truth) {
             say_alternatives(explainer, node, truth);
     } else if (node->op == OP_CONDITIONAL) {
         bool test = gives(run, node->operands[0], true);
-        const Node *branch = node->operands[test ? 1 : 2];
+        const ExprNode *branch = node->operands[test ? 1 : 2];
         if (branch->op == OP_CONSTANT)
             blame(explainer, node->operands[0], test);
         else
@@ -333,7 +334,7 @@ static void blame(Explainer *explainer, const Node *node, bool truth) {
     }
 }
 
-static void explain_fault(Explainer *explainer, const Fault *fault) {
+static void explain_fault(Explainer *explainer, const RunError *fault) {
     const Value *value = &fault->value;
     move_to(explainer, fault->element);
     if (fault->node && !fault->in_loop) {
@@ -379,7 +380,7 @@ ExprExplanation expr_explain(ExprEvaluator *evaluator, const Expr *expr, const E
                            .arena = arena,
                            .message = buffer_in(arena),
                            .place = input->self};
-    Fault fault = evaluator->fault;
+    RunError fault = evaluator->fault;
     evaluator->budget.steps = 0;
     evaluator->input = input;
     evaluator->memory = 0;

@@ -43,9 +43,9 @@ size_t function_most_arguments(const Function *function) {
     return count;
 }
 
-bool function_call(Run *run, const Node *node, Value *result) {
+bool function_call(Run *run, const ExprNode *node, Value *result) {
     const Function *function = node->function;
-    Call call;
+    FunctionCall call;
     call.run = run;
     call.node = node;
     call.variant = function->variant;
@@ -64,7 +64,8 @@ bool function_call(Run *run, const Node *node, Value *result) {
     return function->body(&call, result);
 }
 
-bool call_integer(Call *call, size_t argument, int64_t least, int64_t most, int64_t *integer) {
+bool call_integer(FunctionCall *call, size_t argument, int64_t least, int64_t most,
+                  int64_t *integer) {
     const Number *number = &call->arguments[argument].number;
     if (!number_is_integer(number))
         return call_refuse(call, argument, "not a whole number");
@@ -72,7 +73,7 @@ bool call_integer(Call *call, size_t argument, int64_t least, int64_t most, int6
            call_refuse(call, argument, "out of range");
 }
 
-bool call_position(Call *call, size_t argument, size_t *offset) {
+bool call_position(FunctionCall *call, size_t argument, size_t *offset) {
     Text text = call->arguments[0].text;
     int64_t position = 0;
     if (!call_integer(call, argument, 0, (int64_t)count_characters(text), &position))

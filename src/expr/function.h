@@ -12,22 +12,22 @@ enum { FUNCTION_MOST_ARGUMENTS = 4 };
 /* The arguments are of the parameters' kinds, and going once over their strings is paid for. */
 typedef struct {
     Run *run;
-    const Node *node;
+    const ExprNode *node;
     int variant;
     size_t count;
     Value arguments[FUNCTION_MOST_ARGUMENTS];
-} Call;
+} FunctionCall;
 
 struct Function {
     const char *name;
-    bool (*body)(Call *call, Value *result);
+    bool (*body)(FunctionCall *call, Value *result);
     Kind result;
     Kind parameters[FUNCTION_MOST_ARGUMENTS];
     size_t optional; /* of the last parameters */
     int variant;     /* for a body that serves several rows */
     bool gathers;    /* several arguments stand for a list of them */
     /* Does at compile time what can be done with a last argument that is a constant string. */
-    bool (*prepare)(Node *call, Text last, Expr *expr, Error *error);
+    bool (*prepare)(ExprNode *call, Text last, Expr *expr, Error *error);
     const char *verb; /* of a test of one string by another, for explanations: "start with" */
     const char *list_advice; /* for whoever calls it on a list, which it does not take */
 };
@@ -48,20 +48,21 @@ size_t function_most_arguments(const Function *function);
 Evaluation function_call;
 
 /* The bodies, for a list, of functions that also take a string. */
-bool list_index_of(Call *call, bool last, Value *result);
-bool list_reverse(Call *call, Value *result);
+bool list_index_of(FunctionCall *call, bool last, Value *result);
+bool list_reverse(FunctionCall *call, Value *result);
 
 /* Fails because an argument is as `complaint` says: "not a date". */
-static inline bool call_refuse(Call *call, size_t argument, const char *complaint) {
+static inline bool call_refuse(FunctionCall *call, size_t argument, const char *complaint) {
     return run_refuse(call->run, call->node->operands[argument], &call->arguments[argument],
                       complaint);
 }
 
 /* Reads an argument that must be an integer in a range. */
-bool call_integer(Call *call, size_t argument, int64_t least, int64_t most, int64_t *integer);
+bool call_integer(FunctionCall *call, size_t argument, int64_t least, int64_t most,
+                  int64_t *integer);
 
 /* Turns an argument that counts characters of the first into a byte offset. */
-bool call_position(Call *call, size_t argument, size_t *offset);
+bool call_position(FunctionCall *call, size_t argument, size_t *offset);
 
 static inline size_t count_characters(Text text) {
     return u8_mbsnlen((const uint8_t *)text.data, text.length);

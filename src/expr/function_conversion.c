@@ -2,7 +2,7 @@
 #include "expr/function.h"
 #include "json/arithmetic.h"
 
-static bool identity(Call *call, Value *result) {
+static bool identity(FunctionCall *call, Value *result) {
     *result = call->arguments[0];
     return true;
 }
@@ -21,7 +21,7 @@ static bool read_number(Text text, Number *number) {
 
 typedef enum { TO_DOUBLE, TO_INT, TO_UINT } NumberConversion;
 
-static bool to_number(Call *call, Value *result) {
+static bool to_number(FunctionCall *call, Value *result) {
     const Value *value = &call->arguments[0];
     Number number;
     if (value->kind == KIND_NUMBER)
@@ -41,7 +41,7 @@ static bool to_number(Call *call, Value *result) {
     return run_keep_number(call->run, &mark, number, result);
 }
 
-static bool to_string(Call *call, Value *result) {
+static bool to_string(FunctionCall *call, Value *result) {
     const Value *value = &call->arguments[0];
     if (value->kind == KIND_STRING)
         return identity(call, result);
@@ -49,7 +49,7 @@ static bool to_string(Call *call, Value *result) {
     return run_afford(call->run, text.length + 1, BUFFER_OVERHEAD) && set_string(result, text);
 }
 
-static bool to_bool(Call *call, Value *result) {
+static bool to_bool(FunctionCall *call, Value *result) {
     static const char *const spellings[] = {"0",    "1",     "f",    "t",     "false",
                                             "true", "False", "True", "FALSE", "TRUE"};
     const Value *value = &call->arguments[0];
@@ -59,23 +59,23 @@ static bool to_bool(Call *call, Value *result) {
     return index < 0 ? call_refuse(call, 0, "not true or false") : set_bool(result, index % 2);
 }
 
-static bool type_of(Call *call, Value *result) {
+static bool type_of(FunctionCall *call, Value *result) {
     const Value *value = &call->arguments[0];
     bool is_integer = value->kind == KIND_NUMBER && number_is_integer(&value->number);
-    *result = (Value){.kind = KIND_TYPE, .type = value->kind | (is_integer ? TYPE_INTEGER : 0u)};
+    *result = (Value){.kind = KIND_TYPE, .type = value->kind | (is_integer ? TYPE_INT : 0u)};
     return true;
 }
 
-static bool has_value(Call *call, Value *result) {
+static bool has_value(FunctionCall *call, Value *result) {
     return set_bool(result, call->arguments[0].kind != KIND_NONE);
 }
 
-static bool or_value(Call *call, Value *result) {
+static bool or_value(FunctionCall *call, Value *result) {
     *result = call->arguments[call->arguments[0].kind == KIND_NONE];
     return true;
 }
 
-static bool unwrap(Call *call, Value *result) {
+static bool unwrap(FunctionCall *call, Value *result) {
     if (call->arguments[0].kind == KIND_NONE)
         return run_refuse(call->run, call->node->operands[0], NULL, "missing");
     return identity(call, result);

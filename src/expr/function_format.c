@@ -10,7 +10,7 @@ enum { DEFAULT_PRECISION = 6, MOST_PRECISION = 100, MOST_WHOLE_DIGITS = 1000 };
 /* The result so far. What is added is paid for as it goes. */
 typedef struct {
     Run *run;
-    const Node *node;
+    const ExprNode *node;
     Buffer out;
     unsigned depth;
 } Formatter;
@@ -28,18 +28,18 @@ static bool add_value(Formatter *formatter, const Value *value);
 typedef struct {
     Text key;
     Value value;
-} Member;
+} MapItem;
 
 static int compare_members(const void *a, const void *b) {
-    return text_compare(((const Member *)a)->key, ((const Member *)b)->key);
+    return text_compare(((const MapItem *)a)->key, ((const MapItem *)b)->key);
 }
 
 /* In the order of their keys. */
 static bool add_members(Formatter *formatter, const Value *map) {
     Arena *scratch = &formatter->run->scratch;
-    if (!run_afford(formatter->run, map->count, sizeof(Member)))
+    if (!run_afford(formatter->run, map->count, sizeof(MapItem)))
         return false;
-    Member *members = ARENA_ARRAY(scratch, Member, map->count);
+    MapItem *members = ARENA_ARRAY(scratch, MapItem, map->count);
     Cursor cursor = cursor_on(map);
     Value key;
     for (size_t i = 0; i < map->count && cursor_next(&cursor, &key, &members[i].value); i++)
@@ -138,7 +138,7 @@ static bool spell_clause(Buffer *out, const Value *value, char verb, int64_t pre
     return true;
 }
 
-static bool add_clause(Call *call, Formatter *formatter, const Value *value, char verb,
+static bool add_clause(FunctionCall *call, Formatter *formatter, const Value *value, char verb,
                        int64_t precision) {
     enum { MOST_BUFFERS = 4 }; /* that spelling one number takes */
     if (verb == 's')
@@ -170,7 +170,7 @@ static char take_clause(Text *rest, int64_t *precision) {
     return verb;
 }
 
-static bool format(Call *call, Value *result) {
+static bool format(FunctionCall *call, Value *result) {
     Run *run = call->run;
     Formatter formatter = {run, call->node, buffer_in(&run->scratch)};
     Text rest = call->arguments[0].text;
@@ -197,7 +197,7 @@ static bool format(Call *call, Value *result) {
     return set_string(result, buffer_text(&formatter.out));
 }
 
-static bool quote(Call *call, Value *result) {
+static bool quote(FunctionCall *call, Value *result) {
     static const char specials[] = "\a\b\f\n\r\t\v\\\"";
     static const char letters[] = "abfnrtv\\\"";
     Text text = call->arguments[0].text;

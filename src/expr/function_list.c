@@ -3,20 +3,20 @@
 #include "expr/function.h"
 #include "expr/operators.h"
 
-static bool size(Call *call, Value *result) {
+static bool size(FunctionCall *call, Value *result) {
     const Value *value = &call->arguments[0];
     size_t count = value->kind == KIND_STRING ? count_characters(value->text) : value->count;
     return set_number(result, number_of((int64_t)count));
 }
 
 /* Pays for an element that was just read, which must be of one of the kinds. */
-static inline bool accept(Call *call, const Value *element, Kind kinds) {
+static inline bool accept(FunctionCall *call, const Value *element, Kind kinds) {
     if (!(element->kind & kinds))
         return run_want(call->run, NULL, element, kinds);
     return run_spend(call->run, value_reading_steps(element) + value_weight(element));
 }
 
-static bool sum(Call *call, Value *result) {
+static bool sum(FunctionCall *call, Value *result) {
     Cursor cursor = cursor_on(&call->arguments[0]);
     if (!cursor_next(&cursor, result, NULL))
         return set_number(result, number_of(0));
@@ -31,7 +31,7 @@ static bool sum(Call *call, Value *result) {
 }
 
 /* The variant is 1 for the greatest, and -1 for the least. */
-static bool extreme(Call *call, Value *result) {
+static bool extreme(FunctionCall *call, Value *result) {
     Cursor cursor = cursor_on(&call->arguments[0]);
     if (!cursor_next(&cursor, result, NULL))
         return call_refuse(call, 0, "empty");
@@ -48,7 +48,7 @@ static bool extreme(Call *call, Value *result) {
     return true;
 }
 
-static bool is_sorted(Call *call, Value *result) {
+static bool is_sorted(FunctionCall *call, Value *result) {
     Cursor cursor = cursor_on(&call->arguments[0]);
     bool sorted = true;
     for (Value previous = {0}, element; cursor_next(&cursor, &element, NULL); previous = element) {
@@ -60,7 +60,7 @@ static bool is_sorted(Call *call, Value *result) {
 }
 
 /* A copy of the first argument's elements, which is paid for. NULL past the budget. */
-static Value *copy_elements(Call *call) {
+static Value *copy_elements(FunctionCall *call) {
     const Value *list = &call->arguments[0];
     Value *items = run_new_items(call->run, list->count);
     if (!items || !run_spend(call->run, value_weight(list)))
@@ -79,7 +79,7 @@ static int compare_elements(const void *left, const void *right) {
     return order ? order : (x > y) - (x < y);
 }
 
-static bool sort(Call *call, Value *result) {
+static bool sort(FunctionCall *call, Value *result) {
     size_t count = call->arguments[0].count;
     Value *items = copy_elements(call);
     if (!items)
@@ -91,7 +91,7 @@ static bool sort(Call *call, Value *result) {
     return run_collect(call->run, KIND_LIST, items, count, result);
 }
 
-bool list_reverse(Call *call, Value *result) {
+bool list_reverse(FunctionCall *call, Value *result) {
     size_t count = call->arguments[0].count;
     Value *items = copy_elements(call);
     if (!items)
@@ -104,7 +104,7 @@ bool list_reverse(Call *call, Value *result) {
     return run_collect(call->run, KIND_LIST, items, count, result);
 }
 
-static bool slice(Call *call, Value *result) {
+static bool slice(FunctionCall *call, Value *result) {
     int64_t count = (int64_t)call->arguments[0].count, from = 0, to = 0;
     if (!call_integer(call, 1, 0, count, &from) || !call_integer(call, 2, from, count, &to))
         return false;
@@ -113,7 +113,7 @@ static bool slice(Call *call, Value *result) {
 }
 
 /* The variant is true for the last. */
-static bool end_element(Call *call, Value *result) {
+static bool end_element(FunctionCall *call, Value *result) {
     Cursor cursor = cursor_on(&call->arguments[0]);
     *result = (Value){.kind = KIND_NONE};
     while (cursor_next(&cursor, result, NULL)) {
@@ -126,7 +126,7 @@ static bool end_element(Call *call, Value *result) {
 }
 
 /* By one level. */
-static bool flatten(Call *call, Value *result) {
+static bool flatten(FunctionCall *call, Value *result) {
     size_t outer = call->arguments[0].count, count = 0;
     const Value *elements = copy_elements(call);
     if (!elements)
@@ -145,7 +145,7 @@ static bool flatten(Call *call, Value *result) {
     return run_collect(call->run, KIND_LIST, items, count, result);
 }
 
-bool list_index_of(Call *call, bool last, Value *result) {
+bool list_index_of(FunctionCall *call, bool last, Value *result) {
     const Value *wanted = &call->arguments[1];
     Cursor cursor = cursor_on(&call->arguments[0]);
     int64_t position = -1, at = 0;
@@ -159,7 +159,7 @@ bool list_index_of(Call *call, bool last, Value *result) {
     return set_number(result, number_of(position));
 }
 
-static bool join(Call *call, Value *result) {
+static bool join(FunctionCall *call, Value *result) {
     const Value *list = &call->arguments[0];
     Text separator = call->count > 1 ? call->arguments[1].text : TEXT("");
     if (!run_afford_buffer(call->run, 0))

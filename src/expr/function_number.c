@@ -2,7 +2,7 @@
 #include "expr/function.h"
 #include "json/arithmetic.h"
 
-static bool absolute(Call *call, Value *result) {
+static bool absolute(FunctionCall *call, Value *result) {
     const Value *value = &call->arguments[0];
     if (value->kind == KIND_NUMBER)
         return set_number(result, number_sign(&value->number) < 0 ? number_negate(value->number)
@@ -13,7 +13,7 @@ static bool absolute(Call *call, Value *result) {
     return true;
 }
 
-static bool round_number(Call *call, Value *result) {
+static bool round_number(FunctionCall *call, Value *result) {
     int64_t places = 0;
     if (call->count > 1 && !call_integer(call, 1, -ARITHMETIC_DIGITS, ARITHMETIC_DIGITS, &places))
         return false;

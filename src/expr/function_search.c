@@ -1,15 +1,15 @@
 /* Functions that look for something in a string. */
 #include "expr/function.h"
 
-static bool contains(Call *call, Value *result) {
+static bool contains(FunctionCall *call, Value *result) {
     return set_bool(result, text_find(call->arguments[0].text, call->arguments[1].text));
 }
 
-static bool starts_with(Call *call, Value *result) {
+static bool starts_with(FunctionCall *call, Value *result) {
     return set_bool(result, text_starts_with(call->arguments[0].text, call->arguments[1].text));
 }
 
-static bool ends_with(Call *call, Value *result) {
+static bool ends_with(FunctionCall *call, Value *result) {
     return set_bool(result, text_ends_with(call->arguments[0].text, call->arguments[1].text));
 }
 
@@ -21,14 +21,14 @@ static bool set_position(Value *result, Text text, const char *place) {
     return set_number(result, number_of((int64_t)before));
 }
 
-static bool find_first(Call *call, Value *result) {
+static bool find_first(FunctionCall *call, Value *result) {
     Text text = call->arguments[0].text;
     size_t from = 0;
     return (call->count < 3 || call_position(call, 2, &from)) &&
            set_position(result, text, text_find(text_from(text, from), call->arguments[1].text));
 }
 
-static bool find_last(Call *call, Value *result) {
+static bool find_last(FunctionCall *call, Value *result) {
     Text text = call->arguments[0].text, part = call->arguments[1].text;
     size_t at = text.length;
     if (call->count > 2 && !call_position(call, 2, &at))
@@ -44,7 +44,7 @@ static bool find_last(Call *call, Value *result) {
 }
 
 /* The variant is true for the last. */
-static bool index_of(Call *call, Value *result) {
+static bool index_of(FunctionCall *call, Value *result) {
     if (call->arguments[0].kind == KIND_LIST && call->count == 2)
         return list_index_of(call, call->variant, result);
     for (size_t i = 0; i < 2; i++)
@@ -53,7 +53,7 @@ static bool index_of(Call *call, Value *result) {
     return (call->variant ? find_last : find_first)(call, result);
 }
 
-static bool prepare_pattern(Node *call, Text source, Expr *expr, Error *error) {
+static bool prepare_pattern(ExprNode *call, Text source, Expr *expr, Error *error) {
     Pattern *pattern = pattern_compile(source, error);
     if (pattern)
         call->pattern = *ARENA_PUSH(&expr->arena, expr->patterns, expr->pattern_count) = pattern;
@@ -61,7 +61,7 @@ static bool prepare_pattern(Node *call, Text source, Expr *expr, Error *error) {
 }
 
 /* For a pattern that comes from a record or a table, and so is often the same as the last. */
-static const Pattern *compile_pattern(Call *call) {
+static const Pattern *compile_pattern(FunctionCall *call) {
     enum { COMPILING_STEPS = 10000, STEPS_PER_BYTE = 16 };
     Run *run = call->run;
     Text source = call->arguments[1].text;
@@ -78,7 +78,7 @@ static const Pattern *compile_pattern(Call *call) {
     return run->last_pattern = pattern_compile(source, &unused);
 }
 
-static bool matches(Call *call, Value *result) {
+static bool matches(FunctionCall *call, Value *result) {
     Run *run = call->run;
     const Pattern *pattern = call->node->pattern ? call->node->pattern : compile_pattern(call);
     if (!pattern)

@@ -19,7 +19,7 @@ static bool gather(Run *run, const Value *list, ValueSet *set, uint32_t *count) 
     return true;
 }
 
-static bool distinct(Call *call, Value *result) {
+static bool distinct(FunctionCall *call, Value *result) {
     ValueSet set;
     uint32_t count;
     return gather(call->run, &call->arguments[0], &set, &count) &&
@@ -28,7 +28,7 @@ static bool distinct(Call *call, Value *result) {
 
 typedef enum { SETS_CONTAIN, SETS_EQUIVALENT, SETS_INTERSECT } Relation;
 
-static bool relate(Call *call, Value *result) {
+static bool relate(FunctionCall *call, Value *result) {
     ValueSet first, second;
     uint32_t in_first, in_second, in_both = 0;
     if (!gather(call->run, &call->arguments[0], &first, &in_first) ||

@@ -3,13 +3,13 @@
 
 #include "expr/function.h"
 
-static bool char_at(Call *call, Value *result) {
+static bool char_at(FunctionCall *call, Value *result) {
     size_t at;
     return call_position(call, 1, &at) &&
            set_string(result, first_character(text_from(call->arguments[0].text, at)));
 }
 
-static bool substring(Call *call, Value *result) {
+static bool substring(FunctionCall *call, Value *result) {
     Text text = call->arguments[0].text;
     size_t from, to = text.length;
     if (!call_position(call, 1, &from) || (call->count > 2 && !call_position(call, 2, &to)))
@@ -18,7 +18,7 @@ static bool substring(Call *call, Value *result) {
                       : call_refuse(call, 1, "past the end that follows it");
 }
 
-static bool trim(Call *call, Value *result) {
+static bool trim(FunctionCall *call, Value *result) {
     Text text = call->arguments[0].text;
     const uint8_t *start = (const uint8_t *)text.data, *end = start + text.length;
     ucs4_t c;
@@ -33,7 +33,7 @@ static bool trim(Call *call, Value *result) {
 }
 
 /* The variant is the first of the letters that change. */
-static bool change_case(Call *call, Value *result) {
+static bool change_case(FunctionCall *call, Value *result) {
     Text text = call->arguments[0].text;
     char *bytes = run_new_string(call->run, text.length, result);
     for (size_t i = 0; bytes && i < text.length; i++) {
@@ -43,7 +43,7 @@ static bool change_case(Call *call, Value *result) {
     return bytes;
 }
 
-static bool reverse(Call *call, Value *result) {
+static bool reverse(FunctionCall *call, Value *result) {
     if (call->arguments[0].kind == KIND_LIST)
         return list_reverse(call, result);
     char *bytes = run_new_string(call->run, call->arguments[0].text.length, result);
@@ -60,69 +60,69 @@ typedef struct {
     Text rest; /* absent after the last piece */
     Text separator;
     int64_t cuts; /* still allowed, or negative for any number */
-} Cutter;
+} Splitter;
 
-static bool next_piece(Cutter *cutter, Text *piece) {
-    Text rest = cutter->rest;
+static bool next_piece(Splitter *splitter, Text *piece) {
+    Text rest = splitter->rest;
     if (!rest.data)
         return false;
     const char *cut = NULL;
-    if (cutter->cuts && cutter->separator.length)
-        cut = text_find(rest, cutter->separator);
-    else if (cutter->cuts && first_character(rest).length < rest.length)
+    if (splitter->cuts && splitter->separator.length)
+        cut = text_find(rest, splitter->separator);
+    else if (splitter->cuts && first_character(rest).length < rest.length)
         cut = rest.data + first_character(rest).length;
     *piece = cut ? text_slice(rest, 0, (size_t)(cut - rest.data)) : rest;
-    cutter->rest = cut ? text_from(rest, piece->length + cutter->separator.length) : NO_TEXT;
-    cutter->cuts -= cutter->cuts > 0;
+    splitter->rest = cut ? text_from(rest, piece->length + splitter->separator.length) : NO_TEXT;
+    splitter->cuts -= splitter->cuts > 0;
     return true;
 }
 
-static size_t count_pieces(Cutter cutter) {
+static size_t count_pieces(Splitter splitter) {
     size_t count = 0;
-    for (Text piece; next_piece(&cutter, &piece);)
+    for (Text piece; next_piece(&splitter, &piece);)
         count++;
     return count;
 }
 
-static bool split(Call *call, Value *result) {
-    Cutter cutter = {call->arguments[0].text, call->arguments[1].text, -1};
+static bool split(FunctionCall *call, Value *result) {
+    Splitter splitter = {call->arguments[0].text, call->arguments[1].text, -1};
     int64_t most = -1;
     if (call->count > 2 && !call_integer(call, 2, INT64_MIN, INT64_MAX, &most))
         return false;
     if (most > 0)
-        cutter.cuts = most - 1;
-    if (most == 0 || (!cutter.rest.length && !cutter.separator.length))
-        cutter.rest = NO_TEXT;
-    Value *items = run_new_items(call->run, count_pieces(cutter));
+        splitter.cuts = most - 1;
+    if (most == 0 || (!splitter.rest.length && !splitter.separator.length))
+        splitter.rest = NO_TEXT;
+    Value *items = run_new_items(call->run, count_pieces(splitter));
     size_t count = 0;
-    for (Text piece; items && next_piece(&cutter, &piece);)
+    for (Text piece; items && next_piece(&splitter, &piece);)
         set_string(&items[count++], piece);
     return items && run_collect(call->run, KIND_LIST, items, count, result);
 }
 
-static bool replace(Call *call, Value *result) {
+static bool replace(FunctionCall *call, Value *result) {
     Text text = call->arguments[0].text, with = call->arguments[2].text;
-    Cutter cutter = {text, call->arguments[1].text, -1};
-    if (call->count > 3 && !call_integer(call, 3, INT64_MIN, INT64_MAX, &cutter.cuts))
+    Splitter splitter = {text, call->arguments[1].text, -1};
+    if (call->count > 3 && !call_integer(call, 3, INT64_MIN, INT64_MAX, &splitter.cuts))
         return false;
-    size_t length = text.length + (count_pieces(cutter) + 1) * with.length;
+    size_t length = text.length + (count_pieces(splitter) + 1) * with.length;
     if (!run_afford(call->run, length + BUFFER_LEAST, 1))
         return false;
     Buffer out = buffer_in(&call->run->scratch);
     buffer_reserve(&out, length);
 
     /* An empty string is also found before the first character, and after the last. */
-    bool at_ends = !cutter.separator.length && cutter.cuts;
+    bool at_ends = !splitter.separator.length && splitter.cuts;
     if (at_ends) {
         buffer_add(&out, with);
-        cutter.cuts -= cutter.cuts > 0;
+        splitter.cuts -= splitter.cuts > 0;
     }
     for (Text piece;;) {
-        bool may_cut = cutter.cuts;
-        if (!next_piece(&cutter, &piece))
+        bool may_cut = splitter.cuts;
+        if (!next_piece(&splitter, &piece))
             return set_string(result, buffer_text(&out));
         buffer_add(&out, piece);
-        if (cutter.rest.data || (at_ends && may_cut && piece.length))
+        if (splitter.rest.data || (at_ends && may_cut && piece.length))
             buffer_add(&out, with);
     }
 }

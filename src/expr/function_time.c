@@ -4,7 +4,7 @@
 #include "expr/function.h"
 #include "expr/operators.h"
 
-static bool to_timestamp(Call *call, Value *result) {
+static bool to_timestamp(FunctionCall *call, Value *result) {
     const Value *value = &call->arguments[0];
     Instant time = {0};
     if (value->kind == KIND_TIMESTAMP)
@@ -17,7 +17,7 @@ static bool to_timestamp(Call *call, Value *result) {
     return operator_set_time(call->run, call->node, KIND_TIMESTAMP, time, result);
 }
 
-static bool to_date(Call *call, Value *result) {
+static bool to_date(FunctionCall *call, Value *result) {
     const Value *value = &call->arguments[0];
     Instant day = {0};
     if (value->kind == KIND_TIMESTAMP) {
@@ -32,7 +32,7 @@ static bool to_date(Call *call, Value *result) {
     return true;
 }
 
-static bool to_duration(Call *call, Value *result) {
+static bool to_duration(FunctionCall *call, Value *result) {
     *result = call->arguments[0];
     if (result->kind == KIND_DURATION)
         return true;
@@ -81,7 +81,7 @@ static int64_t part_of_timestamp(Instant time, int64_t offset, TimePart part) {
     return parts[part];
 }
 
-static bool get_part(Call *call, Value *result) {
+static bool get_part(FunctionCall *call, Value *result) {
     const Value *value = &call->arguments[0];
     TimePart part = (TimePart)call->variant;
     if (value->kind == KIND_DURATION && call->count > 1)
@@ -97,7 +97,7 @@ static bool get_part(Call *call, Value *result) {
     return set_number(result, number_of(part_of_timestamp(value->time, offset, part)));
 }
 
-static bool prepare_zone(Node *call, Text name, Expr *expr, Error *error) {
+static bool prepare_zone(ExprNode *call, Text name, Expr *expr, Error *error) {
     int64_t unused;
     return zone_parse_offset(name, &unused) || (call->zone = zone_load(name, &expr->arena)) ||
            fail(error, "this is no offset such as +02:00, and no zone in /usr/share/zoneinfo");

@@ -1,15 +1,15 @@
 #include "expr/loops.h"
 
 typedef struct {
-    const Node *node;
+    const ExprNode *node;
     Cursor cursor;
     Value *item; /* the local for a list's element; or a map's key, or its value if that is named */
     int64_t position;
     int64_t steps; /* for each turn */
-    Fault worst;
+    RunError worst;
 } Loop;
 
-static bool loop_start(Run *run, const Node *node, Loop *loop) {
+static bool loop_start(Run *run, const ExprNode *node, Loop *loop) {
     Value range;
     if (!evaluate_as(run, node->operands[0], KIND_COLLECTION, &range))
         return false;
@@ -80,7 +80,7 @@ static bool seek(Run *run, Loop *loop, bool truth) {
     return false;
 }
 
-const Value *loop_seek(Run *run, const Node *node, bool truth) {
+const Value *loop_seek(Run *run, const ExprNode *node, bool truth) {
     Loop loop;
     return loop_start(run, node, &loop) && seek(run, &loop, truth) ? loop.item : NULL;
 }
@@ -90,7 +90,7 @@ static bool collect(Run *run, Loop *loop, Value *result) {
     size_t count = 0;
     if (!items)
         return false;
-    const Node *test = loop->node->operands[1];
+    const ExprNode *test = loop->node->operands[1];
     bool keeps_all = test->op == OP_CONSTANT && test->kinds == KIND_BOOL && test->constant.truth;
     while (loop_next(run, loop)) {
         if (!keeps_all && !loop_test(run, loop, true))
@@ -104,7 +104,7 @@ static bool collect(Run *run, Loop *loop, Value *result) {
     return loop_finish(run, loop) && run_collect(run, KIND_LIST, items, count, result);
 }
 
-bool loop_evaluate(Run *run, const Node *node, Value *result) {
+bool loop_evaluate(Run *run, const ExprNode *node, Value *result) {
     Loop loop;
     if (!loop_start(run, node, &loop))
         return false;

@@ -8,6 +8,6 @@ Evaluation loop_evaluate;
 
 /* Binds the loop's variables to the first item whose test gives `truth`, and gives that item. NULL
  * if none does. */
-const Value *loop_seek(Run *run, const Node *node, bool truth);
+const Value *loop_seek(Run *run, const ExprNode *node, bool truth);
 
 #endif

@@ -22,26 +22,26 @@ bool expr_check_table_name(Text name, Error *error) {
     return true;
 }
 
-static bool look_up(const CelCompiler *compiler, Text name, Node *node) {
+static bool look_up(const CelCompiler *compiler, Text name, ExprNode *node) {
     for (size_t i = compiler->local_count; i--;)
         if (text_equal(name, compiler->locals[i].name)) {
-            *node = (Node){.op = OP_LOCAL, .index = i, .kinds = compiler->locals[i].kinds};
+            *node = (ExprNode){.op = OP_LOCAL, .index = i, .kinds = compiler->locals[i].kinds};
             return true;
         }
     for (size_t i = 0; i < compiler->scope->table_count; i++)
         if (text_equal(name, compiler->scope->tables[i].name)) {
-            *node = (Node){.op = OP_TABLE, .index = i, .kinds = KIND_MAP};
+            *node = (ExprNode){.op = OP_TABLE, .index = i, .kinds = KIND_MAP};
             return true;
         }
     int variable = text_index(name, variables, COUNT_OF(variables));
-    *node = (Node){.op = OP_VARIABLE,
-                   .index = (size_t)variable,
-                   .kinds = variable == EXPR_NOW ? KIND_TIMESTAMP : KIND_JSON};
+    *node = (ExprNode){.op = OP_VARIABLE,
+                       .index = (size_t)variable,
+                       .kinds = variable == EXPR_NOW ? KIND_TIMESTAMP : KIND_JSON};
     return variable >= 0;
 }
 
 bool cel_is_bound(const CelCompiler *compiler, Text name) {
-    Node unused;
+    ExprNode unused;
     return look_up(compiler, name, &unused);
 }
 
@@ -64,7 +64,7 @@ static Text nearest_name(const CelCompiler *compiler, Text name) {
                                                   arena_copy(compiler->arena, name).data);
 }
 
-Node *cel_resolve(CelCompiler *compiler, Node *node, Text name) {
+ExprNode *cel_resolve(CelCompiler *compiler, ExprNode *node, Text name) {
     if (!look_up(compiler, name, node)) {
         Value type = {.kind = KIND_TYPE, .type = type_named(name)};
         if (text_is(name, "oldSelf"))
@@ -72,7 +72,7 @@ Node *cel_resolve(CelCompiler *compiler, Node *node, Text name) {
         if (!type.type)
             return cel_fail_unknown(compiler, name.data, "name", name,
                                     nearest_name(compiler, name));
-        *node = (Node){.op = OP_CONSTANT, .constant = type};
+        *node = (ExprNode){.op = OP_CONSTANT, .constant = type};
     }
     if (node->op == OP_VARIABLE)
         compiler->expr->variables |= 1u << node->index;

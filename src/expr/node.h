@@ -6,7 +6,7 @@
 #include "expr/expr.h"
 #include "expr/value.h"
 #include "expr/zone.h"
-#include "schema/pattern.h"
+#include "regex/pattern.h"
 
 enum {
     EXPR_MOST_DEPTH = 200, /* so that a walk over a tree may recurse */
@@ -51,17 +51,17 @@ typedef enum {
 } Op;
 
 typedef struct Function Function;
-typedef struct Node Node;
+typedef struct ExprNode ExprNode;
 typedef struct ExprEvaluator Run;
 
 /* Sets `result`; or returns false, and the run has a fault. */
-typedef bool Evaluation(Run *run, const Node *node, Value *result);
+typedef bool Evaluation(Run *run, const ExprNode *node, Value *result);
 
-struct Node {
+struct ExprNode {
     Evaluation *evaluation; /* chosen once, by `evaluation_of` */
     Op op;
     Kind kinds; /* those that its value could have; with KIND_NONE, a selection may find nothing */
-    Node **operands;
+    ExprNode **operands;
     size_t count;
     size_t index;
     bool binds_two; /* a loop with an index or key, and a value */
@@ -79,7 +79,7 @@ struct Node {
 
 struct Expr {
     Arena arena;
-    const Node *root;
+    const ExprNode *root;
     unsigned variables; /* a bit for each ExprVariable in use */
     bool *tables;
     Map members; /* the names that it selects, each with its count outside tables' rows */
@@ -96,10 +96,10 @@ static inline bool op_loops(Op op) {
 }
 
 /* For a node whose operands are finished. */
-Evaluation *evaluation_of(const Node *node);
+Evaluation *evaluation_of(const ExprNode *node);
 
 /* Absent unless the node is a constant string. */
-static inline Text node_string(const Node *node) {
+static inline Text node_string(const ExprNode *node) {
     return node->op == OP_CONSTANT && node->kinds == KIND_STRING ? node->constant.text : NO_TEXT;
 }
 

@@ -34,7 +34,7 @@ Kind operator_kinds(Op op, Kind left, Kind right) {
 }
 
 /* The kinds that one operand could have had, beside a partner of these kinds. */
-static Kind fitting_kinds(const Node *node, size_t side, Kind partner) {
+static Kind fitting_kinds(const ExprNode *node, size_t side, Kind partner) {
     Kind fitting = 0;
     for (Kind kind = 1; kind < KIND_NONE; kind <<= 1)
         if (side ? operator_kinds(node->op, partner, kind)
@@ -44,7 +44,7 @@ static Kind fitting_kinds(const Node *node, size_t side, Kind partner) {
 }
 
 /* Blames the operand that the record more likely has wrong: in `"3" + 4`, the string. */
-static bool mismatch(Run *run, const Node *node, const Value values[2]) {
+static bool mismatch(Run *run, const ExprNode *node, const Value values[2]) {
     Kind wanted[] = {fitting_kinds(node, 0, values[1].kind),
                      fitting_kinds(node, 1, values[0].kind)};
     size_t side = wanted[1] && (!wanted[0] || values[0].kind == KIND_NUMBER);
@@ -60,7 +60,7 @@ static int64_t digits_at_work(Op op, const Number *a, const Number *b) {
            (zeros < ARITHMETIC_DIGITS ? zeros : ARITHMETIC_DIGITS);
 }
 
-static bool calculate(Run *run, const Node *node, Op op, const Value *a, const Value *b,
+static bool calculate(Run *run, const ExprNode *node, Op op, const Value *a, const Value *b,
                       Value *result) {
     static NumberOperation *const operations[] = {
         [OP_ADD] = number_add,
@@ -101,7 +101,7 @@ static bool join_lists(Run *run, const Value *a, const Value *b, Value *result) 
     return run_collect(run, KIND_LIST, items, count, result);
 }
 
-bool operator_set_time(Run *run, const Node *node, Kind kind, Instant time, Value *result) {
+bool operator_set_time(Run *run, const ExprNode *node, Kind kind, Instant time, Value *result) {
     int64_t nanos;
     if (kind == KIND_DURATION && !duration_to_nanos(time, &nanos))
         return run_refuse(run, node, NULL, "more than 292 years");
@@ -111,7 +111,7 @@ bool operator_set_time(Run *run, const Node *node, Kind kind, Instant time, Valu
     return true;
 }
 
-static bool shift_time(Run *run, const Node *node, Op op, const Value *a, const Value *b,
+static bool shift_time(Run *run, const ExprNode *node, Op op, const Value *a, const Value *b,
                        Value *result) {
     Kind kind = operator_kinds(op, a->kind, b->kind);
     Instant time = duration_add(a->time, op == OP_ADD ? b->time : duration_negate(b->time));
@@ -123,7 +123,7 @@ static bool shift_time(Run *run, const Node *node, Op op, const Value *a, const 
     return true;
 }
 
-bool operator_add(Run *run, const Node *node, const Value *a, const Value *b, Value *result) {
+bool operator_add(Run *run, const ExprNode *node, const Value *a, const Value *b, Value *result) {
     Number sum;
     switch (a->kind) {
     case KIND_NUMBER:
@@ -139,7 +139,7 @@ bool operator_add(Run *run, const Node *node, const Value *a, const Value *b, Va
     }
 }
 
-static bool compute(Run *run, const Node *node, Value *result) {
+static bool compute(Run *run, const ExprNode *node, Value *result) {
     Value values[2];
     const Value *a = &values[0], *b = &values[1];
     Op op = node->op;
@@ -160,14 +160,14 @@ static bool compute(Run *run, const Node *node, Value *result) {
     return calculate(run, node, op, a, b, result);
 }
 
-static bool test_equality(Run *run, const Node *node, Value *result) {
+static bool test_equality(Run *run, const ExprNode *node, Value *result) {
     Value values[2];
     const Value *a = &values[0], *b = &values[1];
     return evaluate_operands(run, node, 2, values) && run_spend(run, value_comparing_steps(a, b)) &&
            set_bool(result, value_equal(a, b, &run->scratch) == (node->op == OP_EQUAL));
 }
 
-static bool test_order(Run *run, const Node *node, Value *result) {
+static bool test_order(Run *run, const ExprNode *node, Value *result) {
     Value values[2];
     const Value *a = &values[0], *b = &values[1];
     if (!evaluate_operands(run, node, 2, values))

@@ -21,7 +21,7 @@ typedef enum { ALL, EXISTS, EXISTS_ONE, EXISTS_ONE_CAMEL, MAP, FILTER, HAS } Mac
 static const char *const macros[] = {"all", "exists", "exists_one", "existsOne",
                                      "map", "filter", "has"};
 
-static Node *parse_expression(CelCompiler *compiler);
+static ExprNode *parse_expression(CelCompiler *compiler);
 
 static CelToken token_after(CelCompiler *compiler, const CelToken *token) {
     size_t end = (size_t)(token->source.data - compiler->source.data) + token->source.length;
@@ -48,7 +48,7 @@ static bool take(CelCompiler *compiler, const char *symbol) {
     return found;
 }
 
-static Node *fail_expected(CelCompiler *compiler, const char *wanted) {
+static ExprNode *fail_expected(CelCompiler *compiler, const char *wanted) {
     const CelToken *token = &compiler->token;
     if (token->kind == CEL_MISTAKE)
         return cel_fail(compiler, here(compiler), "%s", token->mistake);
@@ -67,34 +67,35 @@ static bool expect(CelCompiler *compiler, const char *symbol) {
 }
 
 /* False if `operand` is NULL. */
-static bool add(CelCompiler *compiler, Node *node, Node *operand) {
+static bool add(CelCompiler *compiler, ExprNode *node, ExprNode *operand) {
     if (operand)
         *ARENA_PUSH(compiler->arena, node->operands, node->count) = operand;
     return operand;
 }
 
 /* `first` may be NULL. */
-static Node *begin(CelCompiler *compiler, Op op, Node *first) {
-    Node *node = ARENA_NEW(compiler->arena, Node);
+static ExprNode *begin(CelCompiler *compiler, Op op, ExprNode *first) {
+    ExprNode *node = ARENA_NEW(compiler->arena, ExprNode);
     node->op = op;
     add(compiler, node, first);
     return node;
 }
 
 /* The node's source runs from `start` to the last token taken. */
-static Node *finish(CelCompiler *compiler, Node *node, const char *start) {
+static ExprNode *finish(CelCompiler *compiler, ExprNode *node, const char *start) {
     node->source = (Text){start, (size_t)(compiler->end - start)};
     return cel_check_node(compiler, node);
 }
 
-static Node *constant(CelCompiler *compiler, Value value, const char *start) {
-    Node *node = begin(compiler, OP_CONSTANT, NULL);
+static ExprNode *constant(CelCompiler *compiler, Value value, const char *start) {
+    ExprNode *node = begin(compiler, OP_CONSTANT, NULL);
     node->constant = value;
     return finish(compiler, node, start);
 }
 
 /* items = [item {"," item} [","]] closer, where a map's item is expression ":" expression */
-static Node *parse_items(CelCompiler *compiler, Node *node, const char *closer, const char *start) {
+static ExprNode *parse_items(CelCompiler *compiler, ExprNode *node, const char *closer,
+                             const char *start) {
     while (!take(compiler, closer)) {
         if (!add(compiler, node, parse_expression(compiler)))
             return NULL;
@@ -114,7 +115,7 @@ static bool at_loop_variable(CelCompiler *compiler) {
 }
 
 /* variable = WORD "," */
-static bool parse_loop_variable(CelCompiler *compiler, const Node *range) {
+static bool parse_loop_variable(CelCompiler *compiler, const ExprNode *range) {
     if (!at_loop_variable(compiler))
         return fail_expected(compiler, "a name for each element, as in all(x, x > 0)");
     if (compiler->local_count == EXPR_MOST_LOCALS)
@@ -126,9 +127,9 @@ static bool parse_loop_variable(CelCompiler *compiler, const Node *range) {
 }
 
 /* The rest of map(x, value), map(x, test, value) or filter(x, test), after the first expression. */
-static bool complete_collect(CelCompiler *compiler, Node *loop, Macro macro) {
+static bool complete_collect(CelCompiler *compiler, ExprNode *loop, Macro macro) {
     if (macro == FILTER) {
-        Node *element = begin(compiler, OP_LOCAL, NULL);
+        ExprNode *element = begin(compiler, OP_LOCAL, NULL);
         cel_resolve(compiler, element, compiler->locals[loop->index].name);
         return add(compiler, loop, finish(compiler, element, compiler->end));
     }
@@ -141,10 +142,11 @@ static bool complete_collect(CelCompiler *compiler, Node *loop, Macro macro) {
 }
 
 /* loop = variable [variable] expression ["," expression] ")" */
-static Node *parse_loop(CelCompiler *compiler, Macro macro, Node *range, const char *start) {
+static ExprNode *parse_loop(CelCompiler *compiler, Macro macro, ExprNode *range,
+                            const char *start) {
     static const Op ops[] = {OP_ALL,        OP_EXISTS,  OP_EXISTS_ONE,
                              OP_EXISTS_ONE, OP_COLLECT, OP_COLLECT};
-    Node *loop = begin(compiler, ops[macro], range);
+    ExprNode *loop = begin(compiler, ops[macro], range);
     loop->index = compiler->local_count;
     if (!parse_loop_variable(compiler, range))
         return NULL;
@@ -159,9 +161,9 @@ static Node *parse_loop(CelCompiler *compiler, Macro macro, Node *range, const c
 }
 
 /* has = expression ")", where the expression ends by selecting a member */
-static Node *parse_has(CelCompiler *compiler, const char *start) {
+static ExprNode *parse_has(CelCompiler *compiler, const char *start) {
     const char *argument = here(compiler);
-    Node *node = parse_expression(compiler);
+    ExprNode *node = parse_expression(compiler);
     if (!node || !expect(compiler, ")"))
         return NULL;
     if (node->op != OP_SELECT)
@@ -176,7 +178,8 @@ static Text nearest_function(Text name) {
 }
 
 /* What follows `name(`. `receiver` may be NULL. */
-static Node *parse_call(CelCompiler *compiler, Text name, Node *receiver, const char *start) {
+static ExprNode *parse_call(CelCompiler *compiler, Text name, ExprNode *receiver,
+                            const char *start) {
     int macro = text_index(name, macros, COUNT_OF(macros));
     if (macro == HAS && !receiver)
         return parse_has(compiler, start);
@@ -188,7 +191,7 @@ static Node *parse_call(CelCompiler *compiler, Text name, Node *receiver, const 
         return parse_loop(compiler, (Macro)macro, receiver, start);
     if (!receiver && text_is(name, "now"))
         return cel_fail(compiler, name.data, "now is a variable; write it without ()");
-    Node *call = begin(compiler, OP_CALL, receiver);
+    ExprNode *call = begin(compiler, OP_CALL, receiver);
     if (!(call->function = function_named(name)))
         return cel_fail_unknown(compiler, name.data, "function", name, nearest_function(name));
     return parse_items(compiler, call, ")", start);
@@ -222,7 +225,7 @@ static Text take_name(CelCompiler *compiler) {
 }
 
 /* primary = LITERAL | name ["(" call] | "(" expression ")" | "[" items | "{" items */
-static Node *parse_primary(CelCompiler *compiler) {
+static ExprNode *parse_primary(CelCompiler *compiler) {
     const char *start = here(compiler);
     if (compiler->token.kind == CEL_LITERAL) {
         Value value = compiler->token.value;
@@ -233,7 +236,7 @@ static Node *parse_primary(CelCompiler *compiler) {
         Text name = take_name(compiler);
         if (take(compiler, "("))
             return parse_call(compiler, name, NULL, start);
-        Node *node = cel_resolve(compiler, begin(compiler, OP_CONSTANT, NULL), name);
+        ExprNode *node = cel_resolve(compiler, begin(compiler, OP_CONSTANT, NULL), name);
         return node ? finish(compiler, node, start) : NULL;
     }
     if (take(compiler, "["))
@@ -242,20 +245,20 @@ static Node *parse_primary(CelCompiler *compiler) {
         return parse_items(compiler, begin(compiler, OP_MAP, NULL), "}", start);
     if (!take(compiler, "("))
         return fail_expected(compiler, "a value");
-    Node *inner = parse_expression(compiler);
+    ExprNode *inner = parse_expression(compiler);
     return inner && expect(compiler, ")") ? inner : NULL;
 }
 
-static Node *begin_selection(CelCompiler *compiler, Node *from) {
-    Node *node = begin(compiler, OP_SELECT, from);
+static ExprNode *begin_selection(CelCompiler *compiler, ExprNode *from) {
+    ExprNode *node = begin(compiler, OP_SELECT, from);
     node->optional = take(compiler, "?") || from->kinds & KIND_NONE;
     return node;
 }
 
 /* dotted = ["?"] WORD | WORD "(" call */
-static Node *parse_dotted(CelCompiler *compiler, Node *from, const char *start) {
+static ExprNode *parse_dotted(CelCompiler *compiler, ExprNode *from, const char *start) {
     bool may_call = !is_symbol(&compiler->token, "?");
-    Node *node = begin_selection(compiler, from);
+    ExprNode *node = begin_selection(compiler, from);
     CelToken name = compiler->token;
     if (name.kind != CEL_QUOTED_WORD) {
         /* A member may be called `in` or `null`. */
@@ -271,16 +274,16 @@ static Node *parse_dotted(CelCompiler *compiler, Node *from, const char *start) 
 }
 
 /* index = ["?"] expression "]" */
-static Node *parse_index(CelCompiler *compiler, Node *from, const char *start) {
-    Node *node = begin_selection(compiler, from);
+static ExprNode *parse_index(CelCompiler *compiler, ExprNode *from, const char *start) {
+    ExprNode *node = begin_selection(compiler, from);
     bool whole = add(compiler, node, parse_expression(compiler)) && expect(compiler, "]");
     return whole ? finish(compiler, node, start) : NULL;
 }
 
 /* member = primary {"." dotted | "[" index} */
-static Node *parse_member(CelCompiler *compiler) {
+static ExprNode *parse_member(CelCompiler *compiler) {
     const char *start = here(compiler);
-    Node *node = parse_primary(compiler);
+    ExprNode *node = parse_primary(compiler);
     while (node) {
         if (take(compiler, "."))
             node = parse_dotted(compiler, node, start);
@@ -292,21 +295,21 @@ static Node *parse_member(CelCompiler *compiler) {
     return node;
 }
 
-static Node *parse_deeper(CelCompiler *compiler, Node *production(CelCompiler *)) {
+static ExprNode *parse_deeper(CelCompiler *compiler, ExprNode *production(CelCompiler *)) {
     if (++compiler->depth > EXPR_MOST_DEPTH)
         return cel_fail(compiler, here(compiler), "the expression is nested too deeply");
-    Node *node = production(compiler);
+    ExprNode *node = production(compiler);
     compiler->depth--;
     return node;
 }
 
 /* unary = ("!" | "-") unary | member */
-static Node *parse_unary(CelCompiler *compiler) {
+static ExprNode *parse_unary(CelCompiler *compiler) {
     const char *start = here(compiler);
     bool is_not = take(compiler, "!");
     if (!is_not && !take(compiler, "-"))
         return parse_member(compiler);
-    Node *node = begin(compiler, is_not ? OP_NOT : OP_NEGATE, NULL);
+    ExprNode *node = begin(compiler, is_not ? OP_NOT : OP_NEGATE, NULL);
     bool whole = add(compiler, node, parse_deeper(compiler, parse_unary));
     return whole ? finish(compiler, node, start) : NULL;
 }
@@ -319,11 +322,11 @@ static const Infix *take_infix(CelCompiler *compiler, int lowest_level) {
 }
 
 /* binary = unary {INFIX binary}. A chain of && or || is one node, so that it has no depth. */
-static Node *parse_binary(CelCompiler *compiler, int lowest_level) {
+static ExprNode *parse_binary(CelCompiler *compiler, int lowest_level) {
     const char *start = here(compiler);
-    Node *left = parse_unary(compiler);
+    ExprNode *left = parse_unary(compiler);
     for (const Infix *infix; left && (infix = take_infix(compiler, lowest_level));) {
-        Node *node = begin(compiler, infix->op, left);
+        ExprNode *node = begin(compiler, infix->op, left);
         do {
             if (!add(compiler, node, parse_binary(compiler, infix->level + 1)))
                 return NULL;
@@ -334,23 +337,23 @@ static Node *parse_binary(CelCompiler *compiler, int lowest_level) {
 }
 
 /* conditional = binary ["?" expression ":" expression] */
-static Node *parse_conditional(CelCompiler *compiler) {
+static ExprNode *parse_conditional(CelCompiler *compiler) {
     const char *start = here(compiler);
-    Node *test = parse_binary(compiler, 0);
+    ExprNode *test = parse_binary(compiler, 0);
     if (!test || !take(compiler, "?"))
         return test;
-    Node *node = begin(compiler, OP_CONDITIONAL, test);
+    ExprNode *node = begin(compiler, OP_CONDITIONAL, test);
     bool whole = add(compiler, node, parse_expression(compiler)) && expect(compiler, ":") &&
                  add(compiler, node, parse_expression(compiler));
     return whole ? finish(compiler, node, start) : NULL;
 }
 
-static Node *parse_expression(CelCompiler *compiler) {
+static ExprNode *parse_expression(CelCompiler *compiler) {
     return parse_deeper(compiler, parse_conditional);
 }
 
-Node *cel_parse(CelCompiler *compiler) {
+ExprNode *cel_parse(CelCompiler *compiler) {
     compiler->token = cel_token(compiler->source, compiler->arena);
-    Node *root = parse_expression(compiler);
+    ExprNode *root = parse_expression(compiler);
     return !root || compiler->token.kind == CEL_END ? root : fail_expected(compiler, "an operator");
 }

@@ -1,6 +1,6 @@
 #include "expr/place.h"
 
-static const Json *own_place(Run *run, const Node *node) {
+static const Json *own_place(Run *run, const ExprNode *node) {
     RunMark mark = run_mark(run);
     Value value;
     bool in_root = evaluate(run, node, &value) && tape_holds(run->input->root, value.node);
@@ -8,14 +8,14 @@ static const Json *own_place(Run *run, const Node *node) {
     return in_root ? value.node : NULL;
 }
 
-static const Json *first_place(Run *run, const Node *node, size_t count, bool loosely) {
+static const Json *first_place(Run *run, const ExprNode *node, size_t count, bool loosely) {
     const Json *place = NULL;
     for (size_t i = 0; i < count && !place; i++)
         place = place_of(run, node->operands[i], loosely);
     return place;
 }
 
-const Json *place_of(Run *run, const Node *node, bool loosely) {
+const Json *place_of(Run *run, const ExprNode *node, bool loosely) {
     if (node->op == OP_VARIABLE && node->index != EXPR_SELF && node->index != EXPR_ROOT && !loosely)
         return NULL;
     if (node->op == OP_VARIABLE || node->op == OP_LOCAL)

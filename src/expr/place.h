@@ -8,6 +8,6 @@
  * `date(self.end)` is about /end. NULL if there is none. What is reached by way of a table, `line`
  * or `request` is the application's and not the record's, so it counts only if `loosely`, and then
  * a key does too. */
-const Json *place_of(Run *run, const Node *node, bool loosely);
+const Json *place_of(Run *run, const ExprNode *node, bool loosely);
 
 #endif

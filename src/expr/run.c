@@ -12,28 +12,29 @@ void run_release(Run *run) {
     buffer_free(&run->last_pattern_source);
 }
 
-bool run_refuse(Run *run, const Node *node, const Value *value, const char *complaint) {
-    run->fault = (Fault){.outcome = EXPR_FAILED, .node = node, .complaint = complaint};
+bool run_refuse(Run *run, const ExprNode *node, const Value *value, const char *complaint) {
+    run->fault = (RunError){.outcome = EXPR_FAILED, .node = node, .complaint = complaint};
     if (value)
         run->fault.value = *value;
     return false;
 }
 
-bool run_want(Run *run, const Node *node, const Value *value, Kind wanted) {
-    run->fault = (Fault){.outcome = EXPR_FAILED, .node = node, .value = *value, .wanted = wanted};
+bool run_want(Run *run, const ExprNode *node, const Value *value, Kind wanted) {
+    run->fault =
+        (RunError){.outcome = EXPR_FAILED, .node = node, .value = *value, .wanted = wanted};
     return false;
 }
 
-bool run_give_up(Run *run, ExprOutcome outcome, const Node *node, const char *complaint) {
-    run->fault = (Fault){.outcome = outcome, .node = node, .complaint = complaint};
+bool run_give_up(Run *run, ExprOutcome outcome, const ExprNode *node, const char *complaint) {
+    run->fault = (RunError){.outcome = outcome, .node = node, .complaint = complaint};
     run->met_pending |= outcome == EXPR_PENDING;
     return false;
 }
 
-void run_ask_ahead(Run *run, const Node *node, size_t next) {
+void run_ask_ahead(Run *run, const ExprNode *node, size_t next) {
     if (run->fault.outcome != EXPR_PENDING)
         return;
-    Fault first = run->fault;
+    RunError first = run->fault;
     for (Value unused; next < node->count; next++)
         evaluate(run, node->operands[next], &unused);
     run->fault = first;

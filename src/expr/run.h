@@ -15,16 +15,16 @@ enum {
 
 typedef struct {
     ExprOutcome outcome;
-    const Node *node;      /* whose value is wrong, or that has none */
+    const ExprNode *node;  /* whose value is wrong, or that has none */
     Value value;           /* that value; its kind is 0 if there is none */
     const char *complaint; /* "not a date"; or NULL, and one of these says what is wrong: */
     Kind wanted;
-    const Node *selection; /* that found nothing in `within` for `value` */
+    const ExprNode *selection; /* that found nothing in `within` for `value` */
     const Json *within;
     const char *advice;  /* for a mistake that is common in rules, or NULL */
     bool in_loop;        /* so the loop's variables have moved on since */
     const Json *element; /* of the innermost loop that was over a part of the record, or NULL */
-} Fault;
+} RunError;
 
 struct ExprEvaluator {
     ExprLookup *lookup;
@@ -34,7 +34,7 @@ struct ExprEvaluator {
     Arena scratch;
     const char *scratch_start; /* its `next` when it was last empty; most runs leave it so */
     size_t memory;             /* afforded so far, which covers all that stays in `scratch` */
-    Fault fault;
+    RunError fault;
     bool met_pending;
     Value locals[EXPR_MOST_LOCALS];
 
@@ -53,9 +53,9 @@ void run_forget_indexes(Run *run);
 void run_release(Run *run);
 
 /* These set the fault, and return false. `value` may be NULL. */
-bool run_refuse(Run *run, const Node *node, const Value *value, const char *complaint);
-bool run_want(Run *run, const Node *node, const Value *value, Kind wanted);
-bool run_give_up(Run *run, ExprOutcome outcome, const Node *node, const char *complaint);
+bool run_refuse(Run *run, const ExprNode *node, const Value *value, const char *complaint);
+bool run_want(Run *run, const ExprNode *node, const Value *value, Kind wanted);
+bool run_give_up(Run *run, ExprOutcome outcome, const ExprNode *node, const char *complaint);
 
 /* Adds to the fault. Returns false. */
 static inline bool run_advise(Run *run, const char *advice) {
@@ -63,21 +63,21 @@ static inline bool run_advise(Run *run, const char *advice) {
     return false;
 }
 
-static inline bool evaluate(Run *run, const Node *node, Value *result) {
+static inline bool evaluate(Run *run, const ExprNode *node, Value *result) {
     return node->evaluation(run, node, result);
 }
 
 /* As `evaluate`, and fails unless the value is of one of the kinds. */
-static inline bool evaluate_as(Run *run, const Node *node, Kind wanted, Value *result) {
+static inline bool evaluate_as(Run *run, const ExprNode *node, Kind wanted, Value *result) {
     return evaluate(run, node, result) &&
            (result->kind & wanted || run_want(run, node, result, wanted));
 }
 
 /* After an operand that is pending, evaluates those from `next` on, to ask for their keys too. */
-void run_ask_ahead(Run *run, const Node *node, size_t next);
+void run_ask_ahead(Run *run, const ExprNode *node, size_t next);
 
 /* `count` is the node's, and often known to the caller. */
-static inline bool evaluate_operands(Run *run, const Node *node, size_t count, Value *values) {
+static inline bool evaluate_operands(Run *run, const ExprNode *node, size_t count, Value *values) {
 #pragma GCC unroll 2
     for (size_t i = 0; i < count; i++)
         if (!evaluate(run, node->operands[i], &values[i])) {
@@ -111,7 +111,7 @@ static inline void run_rewind(Run *run, const RunMark *mark) {
 
 /* Keeps in `worst` the first of the faults that say least: what is not known yet outranks what is
  * not known, which outranks an error, since either might have decided the result. */
-static inline void run_note_fault(const Run *run, Fault *worst) {
+static inline void run_note_fault(const Run *run, RunError *worst) {
     if (run->fault.outcome > worst->outcome)
         *worst = run->fault;
 }

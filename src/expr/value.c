@@ -11,8 +11,8 @@ static const struct {
 } type_names[] = {
     {"null_type", KIND_NULL},
     {"bool", KIND_BOOL},
-    {"int", TYPE_INTEGER},
-    {"uint", TYPE_INTEGER},
+    {"int", TYPE_INT},
+    {"uint", TYPE_INT},
     {"double", KIND_NUMBER},
     {"string", KIND_STRING},
     {"list", KIND_LIST},

@@ -30,7 +30,7 @@ typedef enum {
 
 /* A type is a set of kinds, and this. Types are equal if they overlap, so 3 is an `int` and a
  * `double`, and 3.5 only the latter. */
-enum { TYPE_INTEGER = 1 << 10 };
+enum { TYPE_INT = 1 << 10 };
 
 enum {
     BYTES_PER_STEP = 16,

@@ -18,10 +18,10 @@ enum { STRIDE = 3 * SECONDS_PER_DAY };
 typedef struct {
     int64_t start;
     int64_t offset;
-} Period;
+} ZonePeriod;
 
 struct Zone {
-    Period *periods;
+    ZonePeriod *periods;
     size_t count;
 };
 
@@ -64,7 +64,7 @@ static const Zone *tabulate_local_zone(Arena *arena) {
         if (zone->count && offset == zone->periods[zone->count - 1].offset)
             continue;
         int64_t start = zone->count ? find_change(time - STRIDE, time) : INT64_MIN;
-        *ARENA_PUSH(arena, zone->periods, zone->count) = (Period){start, offset};
+        *ARENA_PUSH(arena, zone->periods, zone->count) = (ZonePeriod){start, offset};
     }
     return zone;
 }

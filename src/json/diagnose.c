@@ -61,7 +61,7 @@ static const char *control_code_message(char code) {
 }
 
 /* Causes that are the same whatever was expected. False if `at` shows none. */
-static bool find_intruder(Text text, size_t at, JsonFault *fault) {
+static bool find_foreign_token(Text text, size_t at, JsonFault *fault) {
     char c = byte_at(text, at);
     if (c == '\0')
         *fault = nul_bytes(text, at);
@@ -211,15 +211,15 @@ static JsonFault trailing_data(Text text, size_t end, size_t at) {
 }
 
 /* After a key or a value within a container, where neither its separator nor its closer stands. */
-static JsonFault no_separator(Text text, Standstill standstill, size_t at) {
+static JsonFault no_separator(Text text, ErrorPosition position, size_t at) {
     char c = byte_at(text, at);
-    char before = text.data[standstill.end - 1];
-    bool touches = at == standstill.end;
+    char before = text.data[position.end - 1];
+    bool touches = at == position.end;
     if (touches && before == '"' && text.data[at - 2] == '{' && is_word_byte(c))
         return glued_records(at - 2);
-    if (stands_at(text, at, "{\"") && standstill.closer == '}' && touches)
+    if (stands_at(text, at, "{\"") && position.closer == '}' && touches)
         return glued_records(at);
-    if (standstill.last == AFTER_KEY)
+    if (position.last == AFTER_KEY)
         return syntax("missing-colon", "a colon is missing after a key", at);
     if (c == '}' || c == ']')
         return syntax("wrong-closer", "a closing bracket does not match the one that is open", at);
@@ -227,33 +227,33 @@ static JsonFault no_separator(Text text, Standstill standstill, size_t at) {
         return bad_number(at);
     if (before == '"' && c != '"' && c != ':' && c != ';' && (touches || is_letter(c)))
         return syntax("unescaped-quote", "a quote within a string needs a backslash",
-                      standstill.end - 1);
+                      position.end - 1);
     return syntax("missing-comma", "a comma or a closing bracket is missing", at);
 }
 
-JsonFault diagnose_syntax(Text text, Standstill standstill) {
-    size_t separator = text_skip_space(text, standstill.end);
+JsonFault diagnose_syntax(Text text, ErrorPosition position) {
+    size_t separator = text_skip_space(text, position.end);
     size_t at = separator;
-    bool needs_separator = standstill.last == AFTER_KEY || standstill.last == AFTER_VALUE;
-    bool has_separator = needs_separator && standstill.closer &&
-                         byte_at(text, at) == (standstill.last == AFTER_KEY ? ':' : ',');
+    bool needs_separator = position.last == AFTER_KEY || position.last == AFTER_VALUE;
+    bool has_separator = needs_separator && position.closer &&
+                         byte_at(text, at) == (position.last == AFTER_KEY ? ':' : ',');
     if (has_separator)
         at = text_skip_space(text, at + 1);
 
     JsonFault fault;
-    if (find_intruder(text, at, &fault))
+    if (find_foreign_token(text, at, &fault))
         return fault;
-    if (standstill.closer == ']' && is_tagged_log_line(text))
+    if (position.closer == ']' && is_tagged_log_line(text))
         return stray_text(text, text_skip_space(text, 0));
     if (needs_separator && !has_separator)
-        return standstill.closer ? no_separator(text, standstill, at)
-                                 : trailing_data(text, standstill.end, at);
-    if (standstill.last == AFTER_VALUE && byte_at(text, at) == standstill.closer)
+        return position.closer ? no_separator(text, position, at)
+                               : trailing_data(text, position.end, at);
+    if (position.last == AFTER_VALUE && byte_at(text, at) == position.closer)
         return syntax("trailing-comma", "a trailing comma stands before a closing bracket",
                       separator);
-    if (standstill.closer == '}' && standstill.last != AFTER_KEY)
+    if (position.closer == '}' && position.last != AFTER_KEY)
         return bad_key(text, at);
-    return bad_value(text, at, standstill.last == AFTER_NOTHING);
+    return bad_value(text, at, position.last == AFTER_NOTHING);
 }
 
 JsonFault diagnose_truncation(Text text, Cut cut) {

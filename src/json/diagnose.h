@@ -6,7 +6,7 @@
 #include "json/parse.h"
 #include "json/truncation.h"
 
-JsonFault diagnose_syntax(Text text, Standstill standstill);
+JsonFault diagnose_syntax(Text text, ErrorPosition position);
 JsonFault diagnose_truncation(Text text, Cut cut);
 
 /* `at` is the first byte that is not UTF-8. */

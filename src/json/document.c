@@ -9,14 +9,14 @@ enum { LONGEST_DOCUMENT = 256 << 20, MOST_WARNINGS = 10 };
 
 typedef struct {
     size_t line, column;
-} Place;
+} LineColumn;
 
 /* Columns count characters, as editors do. */
-static Place place_of(Text text, size_t at) {
-    Place place = {1, 1};
+static LineColumn place_of(Text text, size_t at) {
+    LineColumn place = {1, 1};
     for (size_t i = 0; i < at; i++) {
         if (text.data[i] == '\n')
-            place = (Place){place.line + 1, 1};
+            place = (LineColumn){place.line + 1, 1};
         else if ((text.data[i] & 0xC0) != 0x80)
             place.column++;
     }
@@ -43,7 +43,7 @@ static bool refuse(const JsonDocument *document, JsonFault fault, Error *error) 
                     JSON_DEFAULT_DEPTH);
     if (strcmp(fault.rule, "trailing-data") == 0)
         fault.message = "more text follows the JSON value, and the file must hold only one";
-    Place place = place_of(document->text, fault.at);
+    LineColumn place = place_of(document->text, fault.at);
     return fail(error, "%s:%zu:%zu: not JSON: %s", document->name, place.line, place.column,
                 fault.message);
 }

@@ -5,14 +5,14 @@
 typedef struct {
     yajl_handle handle;
     size_t chunk_start;
-    Standstill reached;
+    ErrorPosition reached;
     char *closers; /* by depth; the first is 0 */
     size_t depth, max_depth;
 } Tracker;
 
 static int note(Tracker *tracker, LastEvent event) {
     size_t end = tracker->chunk_start + yajl_get_bytes_consumed(tracker->handle);
-    tracker->reached = (Standstill){end, event, tracker->closers[tracker->depth]};
+    tracker->reached = (ErrorPosition){end, event, tracker->closers[tracker->depth]};
     return 1;
 }
 
@@ -61,7 +61,7 @@ static int on_close(void *context) {
     return note(tracker, AFTER_VALUE);
 }
 
-Standstill locate_standstill(Text text, size_t max_depth, Arena *scratch) {
+ErrorPosition locate_error(Text text, size_t max_depth, Arena *scratch) {
     static const yajl_callbacks callbacks = {on_null,   on_boolean, NULL,      NULL,
                                              on_number, on_string,  on_object, on_key,
                                              on_close,  on_array,   on_close};

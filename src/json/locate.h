@@ -11,9 +11,9 @@ typedef struct {
     size_t end;     /* of the last token that was in order, not counting commas and colons */
     LastEvent last; /* what that token was */
     char closer;    /* what would close the innermost open container, or 0 outside any */
-} Standstill;
+} ErrorPosition;
 
 /* Stops at the first error, or at an opener past `max_depth`. */
-Standstill locate_standstill(Text text, size_t max_depth, Arena *scratch);
+ErrorPosition locate_error(Text text, size_t max_depth, Arena *scratch);
 
 #endif

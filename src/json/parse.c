@@ -16,13 +16,13 @@ typedef struct {
     Json *node;
     uint64_t key_bits; /* a Bloom filter of its keys */
     uint32_t count;
-} Level;
+} OpenContainer;
 
 struct JsonParser {
     Json *next;
-    Level level;
-    Level *outer; /* where the next level to be left open goes */
-    Level *stack, *stack_end;
+    OpenContainer level;
+    OpenContainer *outer; /* where the next level to be left open goes */
+    OpenContainer *stack, *stack_end;
     Text text;
     Arena *arena;
     size_t root_end; /* 0 until the outermost container closes */
@@ -95,8 +95,9 @@ static inline int open_container(JsonParser *parser, JsonType type) {
         parser->too_deep = true;
         return 0;
     }
-    *parser->outer++ = (Level){parser->level.node, parser->level.key_bits, parser->level.count + 1};
-    parser->level = (Level){.node = parser->next};
+    *parser->outer++ =
+        (OpenContainer){parser->level.node, parser->level.key_bits, parser->level.count + 1};
+    parser->level = (OpenContainer){.node = parser->next};
     *parser->next++ = (Json){.type = type};
     return 1;
 }
@@ -172,45 +173,45 @@ static void drop_handle(JsonParser *parser) {
 typedef struct {
     bool is_whole;
     Cut cut;
-} Reading;
+} ReadResult;
 
 /* The probe's ending may add to the tape, which is then put back. */
-static Reading probe_container(JsonParser *parser) {
+static ReadResult probe_container(JsonParser *parser) {
     Json *next = parser->next;
-    Level level = parser->level;
+    OpenContainer level = parser->level;
     Cut cut = truncation_probe(parser->text, parser->handle, &parser->scratch);
     parser->next = next;
     parser->level = level;
-    return (Reading){.cut = cut};
+    return (ReadResult){.cut = cut};
 }
 
 /* yajl has no reset, but a handle that allows many values is ready for the next text once a
  * container has closed. `on_close` sees to it that one text holds only one. */
-static Reading read_container(JsonParser *parser) {
+static ReadResult read_container(JsonParser *parser) {
     if (!parser->handle) {
         parser->handle = sax_open(&callbacks, parser, &parser->scratch);
         yajl_config(parser->handle, yajl_allow_multiple_values, 1);
     }
     if (!sax_feed(parser->handle, parser->text))
-        return (Reading){0};
-    return parser->root_end ? (Reading){.is_whole = true} : probe_container(parser);
+        return (ReadResult){0};
+    return parser->root_end ? (ReadResult){.is_whole = true} : probe_container(parser);
 }
 
-static Reading read_scalar(JsonParser *parser) {
+static ReadResult read_scalar(JsonParser *parser) {
     yajl_handle handle = sax_open(&callbacks, parser, &parser->scratch);
     if (!sax_feed(handle, parser->text))
-        return (Reading){0};
+        return (ReadResult){0};
     /* Without the newline, yajl overlooks a string that opens after the value. */
     if (sax_feed(handle, TEXT("\n")) && yajl_complete_parse(handle) == yajl_status_ok)
-        return (Reading){.is_whole = true};
-    return (Reading){.cut = truncation_probe(parser->text, NULL, &parser->scratch)};
+        return (ReadResult){.is_whole = true};
+    return (ReadResult){.cut = truncation_probe(parser->text, NULL, &parser->scratch)};
 }
 
 /* Fills a tape, and leaves `parser->next` at its end. */
-static Reading read_tape(JsonParser *parser, Text text, Arena *arena, Json **tape) {
+static ReadResult read_tape(JsonParser *parser, Text text, Arena *arena, Json **tape) {
     size_t room = most_nodes(parser, text) * sizeof **tape;
     parser->next = *tape = arena_alloc(arena, room);
-    parser->level = (Level){0};
+    parser->level = (OpenContainer){0};
     parser->outer = parser->stack;
     parser->text = text;
     parser->arena = arena;
@@ -219,7 +220,7 @@ static Reading read_tape(JsonParser *parser, Text text, Arena *arena, Json **tap
 
     size_t start = text_skip_space(text, 0);
     bool is_container = start < text.length && (text.data[start] == '{' || text.data[start] == '[');
-    Reading reading = is_container ? read_container(parser) : read_scalar(parser);
+    ReadResult reading = is_container ? read_container(parser) : read_scalar(parser);
     if (!reading.is_whole || !is_container || text.length > SHORT_TEXT)
         drop_handle(parser);
     arena_shrink(arena, *tape, room, (size_t)(parser->next - *tape) * sizeof **tape);
@@ -245,12 +246,12 @@ static JsonResult explain(JsonParser *parser, Text text, Cut cut) {
         result.fault = diagnose_truncation(text, cut);
         result.finished = close_early(parser);
     } else {
-        Standstill standstill = locate_standstill(text, max_depth_of(parser), &parser->scratch);
+        ErrorPosition position = locate_error(text, max_depth_of(parser), &parser->scratch);
         result.fault =
             parser->too_deep
                 ? (JsonFault){JSON_LIMIT, "max-depth",
-                              "it is nested deeper than the limit, --max-depth", standstill.end}
-                : diagnose_syntax(text, standstill);
+                              "it is nested deeper than the limit, --max-depth", position.end}
+                : diagnose_syntax(text, position);
     }
     drop_handle(parser);
     return result;
@@ -258,7 +259,7 @@ static JsonResult explain(JsonParser *parser, Text text, Cut cut) {
 
 static JsonResult parse_screened(JsonParser *parser, Text text, Arena *arena) {
     Json *tape;
-    Reading reading = read_tape(parser, text, arena, &tape);
+    ReadResult reading = read_tape(parser, text, arena, &tape);
     if (!reading.is_whole)
         return explain(parser, text, reading.cut);
     return (JsonResult){.value = tape, .has_duplicate_keys = parser->has_duplicate_keys};

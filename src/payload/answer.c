@@ -1,7 +1,7 @@
 #include "payload/answer.h"
 
 #include "payload/causes.h"
-#include "payload/loop.h"
+#include "payload/repetition.h"
 #include "json/compare.h"
 
 #define LOOP_MESSAGE "the text was cut off while it repeated itself; more tokens would not help"
@@ -16,8 +16,8 @@ static const Json *decode(Answer answer, const DecodeOptions *options, JsonParse
 
 /* The answer that speaks for several: one that is cut, else the first if they agree or all fail.
  * NULL if they disagree. */
-static const Answer *speaker_of(const Answers *answers, const DecodeOptions *options,
-                                JsonParser *parser, Arena *arena) {
+static const Answer *representative_of(const Answers *answers, const DecodeOptions *options,
+                                       JsonParser *parser, Arena *arena) {
     const Json *previous = NULL;
     bool agree = true;
     for (size_t i = 0; i < answers->count; i++) {
@@ -35,7 +35,7 @@ static const Answer *speaker_of(const Answers *answers, const DecodeOptions *opt
 bool answers_decode(const Answers *answers, const DecodeOptions *options, JsonParser *parser,
                     Judgement *judgement, Arena *arena) {
     const Answer *answer =
-        answers->count == 1 ? answers->items : speaker_of(answers, options, parser, arena);
+        answers->count == 1 ? answers->items : representative_of(answers, options, parser, arena);
     if (!answer) {
         Text message =
             arena_printf(arena, "the line holds %zu answers, and they differ", answers->count);

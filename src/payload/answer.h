@@ -3,7 +3,7 @@
 #define JLSIFT_PAYLOAD_ANSWER_H
 
 #include "payload/decode.h"
-#include "payload/reply.h"
+#include "provider/reply.h"
 
 /* Sets the judgement's `value` or, returning false, its reason. There is at least one answer. */
 bool answers_decode(const Answers *answers, const DecodeOptions *options, JsonParser *parser,

@@ -3,7 +3,7 @@
 #include "base/map.h"
 #include "payload/causes.h"
 #include "payload/fault.h"
-#include "payload/repair.h"
+#include "repair/repair.h"
 #include "json/duplicates.h"
 #include "json/pointer.h"
 

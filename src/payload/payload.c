@@ -4,8 +4,8 @@
 
 #include "payload/answer.h"
 #include "payload/causes.h"
-#include "payload/latex.h"
-#include "payload/provider.h"
+#include "provider/provider.h"
+#include "repair/latex.h"
 #include "json/pointer.h"
 #include "json/write.h"
 
@@ -27,14 +27,14 @@ static Text quote(const Json *value, Arena *arena) {
 }
 
 /* The sentence in an error, which providers wrap up to three times; else its code; else NULL. */
-static const Json *gist_of(const Json *error, int depth) {
+static const Json *message_of(const Json *error, int depth) {
     static const char *const keys[] = {"error", "message", "errorMessage", "code", "type"};
     if (json_string(error).length)
         return error;
-    const Json *gist = NULL;
-    for (size_t i = 0; error && depth < DEEPEST_ERROR && !gist && i < COUNT_OF(keys); i++)
-        gist = gist_of(json_get(error, keys[i]), depth + 1);
-    return gist;
+    const Json *sentence = NULL;
+    for (size_t i = 0; error && depth < DEEPEST_ERROR && !sentence && i < COUNT_OF(keys); i++)
+        sentence = message_of(json_get(error, keys[i]), depth + 1);
+    return sentence;
 }
 
 static bool fail_request(const Reply *reply, Judgement *judgement, Arena *arena) {
@@ -44,9 +44,9 @@ static bool fail_request(const Reply *reply, Judgement *judgement, Arena *arena)
         buffer_printf(&message, " with HTTP status %.*s",
                       TEXT_ARG(quote(reply->http_status, arena)));
     const Json *detail = reply->error ? reply->error : reply->batch_result;
-    const Json *gist = gist_of(detail ? detail : reply->response, 0);
-    if (gist)
-        buffer_printf(&message, ": %.*s", TEXT_ARG(quote(gist, arena)));
+    const Json *sentence = message_of(detail ? detail : reply->response, 0);
+    if (sentence)
+        buffer_printf(&message, ": %.*s", TEXT_ARG(quote(sentence, arena)));
     return fail_payload(judgement, REASON_PROVIDER_ERROR, CAUSE_REQUEST_FAILED,
                         buffer_text(&message), detail ? detail : reply->http_status, arena);
 }
@@ -60,7 +60,7 @@ static bool fail_stop(const Reply *reply, Reason reason, const char *before, con
 }
 
 /* Whether the provider has nothing against the answer, the limit of tokens aside. */
-static bool heed_provider(const Reply *reply, Judgement *judgement, Arena *arena) {
+static bool check_provider_status(const Reply *reply, Judgement *judgement, Arena *arena) {
     if (reply->error || reply->http_status || reply->batch_result)
         return fail_request(reply, judgement, arena);
     if (reply->stop == STOP_FAILED)
@@ -132,7 +132,8 @@ static bool fail_without_answer(const PayloadOptions *options, const Reply *repl
     } else if (!known) {
         return fail_payload(
             judgement, REASON_NO_PAYLOAD, CAUSE_UNKNOWN_SHAPE,
-            provider_disown(options->provider, judgement->line, reply->shape, arena), NULL, arena);
+            provider_explain_mismatch(options->provider, judgement->line, reply->shape, arena),
+            NULL, arena);
     }
     return fail_payload(judgement, REASON_NO_PAYLOAD, CAUSE_NO_ANSWER, message, NULL, arena);
 }
@@ -156,7 +157,7 @@ bool payload_extract(const PayloadOptions *options, JsonParser *parser, Judgemen
     judgement->payload_text = reply.answers.count ? reply.answers.items->text : NO_TEXT;
     judgement->value = NULL;
 
-    if (!heed_provider(&reply, judgement, arena))
+    if (!check_provider_status(&reply, judgement, arena))
         return false;
     if (reply.stop == STOP_LIMIT)
         return answers_fail_at_limit(&reply.answers, &options->decode, parser, judgement, arena);

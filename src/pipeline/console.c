@@ -144,7 +144,7 @@ static void add_verdicts(Buffer *out, const Summary *summary) {
 
 static void add_causes(Buffer *out, const Summary *summary) {
     Arena arena = {0};
-    const Cause *causes = summary_causes(summary, &arena);
+    const CauseCount *causes = summary_causes(summary, &arena);
     if (summary->causes.count)
         buffer_add_string(out, "\nTop causes:\n");
     for (size_t i = 0; i < summary->causes.count && i < MOST_CAUSES; i++) {

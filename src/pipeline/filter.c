@@ -5,28 +5,28 @@
 #include "base/signals.h"
 #include "pipeline/workers.h"
 
-enum { MISSING_PER_PARCEL = 64 };
+enum { MISSING_PER_OUTPUT = 64 };
 
 static bool deliver_missing(SiftShared *shared, Streams *streams, Error *error) {
     Buffer time = {0};
     calendar_format(&time, wall_clock_now(&shared->clock));
     Arena arena = {0};
-    Parcel parcel = {0};
+    OutputBatch output = {0};
     bool ok = true;
     for (size_t count = 1; ok && count;) {
         Record letter;
-        for (count = 0;
-             count < MISSING_PER_PARCEL && roster_next_missing(shared->roster, &letter, &arena);
+        for (count = 0; count < MISSING_PER_OUTPUT &&
+                        request_tracker_next_missing(shared->tracker, &letter, &arena);
              count++) {
             letter.time = buffer_text(&time);
-            parcel_add(&parcel, shared->routes, &letter, &arena);
+            output_batch_add(&output, shared->routes, &letter, &arena);
             arena_reset(&arena);
         }
-        parcel_seal(&parcel, shared->routes);
-        ok = streams_deliver(streams, &parcel, 0, error);
-        parcel_clear(&parcel);
+        output_batch_seal(&output, shared->routes);
+        ok = streams_deliver(streams, &output, 0, error);
+        output_batch_clear(&output);
     }
-    parcel_free(&parcel);
+    output_batch_free(&output);
     arena_free(&arena);
     buffer_free(&time);
     return ok;
@@ -38,8 +38,8 @@ static void say_replayed(Streams *streams) {
                 summary->tallies[TALLY_ACCEPTED], summary_judged(summary));
 }
 
-static Feed *open_feed(const FilterOptions *options, const Contract *contract) {
-    return feed_new(&(FeedOptions){
+static BatchReader *open_reader(const FilterOptions *options, const Contract *contract) {
+    return batch_reader_new(&(BatchReaderOptions){
         .inputs = &options->inputs,
         .stdin_name = options->streams.source,
         .spill = options->streams.spill,
@@ -52,17 +52,17 @@ static Feed *open_feed(const FilterOptions *options, const Contract *contract) {
 static bool sift_inputs(const FilterOptions *options, SiftShared *shared, Streams *streams,
                         Error *error) {
     const Contract *contract = shared->routes->contract;
-    Feed *feed = open_feed(options, contract);
-    shared->roster = contract->requests ? roster_new(contract) : NULL;
-    bool ok = workers_run(shared, feed, streams, (size_t)options->streams.jobs, error);
+    BatchReader *reader = open_reader(options, contract);
+    shared->tracker = contract->requests ? request_tracker_new(contract) : NULL;
+    bool ok = workers_run(shared, reader, streams, (size_t)options->streams.jobs, error);
     /* A result may lie in what was not read; and a replay sees only the results that failed. */
-    if (ok && shared->roster && feed_was_whole(feed) && !options->replay)
+    if (ok && shared->tracker && batch_reader_was_whole(reader) && !options->replay)
         ok = deliver_missing(shared, streams, error);
     if (ok && options->replay && !options->streams.quiet)
         say_replayed(streams);
     key_set_free(&shared->replayed_keys);
-    roster_free(shared->roster);
-    feed_free(feed);
+    request_tracker_free(shared->tracker);
+    batch_reader_free(reader);
     return ok;
 }
 
@@ -71,8 +71,8 @@ Status filter_run(const FilterOptions *options, const Contract *contract, Error 
     SiftShared shared = {.routes = &routes,
                          .replay = options->replay,
                          .force = options->force,
-                         .keys_turn = TURNSTILE_INITIALIZER,
-                         .roster_turn = TURNSTILE_INITIALIZER};
+                         .keys_lock = ORDERED_LOCK_INITIALIZER,
+                         .tracker_lock = ORDERED_LOCK_INITIALIZER};
     if (!wall_clock_init(&shared.clock, error) ||
         !routes_plan(&routes, &options->streams, contract, &options->inputs, options->replay,
                      error) ||

@@ -2,8 +2,8 @@
 #ifndef JLSIFT_PIPELINE_FILTER_H
 #define JLSIFT_PIPELINE_FILTER_H
 
+#include "judge/contract.h"
 #include "pipeline/options.h"
-#include "verdict/contract.h"
 
 typedef struct {
     StreamOptions streams;

@@ -10,7 +10,7 @@ typedef struct {
     bool given;
     bool is_share;
     uint64_t limit; /* lines; or, of a share, lines in a million */
-} Threshold;
+} BadLineLimit;
 
 typedef struct {
     const char *accepted, *rejected, *dead_letter, *audit, *summary;
@@ -21,7 +21,7 @@ typedef struct {
     Labels carried; /* each value is a JSON Pointer, as a string */
     const char *source;
     bool redact;
-    Threshold max_bad;
+    BadLineLimit max_bad;
     uint64_t jobs;
     bool quiet;
 } StreamOptions;

@@ -3,8 +3,8 @@
 #define JLSIFT_PIPELINE_ROUTES_H
 
 #include "io/output.h"
+#include "judge/contract.h"
 #include "pipeline/options.h"
-#include "verdict/contract.h"
 
 /* A sink is one file. Streams that name the same file share a sink, and so keep input order. */
 enum { ACCEPTED_SINK = 0, MOST_SINKS = 4, NO_SINK = -1 };

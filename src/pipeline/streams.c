@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "base/signals.h"
 #include "pipeline/console.h"
-#include "pipeline/overflow.h"
+#include "pipeline/long_line.h"
 
 enum { MOST_OUTAGES_SAID = 20, MILLION = 1000000 };
 
@@ -27,15 +27,15 @@ typedef struct {
     bool ok;
     Error *first;
     Error later;
-} Steps;
+} FirstError;
 
-static Error *next_error(Steps *steps) {
-    return steps->ok ? steps->first : &steps->later;
+static Error *next_error(FirstError *errors) {
+    return errors->ok ? errors->first : &errors->later;
 }
 
-static void close_sinks(Streams *streams, Steps *steps) {
+static void close_sinks(Streams *streams, FirstError *errors) {
     for (size_t sink = 0; sink < MOST_SINKS; sink++)
-        steps->ok &= output_close(streams->sinks[sink], next_error(steps));
+        errors->ok &= output_close(streams->sinks[sink], next_error(errors));
 }
 
 static void free_streams(Streams *streams) {
@@ -47,7 +47,7 @@ static void free_streams(Streams *streams) {
 static bool open_outputs(Streams *streams, Error *error) {
     const Routes *routes = streams->routes;
     const char *summary = routes->options->summary;
-    if (routes->options->spill && !overflow_prepare_folder(routes->options->spill, error))
+    if (routes->options->spill && !long_line_prepare_folder(routes->options->spill, error))
         return false;
     for (int sink = ACCEPTED_SINK + 1; sink < routes->sink_count; sink++)
         if (!(streams->sinks[sink] = output_open(routes->paths[sink], OUTPUT_QUEUE, error)))
@@ -71,9 +71,9 @@ Streams *streams_open(const Routes *routes, const RunInfo *run, Error *error) {
     Streams *streams = NEW(Streams);
     streams->routes = routes;
     if (!open_outputs(streams, error)) {
-        Steps steps = {.ok = false};
-        close_sinks(streams, &steps);
-        output_close(streams->summary_file, &steps.later);
+        FirstError errors = {.ok = false};
+        close_sinks(streams, &errors);
+        output_close(streams->summary_file, &errors.later);
         free_streams(streams);
         return NULL;
     }
@@ -130,37 +130,38 @@ static bool describe_bad_lines(Streams *streams, Text descriptions, Error *error
     return false;
 }
 
-static void say_problems(Streams *streams, const Parcel *parcel) {
-    for (size_t i = 0; i < parcel->outages.count && streams->outages.count < MOST_OUTAGES_SAID;
+static void say_problems(Streams *streams, const OutputBatch *output) {
+    for (size_t i = 0; i < output->outages.count && streams->outages.count < MOST_OUTAGES_SAID;
          i++) {
-        MapEntry *outage = map_put(&streams->outages, parcel->outages.entries[i].key);
+        MapEntry *outage = map_put(&streams->outages, output->outages.entries[i].key);
         if (outage->count++ == 0)
             streams_say(streams, "%s", outage->key.data);
     }
-    if (parcel->cut_a_line && !streams->cut_a_line)
+    if (output->cut_a_line && !streams->cut_a_line)
         streams_say(streams,
                     "a line past --max-line was not kept whole; --spill DIR keeps such lines");
-    streams->cut_a_line |= parcel->cut_a_line;
-    for (size_t i = 0; i < parcel->summary.input_count; i++)
-        if (parcel->summary.inputs[i].message.data)
-            say_input_problem(streams, &parcel->summary.inputs[i]);
+    streams->cut_a_line |= output->cut_a_line;
+    for (size_t i = 0; i < output->summary.input_count; i++)
+        if (output->summary.inputs[i].message.data)
+            say_input_problem(streams, &output->summary.inputs[i]);
 }
 
-bool streams_deliver(Streams *streams, const Parcel *parcel, uint64_t bytes_read, Error *error) {
+bool streams_deliver(Streams *streams, const OutputBatch *output, uint64_t bytes_read,
+                     Error *error) {
     const Routes *routes = streams->routes;
     for (int sink = ACCEPTED_SINK + 1; sink < routes->sink_count; sink++)
-        if (!output_write(streams->sinks[sink], buffer_text(&parcel->bytes[sink]), error))
+        if (!output_write(streams->sinks[sink], buffer_text(&output->bytes[sink]), error))
             return false;
-    if (!describe_bad_lines(streams, buffer_text(&parcel->descriptions), error))
+    if (!describe_bad_lines(streams, buffer_text(&output->descriptions), error))
         return false;
-    say_problems(streams, parcel);
+    say_problems(streams, output);
     const Buffer *accepted =
-        routes->compresses ? &parcel->compressed : &parcel->bytes[ACCEPTED_SINK];
+        routes->compresses ? &output->compressed : &output->bytes[ACCEPTED_SINK];
     if (!output_write(streams->sinks[ACCEPTED_SINK], buffer_text(accepted), error))
         return false;
-    if (parcel->sum.length)
-        gzip_extend_sum(&streams->sum, parcel->sum);
-    summary_merge(&streams->summary, &parcel->summary);
+    if (output->sum.length)
+        gzip_extend_sum(&streams->sum, output->sum);
+    summary_merge(&streams->summary, &output->summary);
     console_update(&streams->console, &streams->summary, bytes_read);
     return true;
 }
@@ -169,25 +170,25 @@ const Summary *streams_summary(const Streams *streams) {
     return &streams->summary;
 }
 
-static void finish_files(Streams *streams, Steps *steps) {
+static void finish_files(Streams *streams, FirstError *errors) {
     Buffer bytes = {0};
     if (streams->routes->compresses) {
         gzip_add_trailer(&bytes, streams->sum);
-        steps->ok &=
-            output_write(streams->sinks[ACCEPTED_SINK], buffer_text(&bytes), next_error(steps));
+        errors->ok &=
+            output_write(streams->sinks[ACCEPTED_SINK], buffer_text(&bytes), next_error(errors));
     }
-    close_sinks(streams, steps);
-    streams->summary.complete = steps->ok && !signals_stopping();
+    close_sinks(streams, errors);
+    streams->summary.complete = errors->ok && !signals_stopping();
     if (streams->summary_file) {
         bytes.length = 0;
         summary_write(&bytes, &streams->summary);
-        steps->ok &= output_write(streams->summary_file, buffer_text(&bytes), next_error(steps));
-        steps->ok &= output_close(streams->summary_file, next_error(steps));
+        errors->ok &= output_write(streams->summary_file, buffer_text(&bytes), next_error(errors));
+        errors->ok &= output_close(streams->summary_file, next_error(errors));
     }
     buffer_free(&bytes);
 }
 
-static bool exceeds(Threshold threshold, uint64_t bad, uint64_t judged) {
+static bool exceeds(BadLineLimit threshold, uint64_t bad, uint64_t judged) {
     return threshold.given &&
            (threshold.is_share ? bad * MILLION > threshold.limit * judged : bad > threshold.limit);
 }
@@ -207,12 +208,12 @@ static Status conclude(const Streams *streams) {
 }
 
 Status streams_close(Streams *streams, bool succeeded, Error *error) {
-    Steps steps = {.ok = succeeded, .first = error};
-    finish_files(streams, &steps);
+    FirstError errors = {.ok = succeeded, .first = error};
+    finish_files(streams, &errors);
     console_clear(&streams->console);
-    if (steps.ok)
+    if (errors.ok)
         console_show_table(&streams->console, &streams->summary);
-    Status status = steps.ok ? conclude(streams) : STATUS_FAILED;
+    Status status = errors.ok ? conclude(streams) : STATUS_FAILED;
     free_streams(streams);
     return status;
 }

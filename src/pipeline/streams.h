@@ -2,7 +2,7 @@
 #ifndef JLSIFT_PIPELINE_STREAMS_H
 #define JLSIFT_PIPELINE_STREAMS_H
 
-#include "pipeline/parcel.h"
+#include "pipeline/output_batch.h"
 
 typedef struct Streams Streams;
 
@@ -17,9 +17,10 @@ typedef struct {
  * NULL on failure. */
 Streams *streams_open(const Routes *routes, const RunInfo *run, Error *error);
 
-/* Writes a sealed parcel. Letters go first, so that no accepted line is ever ahead of an earlier
- * line's letter. `bytes_read` is how much of the input files lies behind it. */
-bool streams_deliver(Streams *streams, const Parcel *parcel, uint64_t bytes_read, Error *error);
+/* Writes a sealed output batch. Letters go first, so that no accepted line is ever ahead of an
+ * earlier line's letter. `bytes_read` is how much of the input files lies behind it. */
+bool streams_deliver(Streams *streams, const OutputBatch *output, uint64_t bytes_read,
+                     Error *error);
 
 /* As `diag_say`, clear of the progress line. */
 void streams_say(Streams *streams, const char *format, ...) PRINTF_LIKE(2, 3);

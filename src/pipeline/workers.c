@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "base/signals.h"
-#include "verdict/judge.h"
+#include "judge/judge.h"
 
 enum {
     MOST_JOBS = 256,
@@ -14,9 +14,9 @@ enum {
     CAP_PER_JOB = 64 << 20,  /* under a cap on memory, most of it is left for such a line */
 };
 
-/* A parcel on its way out. */
+/* An output batch on its way out. */
 typedef struct {
-    Parcel parcel;
+    OutputBatch output;
     uint64_t bytes_read;
     Text source;
     const char *advice; /* about that input, or NULL */
@@ -29,7 +29,7 @@ typedef struct {
     SiftShared *shared;
 
     pthread_mutex_t reading; /* guards these */
-    Feed *feed;
+    BatchReader *reader;
     uint64_t next_ticket;
     pthread_t *threads;
     size_t thread_count, most_threads;
@@ -44,100 +44,100 @@ typedef struct {
     Streams *streams; /* these belong to the thread that is delivering */
     bool failed;
     Error *error;
-} Crew;
+} WorkerPool;
 
 static void *work(void *context);
 
-static void add_thread(Crew *crew) {
+static void add_thread(WorkerPool *pool) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, JUDGE_STACK_SIZE);
     /* Fewer threads give the same output. */
-    if (pthread_create(&crew->threads[crew->thread_count], &attributes, work, crew) == 0)
-        crew->thread_count++;
+    if (pthread_create(&pool->threads[pool->thread_count], &attributes, work, pool) == 0)
+        pool->thread_count++;
     else
-        crew->most_threads = crew->thread_count;
+        pool->most_threads = pool->thread_count;
     pthread_attr_destroy(&attributes);
 }
 
-static void wait_until_delivered(Crew *crew, uint64_t count) {
-    pthread_mutex_lock(&crew->lock);
-    while (crew->delivered < count)
-        pthread_cond_wait(&crew->slot_freed, &crew->lock);
-    pthread_mutex_unlock(&crew->lock);
+static void wait_until_delivered(WorkerPool *pool, uint64_t count) {
+    pthread_mutex_lock(&pool->lock);
+    while (pool->delivered < count)
+        pthread_cond_wait(&pool->slot_freed, &pool->lock);
+    pthread_mutex_unlock(&pool->lock);
 }
 
 /* Reads the next batch, once there is a slot for it. The caller holds `reading`. */
-static bool take_batch(Crew *crew, Batch *batch, uint64_t *ticket) {
-    if (crew->next_ticket >= crew->slot_count)
-        wait_until_delivered(crew, crew->next_ticket - crew->slot_count + 1);
-    if (!feed_next(crew->feed, batch))
+static bool take_batch(WorkerPool *pool, InputBatch *batch, uint64_t *ticket) {
+    if (pool->next_ticket >= pool->slot_count)
+        wait_until_delivered(pool, pool->next_ticket - pool->slot_count + 1);
+    if (!batch_reader_next(pool->reader, batch))
         return false;
-    *ticket = crew->next_ticket++;
+    *ticket = pool->next_ticket++;
     size_t size = batch->block.bytes.length;
-    if (size >= BUSY_BATCH && size < HEAVY_BATCH && crew->thread_count < crew->most_threads)
-        add_thread(crew);
+    if (size >= BUSY_BATCH && size < HEAVY_BATCH && pool->thread_count < pool->most_threads)
+        add_thread(pool);
     return true;
 }
 
-static void deliver(Crew *crew, Slot *slot) {
-    if (!crew->failed) {
-        crew->failed =
-            !streams_deliver(crew->streams, &slot->parcel, slot->bytes_read, crew->error);
-        if (!crew->failed && slot->failed) {
-            crew->failed = true;
-            *crew->error = slot->error;
+static void deliver(WorkerPool *pool, Slot *slot) {
+    if (!pool->failed) {
+        pool->failed =
+            !streams_deliver(pool->streams, &slot->output, slot->bytes_read, pool->error);
+        if (!pool->failed && slot->failed) {
+            pool->failed = true;
+            *pool->error = slot->error;
         }
-        if (crew->failed)
+        if (pool->failed)
             signals_request_stop(0);
-        else if (slot->advice && !crew->shared->routes->options->quiet)
-            streams_say(crew->streams, "%.*s: %s", TEXT_ARG(slot->source), slot->advice);
+        else if (slot->advice && !pool->shared->routes->options->quiet)
+            streams_say(pool->streams, "%.*s: %s", TEXT_ARG(slot->source), slot->advice);
     }
-    parcel_clear(&slot->parcel);
+    output_batch_clear(&slot->output);
 }
 
-static void hand_in(Crew *crew, Slot *slot) {
-    pthread_mutex_lock(&crew->lock);
+static void hand_in(WorkerPool *pool, Slot *slot) {
+    pthread_mutex_lock(&pool->lock);
     slot->ready = true;
-    while (!crew->delivering && (slot = &crew->slots[crew->delivered % crew->slot_count])->ready) {
-        crew->delivering = true;
-        pthread_mutex_unlock(&crew->lock);
-        deliver(crew, slot);
-        pthread_mutex_lock(&crew->lock);
-        crew->delivering = slot->ready = false;
-        crew->delivered++;
-        pthread_cond_broadcast(&crew->slot_freed);
+    while (!pool->delivering && (slot = &pool->slots[pool->delivered % pool->slot_count])->ready) {
+        pool->delivering = true;
+        pthread_mutex_unlock(&pool->lock);
+        deliver(pool, slot);
+        pthread_mutex_lock(&pool->lock);
+        pool->delivering = slot->ready = false;
+        pool->delivered++;
+        pthread_cond_broadcast(&pool->slot_freed);
     }
-    pthread_mutex_unlock(&crew->lock);
+    pthread_mutex_unlock(&pool->lock);
 }
 
-static void sift_batch(Crew *crew, Sifter *sifter, Batch *batch, uint64_t ticket) {
-    Slot *slot = &crew->slots[ticket % crew->slot_count];
-    slot->failed = !sifter_sift(sifter, batch, ticket, &slot->parcel, &slot->error);
+static void sift_batch(WorkerPool *pool, Sifter *sifter, InputBatch *batch, uint64_t ticket) {
+    Slot *slot = &pool->slots[ticket % pool->slot_count];
+    slot->failed = !sifter_sift(sifter, batch, ticket, &slot->output, &slot->error);
     slot->bytes_read = batch->bytes_read;
     slot->source = batch->source;
     slot->advice = batch->advice;
     buffer_clear(&batch->block.bytes);
-    hand_in(crew, slot);
+    hand_in(pool, slot);
 }
 
 static void *work(void *context) {
-    Crew *crew = context;
-    Sifter *sifter = sifter_new(crew->shared);
-    Batch batch = {0};
-    pthread_mutex_lock(&crew->reading);
-    for (uint64_t ticket; take_batch(crew, &batch, &ticket);) {
+    WorkerPool *pool = context;
+    Sifter *sifter = sifter_new(pool->shared);
+    InputBatch batch = {0};
+    pthread_mutex_lock(&pool->reading);
+    for (uint64_t ticket; take_batch(pool, &batch, &ticket);) {
         if (batch.block.bytes.length >= HEAVY_BATCH) {
-            wait_until_delivered(crew, ticket);
-            sift_batch(crew, sifter, &batch, ticket);
-            wait_until_delivered(crew, ticket + 1);
+            wait_until_delivered(pool, ticket);
+            sift_batch(pool, sifter, &batch, ticket);
+            wait_until_delivered(pool, ticket + 1);
         } else {
-            pthread_mutex_unlock(&crew->reading);
-            sift_batch(crew, sifter, &batch, ticket);
-            pthread_mutex_lock(&crew->reading);
+            pthread_mutex_unlock(&pool->reading);
+            sift_batch(pool, sifter, &batch, ticket);
+            pthread_mutex_lock(&pool->reading);
         }
     }
-    pthread_mutex_unlock(&crew->reading);
+    pthread_mutex_unlock(&pool->reading);
     buffer_free(&batch.block.bytes);
     sifter_free(sifter);
     return NULL;
@@ -155,12 +155,13 @@ static size_t jobs_allowed(size_t wanted) {
     return wanted <= most ? wanted : most ? most : 1;
 }
 
-bool workers_run(SiftShared *shared, Feed *feed, Streams *streams, size_t jobs, Error *error) {
+bool workers_run(SiftShared *shared, BatchReader *reader, Streams *streams, size_t jobs,
+                 Error *error) {
     jobs = jobs_allowed(jobs ? jobs : processors_available());
-    Crew crew = {
+    WorkerPool pool = {
         .shared = shared,
         .reading = PTHREAD_MUTEX_INITIALIZER,
-        .feed = feed,
+        .reader = reader,
         .threads = memory_new(jobs, sizeof(pthread_t)),
         .most_threads = jobs - 1,
         .lock = PTHREAD_MUTEX_INITIALIZER,
@@ -169,14 +170,14 @@ bool workers_run(SiftShared *shared, Feed *feed, Streams *streams, size_t jobs, 
         .streams = streams,
         .error = error,
     };
-    crew.slots = memory_new(crew.slot_count, sizeof *crew.slots);
-    work(&crew);
+    pool.slots = memory_new(pool.slot_count, sizeof *pool.slots);
+    work(&pool);
     /* The feed has ended, so no thread is added any more. */
-    for (size_t i = 0; i < crew.thread_count; i++)
-        pthread_join(crew.threads[i], NULL);
-    for (size_t i = 0; i < crew.slot_count; i++)
-        parcel_free(&crew.slots[i].parcel);
-    free(crew.slots);
-    free(crew.threads);
-    return !crew.failed;
+    for (size_t i = 0; i < pool.thread_count; i++)
+        pthread_join(pool.threads[i], NULL);
+    for (size_t i = 0; i < pool.slot_count; i++)
+        output_batch_free(&pool.slots[i].output);
+    free(pool.slots);
+    free(pool.threads);
+    return !pool.failed;
 }

@@ -11,6 +11,7 @@
 
 /* Returns once the feed has ended and all is delivered, or after the first failure. `jobs` is the
  * most threads to use, the caller's among them; 0 is one for each processor. */
-bool workers_run(SiftShared *shared, Feed *feed, Streams *streams, size_t jobs, Error *error);
+bool workers_run(SiftShared *shared, BatchReader *reader, Streams *streams, size_t jobs,
+                 Error *error);
 
 #endif

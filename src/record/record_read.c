@@ -54,12 +54,12 @@ typedef struct {
     const Json *verdict, *reason, *source, *line, *offset, *key, *id, *time, *replayed, *contract,
         *checks, *labels, *model, *usage, *errors, *more_errors, *warnings, *repairs, *repairable,
         *retries, *value, *payload, *request, *raw, *raw_base64, *raw_partial, *raw_file, *length;
-} Members;
+} RecordMembers;
 
 #define MEMBER(name)                                                                               \
-    { TEXT_INIT(#name), offsetof(Members, name) }
+    { TEXT_INIT(#name), offsetof(RecordMembers, name) }
 
-static Members find_members(const Json *line) {
+static RecordMembers find_members(const Json *line) {
     static const struct {
         Text name;
         size_t offset;
@@ -72,7 +72,7 @@ static Members find_members(const Json *line) {
         MEMBER(value),      MEMBER(payload),     MEMBER(request),    MEMBER(raw),
         MEMBER(raw_base64), MEMBER(raw_partial), MEMBER(raw_file),   MEMBER(length),
     };
-    Members members = {0};
+    RecordMembers members = {0};
     JSON_EACH_MEMBER (key, line) {
         for (size_t i = 0; i < COUNT_OF(known); i++) {
             if (text_equal(json_text(key), known[i].name)) {
@@ -84,7 +84,7 @@ static Members find_members(const Json *line) {
     return members;
 }
 
-static bool read_reason(const Members *members, Reason *reason, Error *error) {
+static bool read_reason(const RecordMembers *members, Reason *reason, Error *error) {
     int verdict = text_index(json_string(members->verdict), verdict_names, VERDICT_COUNT);
     if (verdict < 0)
         return fail(error, "it has no known \"verdict\"");
@@ -104,7 +104,7 @@ static bool read_word(const Json *value, const char *name, Text *word, Error *er
     return true;
 }
 
-static bool read_raw(Record *record, const Members *members, Arena *arena, Error *error) {
+static bool read_raw(Record *record, const RecordMembers *members, Arena *arena, Error *error) {
     record->raw = json_string(members->raw);
     record->raw_partial = json_is_true(members->raw_partial);
     record->raw_file = json_string(members->raw_file);
@@ -118,7 +118,7 @@ static bool read_raw(Record *record, const Members *members, Arena *arena, Error
     return true;
 }
 
-static Judgement read_judgement(const Members *members, Arena *arena) {
+static Judgement read_judgement(const RecordMembers *members, Arena *arena) {
     Judgement judgement = {
         .errors = findings_read(members->errors, arena),
         .warnings = findings_read(members->warnings, arena),
@@ -137,7 +137,7 @@ static Judgement read_judgement(const Members *members, Arena *arena) {
 bool record_read(Record *record, const Json *line, Arena *arena, Error *error) {
     if (!record_check_version(line, error))
         return false;
-    Members members = find_members(line);
+    RecordMembers members = find_members(line);
     *record = (Record){
         .source = json_string(members.source),
         .checks = read_names(members.checks, check_names, CHECK_COUNT),

@@ -20,8 +20,8 @@ static Text up_to_nul(Text text) {
     return text_slice(text, 0, strnlen(text.data, text.length));
 }
 
-static Cause cause_of(const MapEntry *entry) {
-    Cause cause = {.reason = up_to_nul(entry->key), .count = entry->count};
+static CauseCount cause_of(const MapEntry *entry) {
+    CauseCount cause = {.reason = up_to_nul(entry->key), .count = entry->count};
     Text rest = text_from(entry->key, cause.reason.length + 1);
     cause.rule = up_to_nul(rest);
     if (cause.rule.length < rest.length)
@@ -29,7 +29,7 @@ static Cause cause_of(const MapEntry *entry) {
     return cause;
 }
 
-void summary_add_cause(Summary *summary, const Cause *cause) {
+void summary_add_cause(Summary *summary, const CauseCount *cause) {
     Buffer *key = &summary->scratch;
     start_key(key, cause->reason, cause->rule);
     size_t without_path = key->length;
@@ -125,7 +125,7 @@ void summary_merge(Summary *summary, const Summary *part) {
     add_counts(summary->reasons, part->reasons, REASON_COUNT);
     add_counts(summary->repairs, part->repairs, REPAIR_KIND_COUNT);
     for (size_t i = 0; i < part->causes.count; i++) {
-        Cause cause = cause_of(&part->causes.entries[i]);
+        CauseCount cause = cause_of(&part->causes.entries[i]);
         summary_add_cause(summary, &cause);
     }
     for (size_t i = 0; i < part->rules.count; i++)
@@ -135,8 +135,8 @@ void summary_merge(Summary *summary, const Summary *part) {
 }
 
 static int compare_causes(const void *left, const void *right) {
-    const Cause *a = left;
-    const Cause *b = right;
+    const CauseCount *a = left;
+    const CauseCount *b = right;
     if (a->count != b->count)
         return a->count > b->count ? -1 : 1;
     int order = text_compare(a->reason, b->reason);
@@ -145,8 +145,8 @@ static int compare_causes(const void *left, const void *right) {
     return order ? order : text_compare(a->path, b->path);
 }
 
-Cause *summary_causes(const Summary *summary, Arena *arena) {
-    Cause *causes = ARENA_ARRAY(arena, Cause, summary->causes.count);
+CauseCount *summary_causes(const Summary *summary, Arena *arena) {
+    CauseCount *causes = ARENA_ARRAY(arena, CauseCount, summary->causes.count);
     for (size_t i = 0; i < summary->causes.count; i++)
         causes[i] = cause_of(&summary->causes.entries[i]);
     qsort(causes, summary->causes.count, sizeof *causes, compare_causes);

@@ -38,7 +38,7 @@ typedef struct {
     Text rule;
     Text path;      /* may be absent */
     uint64_t count; /* records */
-} Cause;
+} CauseCount;
 
 typedef struct {
     Text source;
@@ -86,7 +86,7 @@ static inline uint64_t summary_judged(const Summary *summary) {
 void summary_count(Summary *summary, const Judgement *judgement);
 
 /* Past a thousand causes, a new one is counted without its path. */
-void summary_add_cause(Summary *summary, const Cause *cause);
+void summary_add_cause(Summary *summary, const CauseCount *cause);
 
 /* Copies the input's text. */
 void summary_add_input(Summary *summary, const InputSummary *input);
@@ -95,7 +95,7 @@ void summary_add_input(Summary *summary, const InputSummary *input);
 void summary_merge(Summary *summary, const Summary *part);
 
 /* The causes, largest first; there are `summary->causes.count`. Their text is the summary's. */
-Cause *summary_causes(const Summary *summary, Arena *arena);
+CauseCount *summary_causes(const Summary *summary, Arena *arena);
 
 /* Appends the summary and a newline. */
 void summary_write(Buffer *out, const Summary *summary);

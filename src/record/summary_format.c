@@ -69,7 +69,7 @@ static void put_rules(Buffer *out, const Map *rules) {
 
 static void put_causes(Buffer *out, const Summary *summary) {
     Arena arena = {0};
-    const Cause *causes = summary_causes(summary, &arena);
+    const CauseCount *causes = summary_causes(summary, &arena);
     json_put_open(out, "causes", '[');
     for (size_t i = 0; i < summary->causes.count; i++) {
         json_write_comma(out);
@@ -156,8 +156,8 @@ static void read_lists(Summary *summary, const Json *line) {
     if (json_is(causes, JSON_ARRAY))
         JSON_EACH_ELEMENT (cause, causes)
             summary_add_cause(summary,
-                              &(Cause){string_at(cause, "reason"), string_at(cause, "rule"),
-                                       string_at(cause, "path"), count_at(cause, "count")});
+                              &(CauseCount){string_at(cause, "reason"), string_at(cause, "rule"),
+                                            string_at(cause, "path"), count_at(cause, "count")});
     const Json *inputs = json_get(line, "inputs");
     if (json_is(inputs, JSON_ARRAY))
         JSON_EACH_ELEMENT (input, inputs)

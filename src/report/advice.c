@@ -1,7 +1,7 @@
 #include "report/advice.h"
 
+#include "display/numbers.h"
 #include "payload/causes.h"
-#include "review/format.h"
 #include "json/number.h"
 
 typedef struct {
@@ -10,10 +10,10 @@ typedef struct {
     const char *action;
     const char *text;
     bool of_answers; /* it fits only faults in a model's answer */
-} Step;
+} AdviceRule;
 
 /* The first that fits is taken, and each reason ends with one for any rule. */
-static const Step steps[] = {
+static const AdviceRule steps[] = {
     {REASON_SCHEMA, "enum", "change-contract",
      "If the values are right, add them to the schema and replay; if not, tell the producer or "
      "the prompt which are allowed."},
@@ -111,15 +111,15 @@ static const Step steps[] = {
      "These were accepted. If that is wrong, give the rule the severity \"error\"."},
 };
 
-static bool fits(const Step *step, const CauseEntry *cause) {
-    bool mostly_answers = cause->evidence.in_answers > cause->counts[GROUP_ALL] / 2;
+static bool fits(const AdviceRule *step, const CauseEntry *cause) {
+    bool mostly_answers = cause->details.in_answers > cause->counts[GROUP_ALL] / 2;
     return step->reason == cause->name.reason &&
            (!step->rule || text_is(cause->name.rule, step->rule)) &&
            (!step->of_answers || mostly_answers);
 }
 
 static Advice usual_step(const CauseEntry *cause) {
-    const Step *step = steps;
+    const AdviceRule *step = steps;
     while (!fits(step, cause))
         step++;
     return (Advice){step->action, text_of(step->text)};
@@ -131,18 +131,18 @@ static const char *some_of(uint64_t part, uint64_t whole, Arena *arena) {
                          : arena_printf(arena, "%s of these", format_count(part, arena).data).data;
 }
 
-static Advice allow_repairs(const Evidence *evidence, uint64_t count, Arena *arena) {
+static Advice allow_repairs(const CauseDetails *details, uint64_t count, Arena *arena) {
     Buffer text = buffer_in(arena);
     buffer_add_string(&text, "Allow the repair: with --repair");
     char separator = '=';
     for (RepairKind kind = 0; kind < REPAIR_KIND_COUNT; kind++) {
-        if (evidence->repairs & REPAIR_BIT(kind)) {
+        if (details->repairs & REPAIR_BIT(kind)) {
             buffer_printf(&text, "%c%s", separator, repair_names[kind]);
             separator = ',';
         }
     }
-    buffer_printf(&text, ", a replay can read %s.", some_of(evidence->repairable, count, arena));
-    if (evidence->repairable < count)
+    buffer_printf(&text, ", a replay can read %s.", some_of(details->repairable, count, arena));
+    if (details->repairable < count)
         buffer_add_string(&text, " The rest have another fault too, which no repair mends.");
     return (Advice){"allow-repair", buffer_text(&text)};
 }
@@ -151,20 +151,20 @@ static Advice allow_repairs(const Evidence *evidence, uint64_t count, Arena *are
  * name; and prose in a log is no answer to be extracted. */
 static const char *likely_repair(const CauseEntry *cause) {
     const CauseName *name = &cause->name;
-    const Evidence *evidence = &cause->evidence;
-    if (name->reason == REASON_SYNTAX && evidence->example_count == 0) {
+    const CauseDetails *details = &cause->details;
+    if (name->reason == REASON_SYNTAX && details->example_count == 0) {
         int kind = text_index(name->rule, repair_names, REPAIR_KIND_COUNT);
         return kind < 0 || kind == REPAIR_PROSE ? NULL : repair_names[kind];
     }
-    if (name->reason != REASON_SCHEMA || !text_is(name->rule, "type") || !evidence->values.count)
+    if (name->reason != REASON_SCHEMA || !text_is(name->rule, "type") || !details->values.count)
         return NULL;
-    Text got = buffer_text(&evidence->values.values[0].text);
+    Text got = buffer_text(&details->values.values[0].text);
     bool quoted_number = got.data[0] == '"' && number_is_valid(text_slice(got, 1, got.length - 1));
     return quoted_number ? repair_names[REPAIR_NUMBERS] : NULL;
 }
 
 Advice advice_for(const CauseEntry *cause, Arena *arena) {
-    const Evidence *evidence = &cause->evidence;
+    const CauseDetails *details = &cause->details;
     uint64_t count = cause->counts[GROUP_ALL];
     Reason reason = cause->name.reason;
     if (cause->name.is_repair && text_is(cause->name.rule, repair_names[REPAIR_FILL]))
@@ -172,8 +172,8 @@ Advice advice_for(const CauseEntry *cause, Arena *arena) {
     if (cause->name.is_repair)
         return (Advice){"none", TEXT("These were accepted. A better prompt or producer would spare "
                                      "the repair.")};
-    if (evidence->repairable && reason != REASON_TRUNCATED && reason != REASON_NONE)
-        return allow_repairs(evidence, count, arena);
+    if (details->repairable && reason != REASON_TRUNCATED && reason != REASON_NONE)
+        return allow_repairs(details, count, arena);
     const char *repair = likely_repair(cause);
     if (repair)
         return (Advice){
@@ -184,14 +184,14 @@ Advice advice_for(const CauseEntry *cause, Arena *arena) {
     Advice advice = usual_step(cause);
     if (reason != REASON_SCHEMA && reason != REASON_RULE)
         return advice;
-    if (evidence->critical == count)
+    if (details->critical == count)
         return (Advice){"review", arena_printf(arena,
                                                "These have a critical error, so a person "
                                                "must look at them. %s",
                                                advice.text.data)};
-    if (evidence->retryable)
+    if (details->retryable)
         return (Advice){"retry",
                         arena_printf(arena, "%s Or have jlsift-retry ask the model to mend %s.",
-                                     advice.text.data, some_of(evidence->retryable, count, arena))};
+                                     advice.text.data, some_of(details->retryable, count, arena))};
     return advice;
 }

@@ -2,7 +2,7 @@
 #ifndef JLSIFT_REPORT_ADVICE_H
 #define JLSIFT_REPORT_ADVICE_H
 
-#include "report/ledger.h"
+#include "report/count_table.h"
 
 typedef struct {
     const char *action; /* a word for scripts, such as "raise-token-limit" */

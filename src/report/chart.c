@@ -1,7 +1,7 @@
 #include "report/chart.h"
 
 #include "base/calendar.h"
-#include "review/format.h"
+#include "display/numbers.h"
 
 /* Heights are in pixels. */
 enum { PLOT_TOP = 20, PLOT_HEIGHT = 140, AXIS_HEIGHT = 24, SPARK_HEIGHT = 22, SPARK_STEP = 6 };

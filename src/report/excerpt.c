@@ -2,7 +2,7 @@
 
 #include <unistr.h>
 
-#include "report/site.h"
+#include "report/locate.h"
 #include "json/pointer.h"
 #include "json/write.h"
 
@@ -18,7 +18,7 @@ static Excerpt mark_character(Text text, size_t at) {
 }
 
 static Excerpt mark_path(const Record *record, Text text, const Finding *finding, Arena *arena) {
-    Site site = site_find(record, text, finding, arena);
+    TextRange site = locate_member(record, text, finding, arena);
     return site.text.data ? mark(site.text, site.from, site.to) : (Excerpt){.before = text};
 }
 

@@ -9,7 +9,7 @@
 #include "base/terminal.h"
 #include "io/output.h"
 #include "record/key.h"
-#include "review/reading.h"
+#include "record/reader.h"
 
 enum { WRITE_SIZE = 64 << 10 };
 
@@ -64,7 +64,7 @@ static Text map_spilled_line(const Record *record, Arena *scratch, Error *error)
     return NO_TEXT;
 }
 
-static bool print_raw(Extraction *extraction, const Item *item, Error *error) {
+static bool print_raw(Extraction *extraction, const RecordItem *item, Error *error) {
     const Record *record = &item->record;
     if (record->raw.data && !record->raw_partial && !record->raw_file.data)
         return print_line(extraction, record->raw, error);
@@ -85,11 +85,11 @@ static bool print_raw(Extraction *extraction, const Item *item, Error *error) {
     return printed;
 }
 
-static bool is_letter_item(const Item *item) {
+static bool is_letter_item(const RecordItem *item) {
     return item->kind == ITEM_RECORD && record_verdict(&item->record) != VERDICT_ACCEPTED;
 }
 
-static bool is_selected(const Item *item, const Selection *selection) {
+static bool is_selected(const RecordItem *item, const Selection *selection) {
     const Record *record = &item->record;
     return is_letter_item(item) &&
            selection_period(selection, time_of(record->time)) == PERIOD_SELECTED &&
@@ -97,14 +97,14 @@ static bool is_selected(const Item *item, const Selection *selection) {
            selection_has_fault(selection, &record->judgement, item->arena);
 }
 
-static bool is_repeat(Extraction *extraction, const Item *item) {
+static bool is_repeat(Extraction *extraction, const RecordItem *item) {
     return is_letter_item(item) && item->record.key.data &&
            !key_set_add(&extraction->keys, item->record.key);
 }
 
-static bool print_items(Extraction *extraction, Reading *reading, const Selection *selection,
+static bool print_items(Extraction *extraction, RecordReader *reading, const Selection *selection,
                         ExtractOptions options, Error *error) {
-    for (const Item *item; (item = reading_next(reading));) {
+    for (const RecordItem *item; (item = record_reader_next(reading));) {
         if (is_selected(item, selection) == options.invert || is_repeat(extraction, item))
             continue;
         if (options.raw && !is_letter_item(item))
@@ -121,9 +121,9 @@ Status extract_letters(const FileList *files, const Selection *selection, Extrac
     Extraction extraction = {output_open("-", OUTPUT_REPLACE, error), isatty(STDOUT_FILENO)};
     if (!extraction.output)
         return STATUS_FAILED;
-    Reading *reading = reading_open(files, KEEP_REPEATS);
+    RecordReader *reading = record_reader_open(files, KEEP_REPEATS);
     bool printed = print_items(&extraction, reading, selection, options, error);
-    Status status = reading_close(reading).status;
+    Status status = record_reader_close(reading).status;
     bool closed = output_close(extraction.output, printed ? error : &(Error){0});
     buffer_free(&extraction.pending);
     key_set_free(&extraction.keys);

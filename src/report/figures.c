@@ -5,21 +5,22 @@
 #include "report/notes.h"
 #include "report/redact.h"
 
-static uint64_t letters_of(const Ledger *ledger, size_t group) {
-    return ledger->letters[group][VERDICT_REJECTED] + ledger->letters[group][VERDICT_DEAD_LETTER];
+static uint64_t letters_of(const CountTable *count_table, size_t group) {
+    return count_table->letters[group][VERDICT_REJECTED] +
+           count_table->letters[group][VERDICT_DEAD_LETTER];
 }
 
-/* The ledger that knows of a group's good lines too, or NULL. */
-static const Ledger *totals_for(const Census *census, size_t group) {
-    if (totals_lines(&census->summaries.totals[group]))
-        return &census->summaries;
-    return census->has_good_lines ? &census->records : NULL;
+/* The count table that knows of a group's good lines too, or NULL. */
+static const CountTable *totals_for(const Aggregate *aggregate, size_t group) {
+    if (totals_lines(&aggregate->summaries.totals[group]))
+        return &aggregate->summaries;
+    return aggregate->has_good_lines ? &aggregate->records : NULL;
 }
 
 /* Whether the records given are as many as the summaries say there were, of a cause's kind. */
-static bool ledgers_agree(const Census *census, size_t group, CauseName name) {
-    const Totals *recorded = &census->records.totals[group];
-    const Totals *summarised = &census->summaries.totals[group];
+static bool ledgers_agree(const Aggregate *aggregate, size_t group, CauseName name) {
+    const Totals *recorded = &aggregate->records.totals[group];
+    const Totals *summarised = &aggregate->summaries.totals[group];
     if (name.reason != REASON_NONE)
         return recorded->reasons[name.reason] == summarised->reasons[name.reason];
     return name.is_repair ? recorded->repaired == summarised->repaired
@@ -27,31 +28,31 @@ static bool ledgers_agree(const Census *census, size_t group, CauseName name) {
 }
 
 static Measure measure_letters(const Figures *figures, size_t group) {
-    const Census *census = figures->census;
-    const Ledger *totals = totals_for(census, group);
+    const Aggregate *aggregate = figures->aggregate;
+    const CountTable *totals = totals_for(aggregate, group);
     Measure measure = {letters_of(figures->listed, group)};
     if (!totals)
         return measure;
     bool agree = true;
     for (Reason reason = REASON_NONE + 1; reason < REASON_COUNT; reason++)
-        agree &= ledgers_agree(census, group, (CauseName){reason});
+        agree &= ledgers_agree(aggregate, group, (CauseName){reason});
     uint64_t lines = totals_lines(&totals->totals[group]);
-    if (totals == &census->records || agree)
+    if (totals == &aggregate->records || agree)
         measure.rate = (Rate){measure.count, lines};
-    else if (!selection_names_rules(census->selection))
+    else if (!selection_names_rules(aggregate->selection))
         measure.rate = (Rate){letters_of(totals, group), lines};
     return measure;
 }
 
-static Measure measure_cause(const Census *census, const CauseEntry *cause,
+static Measure measure_cause(const Aggregate *aggregate, const CauseEntry *cause,
                              const CauseEntry *summarised, size_t group) {
-    const Ledger *totals = totals_for(census, group);
+    const CountTable *totals = totals_for(aggregate, group);
     Measure measure = {cause->counts[group]};
     if (!totals)
         return measure;
     uint64_t lines = totals_lines(&totals->totals[group]);
-    if (totals == &census->records ||
-        (cause != summarised && ledgers_agree(census, group, cause->name)))
+    if (totals == &aggregate->records ||
+        (cause != summarised && ledgers_agree(aggregate, group, cause->name)))
         measure.rate = (Rate){measure.count, lines};
     else if (cause == summarised ||
              (summarised && summarised->counts[GROUP_ALL] && !cause->name.is_repair))
@@ -75,27 +76,27 @@ static Text title_of(const CauseName *name, Arena *arena) {
     return buffer_text(&title);
 }
 
-static CauseFigures describe_cause(const Figures *figures, const Ledger *ledger, CauseEntry *entry,
-                                   Arena *arena) {
-    const Census *census = figures->census;
-    const CauseEntry *recorded = ledger == &census->records ? entry : NULL;
+static CauseFigures describe_cause(const Figures *figures, const CountTable *count_table,
+                                   CauseEntry *entry, Arena *arena) {
+    const Aggregate *aggregate = figures->aggregate;
+    const CauseEntry *recorded = count_table == &aggregate->records ? entry : NULL;
     const CauseEntry *summarised =
-        recorded ? ledger_find_cause(&census->summaries, &entry->name, arena) : entry;
-    Commonest *values = &entry->evidence.values;
-    commonest_sort(values);
+        recorded ? count_table_find_cause(&aggregate->summaries, &entry->name, arena) : entry;
+    TopValues *values = &entry->details.values;
+    top_values_sort(values);
     CauseFigures cause = {
         .entry = entry,
         .name = entry->name,
-        .all = measure_cause(census, entry, summarised, GROUP_ALL),
+        .all = measure_cause(aggregate, entry, summarised, GROUP_ALL),
         .groups = ARENA_ARRAY(arena, Measure, figures->group_count),
-        .change = change_of(census, &figures->comparison, recorded, summarised),
+        .change = change_of(aggregate, &figures->comparison, recorded, summarised),
         .advice = advice_for(entry, arena),
         .values = values->values,
         .value_count = values->count < VALUES_SHOWN ? values->count : VALUES_SHOWN,
     };
     for (size_t i = 0; i < figures->group_count; i++)
-        cause.groups[i] = measure_cause(census, entry, summarised, figures->groups[i].number);
-    if (census->redact && !recorded)
+        cause.groups[i] = measure_cause(aggregate, entry, summarised, figures->groups[i].number);
+    if (aggregate->redact && !recorded)
         cause.name.path = redacted_path(&(Finding){.path = cause.name.path}, arena);
     cause.title = title_of(&cause.name, arena);
     return cause;
@@ -109,15 +110,16 @@ static int larger_first(const void *left, const void *right) {
 }
 
 static CauseList list_causes(const Figures *figures, bool accepted, Arena *arena) {
-    const Ledger *ledger = figures->listed;
-    CauseList list = {ARENA_ARRAY(arena, CauseFigures, ledger->causes.count)};
-    for (size_t i = 0; i < ledger->causes.count; i++) {
-        CauseEntry *entry = ledger->causes.entries[i].value;
+    const CountTable *count_table = figures->listed;
+    CauseList list = {ARENA_ARRAY(arena, CauseFigures, count_table->causes.count)};
+    for (size_t i = 0; i < count_table->causes.count; i++) {
+        CauseEntry *entry = count_table->causes.entries[i].value;
         if (entry->counts[GROUP_ALL] && (entry->name.reason == REASON_NONE) == accepted)
-            list.items[list.count++] = describe_cause(figures, ledger, entry, arena);
+            list.items[list.count++] = describe_cause(figures, count_table, entry, arena);
     }
     qsort(list.items, list.count, sizeof *list.items, larger_first);
-    list.records = accepted ? ledger->letters[GROUP_ALL][VERDICT_ACCEPTED] : figures->letters.count;
+    list.records =
+        accepted ? count_table->letters[GROUP_ALL][VERDICT_ACCEPTED] : figures->letters.count;
     return list;
 }
 
@@ -128,14 +130,14 @@ static int once_larger_first(const void *left, const void *right) {
     return text_compare(a->title, b->title);
 }
 
-static void add_gone(Figures *figures, const Ledger *ledger, Arena *arena) {
-    const Ledger *records = &figures->census->records;
-    for (size_t i = 0; i < ledger->causes.count; i++) {
-        CauseEntry *entry = ledger->causes.entries[i].value;
+static void add_gone(Figures *figures, const CountTable *count_table, Arena *arena) {
+    const CountTable *records = &figures->aggregate->records;
+    for (size_t i = 0; i < count_table->causes.count; i++) {
+        CauseEntry *entry = count_table->causes.entries[i].value;
         if (entry->name.reason == REASON_NONE ||
-            (ledger != records && ledger_find_cause(records, &entry->name, arena)))
+            (count_table != records && count_table_find_cause(records, &entry->name, arena)))
             continue;
-        CauseFigures cause = describe_cause(figures, ledger, entry, arena);
+        CauseFigures cause = describe_cause(figures, count_table, entry, arena);
         if (cause.change.trend == TREND_GONE)
             *ARENA_PUSH(arena, figures->gone.items, figures->gone.count) = cause;
     }
@@ -143,20 +145,20 @@ static void add_gone(Figures *figures, const Ledger *ledger, Arena *arena) {
 
 /* A cause that was mended has often lost its letters to a replay, so summaries are asked too. */
 static void list_gone(Figures *figures, Arena *arena) {
-    add_gone(figures, &figures->census->records, arena);
-    add_gone(figures, &figures->census->summaries, arena);
+    add_gone(figures, &figures->aggregate->records, arena);
+    add_gone(figures, &figures->aggregate->summaries, arena);
     if (figures->gone.count)
         qsort(figures->gone.items, figures->gone.count, sizeof *figures->gone.items,
               once_larger_first);
 }
 
 static void compare_rates(Figures *figures) {
-    const Census *census = figures->census;
-    const Ledger *totals = figures->totals;
-    if (!totals || (totals == &census->summaries && selection_names_rules(census->selection)))
+    const Aggregate *aggregate = figures->aggregate;
+    const CountTable *totals = figures->totals;
+    if (!totals || (totals == &aggregate->summaries && selection_names_rules(aggregate->selection)))
         return;
-    Periods letters = periods_of(census, &figures->comparison, &totals->bad_lines);
-    Periods lines = periods_of(census, &figures->comparison, &totals->lines);
+    Periods letters = periods_of(aggregate, &figures->comparison, &totals->bad_lines);
+    Periods lines = periods_of(aggregate, &figures->comparison, &totals->lines);
     if (lines.earlier && lines.later) {
         figures->earlier_rate = (Rate){letters.earlier, lines.earlier};
         figures->later_rate = (Rate){letters.later, lines.later};
@@ -177,10 +179,10 @@ static void add_group(Figures *figures, size_t number, Text value, Text title) {
 }
 
 static void list_groups(Figures *figures, Arena *arena) {
-    const Census *census = figures->census;
+    const Aggregate *aggregate = figures->aggregate;
     figures->groups = ARENA_ARRAY(arena, GroupFigures, GROUP_COUNT);
-    for (size_t i = 0; i < census->groups.count; i++) {
-        Text value = census->groups.entries[i].key;
+    for (size_t i = 0; i < aggregate->groups.count; i++) {
+        Text value = aggregate->groups.entries[i].key;
         if (text_equal(value, NO_GROUP_VALUE))
             add_group(figures, GROUP_FIRST + i, NO_TEXT, TEXT("(none)"));
         else
@@ -218,13 +220,14 @@ static void fill_funnel(FunnelStep *funnel, const Totals *totals) {
     funnel[3] = (FunnelStep){"accepted", "Accepted", accepted};
 }
 
-Figures figures_of(Census *census, ReadingResult reading, Arena *arena) {
+Figures figures_of(Aggregate *aggregate, ReadCounts reading, Arena *arena) {
     Figures figures = {
-        .census = census,
+        .aggregate = aggregate,
         .reading = reading,
-        .listed = reading.records || !reading.summaries ? &census->records : &census->summaries,
-        .totals = totals_for(census, GROUP_ALL),
-        .comparison = comparison_of(census),
+        .listed =
+            reading.records || !reading.summaries ? &aggregate->records : &aggregate->summaries,
+        .totals = totals_for(aggregate, GROUP_ALL),
+        .comparison = comparison_of(aggregate),
     };
     figures.letters = measure_letters(&figures, GROUP_ALL);
     if (figures.totals)
@@ -242,6 +245,6 @@ Figures figures_of(Census *census, ReadingResult reading, Arena *arena) {
 }
 
 uint64_t figures_lines_of_day(const Figures *figures, int64_t day) {
-    const Day *known = figures->totals ? ledger_find_day(figures->totals, day) : NULL;
+    const Day *known = figures->totals ? count_table_find_day(figures->totals, day) : NULL;
     return known ? known->lines : 0;
 }

@@ -3,7 +3,7 @@
 #define JLSIFT_REPORT_FIGURES_H
 
 #include "report/advice.h"
-#include "report/census.h"
+#include "report/aggregate.h"
 #include "report/trend.h"
 
 enum { VALUES_SHOWN = 5 };
@@ -26,7 +26,7 @@ typedef struct {
     Text title;     /* "schema: enum at /category" */
     Measure all;
     Measure *groups; /* as `Figures.groups` */
-    Change change;
+    TrendResult change;
     Advice advice;
     const CommonValue *values;
     size_t value_count;
@@ -54,13 +54,13 @@ typedef struct {
 enum { FUNNEL_STEPS = 4 };
 
 typedef struct {
-    const Census *census;
-    ReadingResult reading;
-    const Ledger *listed; /* whose causes are shown: the summaries', if there are no records */
-    const Ledger *totals; /* which knows how many lines there were, or NULL */
+    const Aggregate *aggregate;
+    ReadCounts reading;
+    const CountTable *listed; /* whose causes are shown: the summaries', if there are no records */
+    const CountTable *totals; /* which knows how many lines there were, or NULL */
     Measure letters;
     FunnelStep funnel[FUNNEL_STEPS]; /* with `totals` */
-    Comparison comparison;
+    PeriodPair comparison;
     Rate earlier_rate, later_rate; /* of letters, in the compared periods; both known or neither */
     CauseList causes;              /* of letters */
     CauseList audit;               /* of accepted lines */
@@ -74,8 +74,8 @@ typedef struct {
     TextList notes;    /* where they come from */
 } Figures;
 
-/* Sorts the census's values. The figures borrow from it and from `arena`. */
-Figures figures_of(Census *census, ReadingResult reading, Arena *arena);
+/* Sorts the aggregate's values. The figures borrow from it and from `arena`. */
+Figures figures_of(Aggregate *aggregate, ReadCounts reading, Arena *arena);
 
 /* All the lines of a day, or 0 if that is not known. */
 uint64_t figures_lines_of_day(const Figures *figures, int64_t day);

@@ -1,6 +1,6 @@
 #include "report/notes.h"
 
-#include "review/format.h"
+#include "display/numbers.h"
 
 static void add_clause(Buffer *out, const char *name, Text value) {
     buffer_printf(out, "%s%s", out->length ? ", " : "", name);
@@ -13,7 +13,7 @@ static void add_list(Buffer *out, const char *name, const TextList *list) {
 }
 
 Text scope_in_words(const Figures *figures, Arena *arena) {
-    const Selection *selection = figures->census->selection;
+    const Selection *selection = figures->aggregate->selection;
     const Timeline *seen = &figures->listed->lines;
     Buffer out = buffer_in(arena);
     if (seen->dated)
@@ -44,21 +44,22 @@ static PRINTF_LIKE(2, 3) void note(Notes *notes, const char *format, ...) {
     text_list_add(&notes->list, buffer_text(&text), notes->arena);
 }
 
-static uint64_t bad_lines(const Ledger *ledger) {
-    const Totals *totals = &ledger->totals[GROUP_ALL];
+static uint64_t bad_lines(const CountTable *count_table) {
+    const Totals *totals = &count_table->totals[GROUP_ALL];
     return totals_lines(totals) - totals->reasons[REASON_NONE];
 }
 
 static void note_totals(Notes *notes, const Figures *figures) {
-    const Census *census = figures->census;
-    uint64_t recorded = bad_lines(&census->records), summarised = bad_lines(&census->summaries);
+    const Aggregate *aggregate = figures->aggregate;
+    uint64_t recorded = bad_lines(&aggregate->records),
+             summarised = bad_lines(&aggregate->summaries);
     if (!figures->totals && figures->reading.summaries)
         note(notes, "There are no rates: no summary of a first run is within the selection.");
     else if (!figures->totals)
         note(notes, "For rates, name the runs' summaries too (jlsift --summary).");
-    else if (figures->totals == &census->records)
+    else if (figures->totals == &aggregate->records)
         note(notes, "There is no summary, so the totals are those of the records.");
-    else if (figures->listed == &census->summaries)
+    else if (figures->listed == &aggregate->summaries)
         note(notes, "These are the summaries' counts. For examples, name the letters too.");
     else if (recorded != summarised)
         note(notes,
@@ -66,22 +67,22 @@ static void note_totals(Notes *notes, const Figures *figures) {
              "that. The funnel and the rates are the summaries' own.",
              counted(summarised, "bad line", "bad lines", notes->arena),
              counted(recorded, "letter", "letters", notes->arena));
-    if (figures->listed == &census->summaries && figures->audit.count)
+    if (figures->listed == &aggregate->summaries && figures->audit.count)
         note(notes, "Summaries count a repair even where the line was then rejected.");
-    if (figures->listed == &census->summaries && selection_names_rules(census->selection))
+    if (figures->listed == &aggregate->summaries && selection_names_rules(aggregate->selection))
         note(notes, "Summaries cannot narrow the number of letters by rule or path; only the list "
                     "of causes is narrowed.");
 }
 
-static void note_second_chances(Notes *notes, const char *name, const SecondChances *chances) {
-    if (chances->runs)
+static void note_second_chances(Notes *notes, const char *name, const RerunCounts *reruns) {
+    if (reruns->runs)
         note(notes, "%s accepted %s of %s, which the totals do not count again.", name,
-             format_count(chances->accepted, notes->arena).data,
-             counted(chances->tried, "letter", "letters", notes->arena));
+             format_count(reruns->accepted, notes->arena).data,
+             counted(reruns->tried, "letter", "letters", notes->arena));
 }
 
 static void note_comparison(Notes *notes, const Figures *figures) {
-    const Comparison *comparison = &figures->comparison;
+    const PeriodPair *comparison = &figures->comparison;
     if (!comparison->possible)
         return;
     note(notes,
@@ -100,15 +101,15 @@ static bool shares_overlap(const CauseList *causes) {
 
 /* Whether any record or summary is in the period, with the labels, and with a selected cause. */
 static bool selects_something(const Figures *figures) {
-    const Selection *selection = figures->census->selection;
+    const Selection *selection = figures->aggregate->selection;
     if (selection->reasons.count || selection_names_rules(selection))
         return figures->causes.count || figures->audit.count;
     return figures->listed->lines.selected || figures->totals;
 }
 
 TextList cautions_on(const Figures *figures, Arena *arena) {
-    const Census *census = figures->census;
-    const ReadingResult *reading = &figures->reading;
+    const Aggregate *aggregate = figures->aggregate;
+    const ReadCounts *reading = &figures->reading;
     Notes notes = {.arena = arena};
     if (reading->status != STATUS_OK)
         note(&notes, "Some input could not be read, so these figures may be too low.");
@@ -117,17 +118,18 @@ TextList cautions_on(const Figures *figures, Arena *arena) {
                      "--summary, or the output of --all.");
     if (reading->torn)
         note(&notes, "Skipped %s.", counted(reading->torn, "torn line", "torn lines", arena));
-    if (census->undated)
+    if (aggregate->undated)
         note(&notes, "The time of %s is not in RFC 3339 form; no day or period counts such lines.",
-             counted(census->undated, "line", "lines", arena));
-    if (census->unfinished_runs)
-        note(&notes, "%s did not finish.", counted(census->unfinished_runs, "run", "runs", arena));
+             counted(aggregate->undated, "line", "lines", arena));
+    if (aggregate->unfinished_runs)
+        note(&notes, "%s did not finish.",
+             counted(aggregate->unfinished_runs, "run", "runs", arena));
     if (reading->records && !selects_something(figures))
         note(&notes, "The files hold %s, and none is within the selection.",
              counted(reading->records, "record", "records", arena));
-    if (census->groups.count == 1 && map_find(&census->groups, NO_GROUP_VALUE))
+    if (aggregate->groups.count == 1 && map_find(&aggregate->groups, NO_GROUP_VALUE))
         note(&notes, "No record has the label \"%.*s\"; see jlsift's --label and --carry.",
-             TEXT_ARG(census->by));
+             TEXT_ARG(aggregate->by));
     return notes.list;
 }
 
@@ -139,24 +141,24 @@ static bool lacks_group_rates(const Figures *figures) {
 }
 
 TextList notes_on(const Figures *figures, Arena *arena) {
-    const Census *census = figures->census;
+    const Aggregate *aggregate = figures->aggregate;
     Notes notes = {.arena = arena};
-    if (census->repeats)
+    if (aggregate->repeats)
         note(&notes, "Skipped %s with a key seen before.",
-             counted(census->repeats, "record", "records", arena));
+             counted(aggregate->repeats, "record", "records", arena));
     note_totals(&notes, figures);
     if (lacks_group_rates(figures))
         note(&notes,
              "The summaries do not count lines by %.*s. For those rates, give each run that "
              "--label, or report on the output of jlsift --all.",
-             TEXT_ARG(census->by));
-    note_second_chances(&notes, "Replay", &census->replays);
-    note_second_chances(&notes, "Retry", &census->retries);
+             TEXT_ARG(aggregate->by));
+    note_second_chances(&notes, "Replay", &aggregate->replays);
+    note_second_chances(&notes, "Retry", &aggregate->retries);
     if (shares_overlap(&figures->causes))
         note(&notes, "A letter with several faults counts under each, so shares add up to more "
                      "than 100%%.");
     note_comparison(&notes, figures);
-    if (census->redact)
+    if (aggregate->redact)
         note(&notes, "Records' text, values, ids and messages are left out.");
     return notes.list;
 }

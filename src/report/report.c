@@ -8,12 +8,12 @@ enum { TOP_IN_TERMINAL = 20, TOP_IN_PAGE = 500 };
 
 typedef struct {
     const ReportOptions *options;
-    Census census;
+    Aggregate aggregate;
     Sum sum;
-    ReadingResult reading;
+    ReadCounts reading;
 } Report;
 
-static bool belongs_in_sum(const Selection *selection, const Item *item) {
+static bool belongs_in_sum(const Selection *selection, const RecordItem *item) {
     const Summary *summary = &item->summary;
     return item->kind == ITEM_SUMMARY &&
            selection_period(selection, time_of(summary->time)) == PERIOD_SELECTED &&
@@ -21,25 +21,25 @@ static bool belongs_in_sum(const Selection *selection, const Item *item) {
 }
 
 static void read_all(Report *report, const FileList *files) {
-    Reading *reading = reading_open(files, KEEP_REPEATS);
-    for (const Item *item; (item = reading_next(reading));) {
-        census_add(&report->census, item);
-        if (report->options->json && belongs_in_sum(report->census.selection, item))
+    RecordReader *reading = record_reader_open(files, KEEP_REPEATS);
+    for (const RecordItem *item; (item = record_reader_next(reading));) {
+        aggregate_add(&report->aggregate, item);
+        if (report->options->json && belongs_in_sum(report->aggregate.selection, item))
             sum_add(&report->sum, &item->summary, report->options->redact, item->arena);
     }
-    report->reading = reading_close(reading);
+    report->reading = record_reader_close(reading);
 }
 
 /* A sum has no place for groups, or for a choice among causes. */
 static bool wants_sum(const Report *report) {
-    const Selection *selection = report->census.selection;
+    const Selection *selection = report->aggregate.selection;
     return report->options->json && report->reading.records == 0 && report->reading.summaries &&
            !report->options->by && !selection->reasons.count && !selection_names_rules(selection);
 }
 
 static void write_sum(Buffer *out, Report *report) {
-    const Census *census = &report->census;
-    if (census->runs && census->replays.runs + census->retries.runs)
+    const Aggregate *aggregate = &report->aggregate;
+    if (aggregate->runs && aggregate->replays.runs + aggregate->retries.runs)
         diag_warn("the sum counts some lines twice: it has summaries of replay or retry in it");
     report->sum.summary.complete &= report->reading.status == STATUS_OK && !report->reading.torn;
     summary_write(out, &report->sum.summary);
@@ -47,7 +47,7 @@ static void write_sum(Buffer *out, Report *report) {
 
 static bool write_views(Report *report, Arena *arena, Error *error) {
     const ReportOptions *options = report->options;
-    Figures figures = figures_of(&report->census, report->reading, arena);
+    Figures figures = figures_of(&report->aggregate, report->reading, arena);
     size_t top = (size_t)options->top;
     Buffer out = {0};
     bool written = true;
@@ -72,12 +72,12 @@ Status report_run(const FileList *files, const Selection *selection, const Repor
                   Arena *arena, Error *error) {
     Report *report = ARENA_NEW(arena, Report);
     report->options = options;
-    report->census.selection = selection;
-    report->census.by = text_of(options->by);
-    report->census.redact = options->redact;
+    report->aggregate.selection = selection;
+    report->aggregate.by = text_of(options->by);
+    report->aggregate.redact = options->redact;
     read_all(report, files);
     bool written = write_views(report, arena, error);
-    census_free(&report->census);
+    aggregate_free(&report->aggregate);
     summary_free(&report->sum.summary);
     return written ? report->reading.status : STATUS_FAILED;
 }

@@ -2,8 +2,8 @@
  *
  *   reading    the records and summaries in files
  *   selection  which of them were asked about
- *   census     counts them into ledgers, with each cause's evidence and timeline
- *   figures    rates, trends, advice and notes, from the census
+ *   aggregate     counts them into ledgers, with each cause's evidence and timeline
+ *   figures    rates, trends, advice and notes, from the aggregate
  *   views      the figures for a terminal, as JSON, or as a page
  *   sum        summaries alone, added up
  *   extract    the letters themselves, in place of a report */

@@ -2,8 +2,8 @@
 #ifndef JLSIFT_REPORT_SELECTION_H
 #define JLSIFT_REPORT_SELECTION_H
 
+#include "base/text_list.h"
 #include "record/record.h"
-#include "review/text_list.h"
 
 /* Times are seconds since 1970. This one is that of a record whose own cannot be read. */
 #define NO_TIME INT64_MIN

@@ -46,7 +46,7 @@ static void merge_redacted(Summary *summary, const Summary *part, Arena *scratch
     Summary rest = *part;
     rest.causes = (Map){0};
     summary_merge(summary, &rest);
-    Cause *causes = summary_causes(part, scratch);
+    CauseCount *causes = summary_causes(part, scratch);
     for (size_t i = 0; i < part->causes.count; i++) {
         causes[i].path = redacted_path(&(Finding){.path = causes[i].path}, scratch);
         summary_add_cause(summary, &causes[i]);

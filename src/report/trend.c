@@ -5,8 +5,9 @@
 const char *const trend_names[TREND_COUNT] = {
     [TREND_NEW] = "new", [TREND_GROWING] = "growing", [TREND_GONE] = "gone"};
 
-Periods periods_of(const Census *census, const Comparison *comparison, const Timeline *timeline) {
-    if (census->selection->since != NO_TIME)
+Periods periods_of(const Aggregate *aggregate, const PeriodPair *comparison,
+                   const Timeline *timeline) {
+    if (aggregate->selection->since != NO_TIME)
         return (Periods){timeline->before, timeline->selected};
     return (Periods){timeline_sum(timeline, comparison->last_day - DAYS_PER_WEEK, DAYS_PER_WEEK),
                      timeline_sum(timeline, comparison->last_day, DAYS_PER_WEEK)};
@@ -16,20 +17,20 @@ static bool in_both(Periods counts) {
     return counts.earlier && counts.later;
 }
 
-static Periods days_with_records(const Census *census, const Comparison *comparison) {
+static Periods days_with_records(const Aggregate *aggregate, const PeriodPair *comparison) {
     Timeline days = {0};
-    for (size_t i = 0; i < census->records.days.count; i++) {
-        const Day *day = census->records.days.entries[i].value;
+    for (size_t i = 0; i < aggregate->records.days.count; i++) {
+        const Day *day = aggregate->records.days.entries[i].value;
         for (Period period = PERIOD_BEFORE; period <= PERIOD_SELECTED; period++)
             timeline_add(&days, period, day->day * SECONDS_PER_DAY, day->in_period[period]);
     }
-    return periods_of(census, comparison, &days);
+    return periods_of(aggregate, comparison, &days);
 }
 
-Comparison comparison_of(const Census *census) {
-    const Selection *selection = census->selection;
-    const Timeline *records = &census->records.lines, *summaries = &census->summaries.lines;
-    Comparison comparison = {.last_day = records->last_day > summaries->last_day
+PeriodPair comparison_of(const Aggregate *aggregate) {
+    const Selection *selection = aggregate->selection;
+    const Timeline *records = &aggregate->records.lines, *summaries = &aggregate->summaries.lines;
+    PeriodPair comparison = {.last_day = records->last_day > summaries->last_day
                                              ? records->last_day
                                              : summaries->last_day};
     if (selection->since != NO_TIME) {
@@ -41,11 +42,11 @@ Comparison comparison_of(const Census *census) {
         comparison.later = comparison.end - DAYS_PER_WEEK * SECONDS_PER_DAY;
         comparison.earlier = comparison.later - DAYS_PER_WEEK * SECONDS_PER_DAY;
     }
-    Periods recorded = periods_of(census, &comparison, records);
-    Periods summarised = periods_of(census, &comparison, summaries);
+    Periods recorded = periods_of(aggregate, &comparison, records);
+    Periods summarised = periods_of(aggregate, &comparison, summaries);
     comparison.possible =
         (recorded.earlier || summarised.earlier) && (recorded.later || summarised.later);
-    comparison.days = days_with_records(census, &comparison);
+    comparison.days = days_with_records(aggregate, &comparison);
     return comparison;
 }
 
@@ -64,29 +65,30 @@ static bool has_gone(Periods counts, Periods volume) {
     return counts.later == 0 && predicted(counts, volume) >= 4;
 }
 
-static bool is_older(const CauseEntry *cause, const Comparison *comparison) {
+static bool is_older(const CauseEntry *cause, const PeriodPair *comparison) {
     return cause && (cause->timeline.before ||
                      (cause->timeline.dated && cause->timeline.first < comparison->later));
 }
 
 /* Summaries outlive letters, so they are the better witness where both periods have some. But
  * they count a repair on letters too, and so not what the audit records count. */
-Change change_of(const Census *census, const Comparison *comparison, const CauseEntry *recorded,
-                 const CauseEntry *summarised) {
-    Periods volume = periods_of(census, comparison, &census->summaries.lines);
+TrendResult change_of(const Aggregate *aggregate, const PeriodPair *comparison,
+                      const CauseEntry *recorded, const CauseEntry *summarised) {
+    Periods volume = periods_of(aggregate, comparison, &aggregate->summaries.lines);
     const CauseEntry *cause = summarised;
     if (recorded && (!summarised || !in_both(volume) || recorded->name.is_repair)) {
         cause = recorded;
         if (recorded->name.reason != REASON_NONE || !in_both(volume))
-            volume = census->has_good_lines ? periods_of(census, comparison, &census->records.lines)
-                                            : comparison->days;
+            volume = aggregate->has_good_lines
+                         ? periods_of(aggregate, comparison, &aggregate->records.lines)
+                         : comparison->days;
     }
-    Periods counts = periods_of(census, comparison, &cause->timeline);
-    Change change = {TREND_NONE, counts};
+    Periods counts = periods_of(aggregate, comparison, &cause->timeline);
+    TrendResult change = {TREND_NONE, counts};
     if (!comparison->possible)
         return change;
     bool is_known = is_older(recorded, comparison) || is_older(summarised, comparison);
-    bool is_recorded_now = recorded && periods_of(census, comparison, &recorded->timeline).later;
+    bool is_recorded_now = recorded && periods_of(aggregate, comparison, &recorded->timeline).later;
     if (counts.later && !is_known)
         change.trend = TREND_NEW;
     else if (in_both(volume) && is_older(cause, comparison) && has_grown(counts, volume))

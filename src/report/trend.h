@@ -2,7 +2,7 @@
 #ifndef JLSIFT_REPORT_TREND_H
 #define JLSIFT_REPORT_TREND_H
 
-#include "report/census.h"
+#include "report/aggregate.h"
 
 /* A count for each period. */
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
     int64_t earlier, later, end; /* where each starts, and where the later ends */
     int64_t last_day;
     Periods days; /* on which there are records: the measure of volume, for lack of totals */
-} Comparison;
+} PeriodPair;
 
 typedef enum { TREND_NONE, TREND_NEW, TREND_GROWING, TREND_GONE, TREND_COUNT } Trend;
 
@@ -26,14 +26,15 @@ extern const char *const trend_names[TREND_COUNT];
 typedef struct {
     Trend trend;
     Periods counts;
-} Change;
+} TrendResult;
 
-Comparison comparison_of(const Census *census);
+PeriodPair comparison_of(const Aggregate *aggregate);
 
-Periods periods_of(const Census *census, const Comparison *comparison, const Timeline *timeline);
+Periods periods_of(const Aggregate *aggregate, const PeriodPair *comparison,
+                   const Timeline *timeline);
 
 /* `recorded` and `summarised` are one cause's entries in the two ledgers. Either may be NULL. */
-Change change_of(const Census *census, const Comparison *comparison, const CauseEntry *recorded,
-                 const CauseEntry *summarised);
+TrendResult change_of(const Aggregate *aggregate, const PeriodPair *comparison,
+                      const CauseEntry *recorded, const CauseEntry *summarised);
 
 #endif

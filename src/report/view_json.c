@@ -39,28 +39,28 @@ static void put_verdicts(Buffer *out, const uint64_t *letters) {
 }
 
 static void put_totals(Buffer *out, const Figures *figures) {
-    bool summarised = figures->totals == &figures->census->summaries;
+    bool summarised = figures->totals == &figures->aggregate->summaries;
     json_put_open(out, "totals", '{');
     json_put_string(out, "from", summarised ? TEXT("summaries") : TEXT("records"));
-    json_put_count(out, "runs", figures->census->runs);
+    json_put_count(out, "runs", figures->aggregate->runs);
     for (size_t i = 0; i < FUNNEL_STEPS; i++)
         json_put_count(out, figures->funnel[i].name, figures->funnel[i].lines);
     json_put_count(out, "repaired", figures->totals->totals[GROUP_ALL].repaired);
     buffer_add_byte(out, '}');
 }
 
-static void put_second_chances(Buffer *out, const char *name, const SecondChances *chances) {
-    if (!chances->runs)
+static void put_second_chances(Buffer *out, const char *name, const RerunCounts *reruns) {
+    if (!reruns->runs)
         return;
     json_put_open(out, name, '{');
-    json_put_count(out, "runs", chances->runs);
-    json_put_count(out, "tried", chances->tried);
-    json_put_count(out, "accepted", chances->accepted);
+    json_put_count(out, "runs", reruns->runs);
+    json_put_count(out, "tried", reruns->tried);
+    json_put_count(out, "accepted", reruns->accepted);
     buffer_add_byte(out, '}');
 }
 
 static void put_comparison(Buffer *out, const Figures *figures, Arena *arena) {
-    const Comparison *comparison = &figures->comparison;
+    const PeriodPair *comparison = &figures->comparison;
     json_put_open(out, "periods", '{');
     put_time(out, "earlier", comparison->earlier, arena);
     put_time(out, "later", comparison->later, arena);
@@ -115,10 +115,10 @@ static void put_values(Buffer *out, const CauseFigures *cause) {
     buffer_add_byte(out, ']');
 }
 
-static void put_examples(Buffer *out, const Evidence *evidence) {
+static void put_examples(Buffer *out, const CauseDetails *details) {
     json_put_open(out, "examples", '[');
-    for (size_t i = 0; i < evidence->example_count; i++) {
-        const Example *example = &evidence->examples[i];
+    for (size_t i = 0; i < details->example_count; i++) {
+        const Example *example = &details->examples[i];
         open_element(out);
         json_put_string(out, "source", example->source);
         json_put_count(out, "line", example->line);
@@ -155,7 +155,7 @@ static void put_cause_members(Buffer *out, const Figures *figures, const CauseFi
     if (figures->group_count)
         put_groups(out, figures, cause);
     put_values(out, cause);
-    put_examples(out, &cause->entry->evidence);
+    put_examples(out, &cause->entry->details);
     json_put_string(out, "action", text_of(cause->advice.action));
     json_put_string(out, "next", cause->advice.text);
 }
@@ -192,26 +192,26 @@ static void put_remarks(Buffer *out, const char *name, const TextList *remarks) 
 }
 
 void view_json(Buffer *out, const Figures *figures, size_t top, Arena *scratch) {
-    const Census *census = figures->census;
+    const Aggregate *aggregate = figures->aggregate;
     buffer_add_byte(out, '{');
     json_put_count(out, "jlsift", RECORD_VERSION);
     json_put_string(out, "kind", TEXT("report"));
-    put_time(out, "since", census->selection->since, scratch);
-    put_time(out, "until", census->selection->until, scratch);
+    put_time(out, "since", aggregate->selection->since, scratch);
+    put_time(out, "until", aggregate->selection->until, scratch);
     put_seen(out, &figures->listed->lines, scratch);
     put_measure(out, "letters", figures->letters);
     put_verdicts(out, figures->listed->letters[GROUP_ALL]);
     json_put_count(out, "audited", figures->audit.records);
-    json_put_count(out, "duplicates", census->repeats);
+    json_put_count(out, "duplicates", aggregate->repeats);
     json_put_count(out, "torn", figures->reading.torn);
     if (figures->totals)
         put_totals(out, figures);
-    put_second_chances(out, "replay", &census->replays);
-    put_second_chances(out, "retry", &census->retries);
+    put_second_chances(out, "replay", &aggregate->replays);
+    put_second_chances(out, "retry", &aggregate->retries);
     if (figures->comparison.possible)
         put_comparison(out, figures, scratch);
-    json_put_string(out, "by", census->by);
-    if (census->by.data)
+    json_put_string(out, "by", aggregate->by);
+    if (aggregate->by.data)
         put_groups(out, figures, NULL);
     put_days(out, figures, scratch);
     put_causes(out, "causes", figures, &figures->causes, top, scratch);

@@ -1,10 +1,10 @@
 #include "report/views.h"
 
+#include "display/numbers.h"
 #include "report/assets.h"
 #include "report/chart.h"
 #include "report/html.h"
 #include "report/words.h"
-#include "review/format.h"
 
 typedef struct {
     Buffer *out;
@@ -125,7 +125,7 @@ static void add_groups(const Page *page, const char *heading, const CauseFigures
         largest = sizes[i] > largest ? sizes[i] : largest;
     }
     element(page, heading, NULL,
-            arena_printf(page->arena, "By %.*s", TEXT_ARG(figures->census->by)));
+            arena_printf(page->arena, "By %.*s", TEXT_ARG(figures->aggregate->by)));
     markup(page, "<table class=\"bars\">\n");
     for (size_t i = 0; i < figures->group_count; i++) {
         Measure measure = measure_of(page, cause, i);
@@ -188,7 +188,7 @@ static void add_example(const Page *page, const Example *example) {
 }
 
 static void add_cause(const Page *page, const CauseFigures *cause, const CauseList *list) {
-    const Evidence *evidence = &cause->entry->evidence;
+    const CauseDetails *details = &cause->entry->details;
     buffer_printf(page->out, "<details class=\"cause %s\">",
                   verdict_names[reason_verdict(cause->name.reason)]);
     add_cause_summary(page, cause, list);
@@ -203,10 +203,10 @@ static void add_cause(const Page *page, const CauseFigures *cause, const CauseLi
         add_groups(page, "h3", cause);
     if (has_common_value(cause))
         add_values(page, cause);
-    if (evidence->example_count)
+    if (details->example_count)
         markup(page, "<h3>Examples</h3>\n");
-    for (size_t i = 0; i < evidence->example_count; i++)
-        add_example(page, &evidence->examples[i]);
+    for (size_t i = 0; i < details->example_count; i++)
+        add_example(page, &details->examples[i]);
     markup(page, "</div></details>\n");
 }
 

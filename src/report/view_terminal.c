@@ -1,9 +1,9 @@
 #include "report/views.h"
 
 #include "base/terminal.h"
+#include "display/numbers.h"
+#include "display/table.h"
 #include "report/words.h"
-#include "review/format.h"
-#include "review/table.h"
 
 enum { WIDTH = 100, INDENT = 4, EXCERPT_INDENT = 8, WIDEST_CELL = 60, EXCERPT_RUN = 36 };
 
@@ -31,7 +31,7 @@ static void add_paragraph(Buffer *out, size_t indent, const char *lead, Text tex
     buffer_add_byte(out, '\n');
 }
 
-static void add_table(Buffer *out, const Table *table) {
+static void add_table(Buffer *out, const TextTable *table) {
     buffer_add_byte(out, '\n');
     table_write(out, table, 2);
 }
@@ -52,7 +52,7 @@ static void add_headline(Buffer *out, const Figures *figures, Arena *arena) {
 }
 
 static void add_funnel(Buffer *out, const Figures *figures, Arena *arena) {
-    Table table = {arena, "lrrl"};
+    TextTable table = {arena, "lrrl"};
     for (const FunnelStep *step = figures->funnel; step < figures->funnel + FUNNEL_STEPS; step++) {
         table_end_row(&table);
         table_add(&table, text_of(step->title));
@@ -66,8 +66,8 @@ static void add_funnel(Buffer *out, const Figures *figures, Arena *arena) {
 }
 
 static void add_groups(Buffer *out, const Figures *figures, Arena *arena) {
-    Table table = {arena, "lr", WIDEST_CELL};
-    table_add(&table, figures->census->by);
+    TextTable table = {arena, "lr", WIDEST_CELL};
+    table_add(&table, figures->aggregate->by);
     table_add_headings(&table, "letters\tlines\trate");
     for (size_t i = 0; i < figures->group_count; i++) {
         Measure letters = figures->groups[i].letters;
@@ -82,7 +82,7 @@ static void add_groups(Buffer *out, const Figures *figures, Arena *arena) {
 
 static void add_overview(Buffer *out, const CauseList *list, const char *headings, size_t top,
                          Arena *arena) {
-    Table table = {arena, "rrrrl", WIDEST_CELL};
+    TextTable table = {arena, "rrrrl", WIDEST_CELL};
     table_add_headings(&table, headings);
     for (size_t i = 0; i < causes_shown(list, top); i++) {
         const CauseFigures *cause = &list->items[i];
@@ -101,7 +101,7 @@ static void add_overview(Buffer *out, const CauseList *list, const char *heading
 }
 
 static void add_gone(Buffer *out, const CauseList *gone, size_t top, Arena *arena) {
-    Table table = {arena, "rl", WIDEST_CELL};
+    TextTable table = {arena, "rl", WIDEST_CELL};
     table_add_headings(&table, "before\tcause that is gone");
     for (size_t i = 0; i < causes_shown(gone, top); i++) {
         table_add_count(&table, gone->items[i].change.counts.earlier);
@@ -144,7 +144,7 @@ static void add_example(Buffer *out, const Example *example, Arena *arena) {
 }
 
 static void add_values(Buffer *out, const CauseFigures *cause, Arena *arena) {
-    Table table = {arena, "rl", WIDEST_CELL};
+    TextTable table = {arena, "rl", WIDEST_CELL};
     for (size_t i = 0; i < cause->value_count; i++) {
         table_add(&table, format_value_count(&cause->values[i], arena));
         table_add(&table, buffer_text(&cause->values[i].text));
@@ -156,7 +156,7 @@ static void add_values(Buffer *out, const CauseFigures *cause, Arena *arena) {
 
 static void add_cause_groups(Buffer *out, const Figures *figures, const CauseFigures *cause,
                              Arena *arena) {
-    Table table = {arena, "lr", WIDEST_CELL};
+    TextTable table = {arena, "lr", WIDEST_CELL};
     for (size_t i = 0; i < figures->group_count; i++) {
         table_add(&table, figures->groups[i].title);
         table_add_count(&table, cause->groups[i].count);
@@ -164,8 +164,8 @@ static void add_cause_groups(Buffer *out, const Figures *figures, const CauseFig
             table_add(&table, format_rate(cause->groups[i].rate, arena));
         table_end_row(&table);
     }
-    add_paragraph(out, INDENT, "By ", arena_printf(arena, "%.*s:", TEXT_ARG(figures->census->by)),
-                  arena);
+    add_paragraph(out, INDENT, "By ",
+                  arena_printf(arena, "%.*s:", TEXT_ARG(figures->aggregate->by)), arena);
     table_write(out, &table, EXCERPT_INDENT);
 }
 
@@ -184,8 +184,8 @@ static void add_cause(Buffer *out, const Figures *figures, size_t index, Arena *
         add_cause_groups(out, figures, cause, arena);
     if (has_common_value(cause))
         add_values(out, cause, arena);
-    for (size_t i = 0; i < cause->entry->evidence.example_count; i++)
-        add_example(out, &cause->entry->evidence.examples[i], arena);
+    for (size_t i = 0; i < cause->entry->details.example_count; i++)
+        add_example(out, &cause->entry->details.examples[i], arena);
     add_paragraph(out, INDENT, "Next: ", cause->advice.text, arena);
 }
 

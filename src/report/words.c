@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "review/format.h"
+#include "display/numbers.h"
 
 Text size_in_words(const CauseFigures *cause, const CauseList *list, Arena *arena) {
     Buffer out = buffer_in(arena);
@@ -19,7 +19,7 @@ Text size_in_words(const CauseFigures *cause, const CauseList *list, Arena *aren
 }
 
 static Text periods_in_words(const Figures *figures, Text later, Text earlier, Arena *arena) {
-    bool chosen = figures->census->selection->since != NO_TIME;
+    bool chosen = figures->aggregate->selection->since != NO_TIME;
     return arena_printf(arena, "%.*s in %s, %.*s in the %s before", TEXT_ARG(later),
                         chosen ? "this period" : "the last 7 days", TEXT_ARG(earlier),
                         chosen ? "one" : "7");
@@ -45,7 +45,7 @@ Text history_in_words(const CauseFigures *cause, const Figures *figures, Arena *
 Text rates_in_words(const Figures *figures, Arena *arena) {
     if (!figures->earlier_rate.lines)
         return TEXT("");
-    if (figures->census->selection->since != NO_TIME &&
+    if (figures->aggregate->selection->since != NO_TIME &&
         figures->later_rate.count == figures->letters.rate.count &&
         figures->later_rate.lines == figures->letters.rate.lines)
         return arena_printf(arena, "%s in the period before",

@@ -1,7 +1,7 @@
 #include "retry/atoms.h"
 
-#include "payload/lexer.h"
-#include "payload/mend.h"
+#include "repair/lexer.h"
+#include "repair/mend.h"
 #include "retry/changes.h"
 #include "json/compare.h"
 #include "json/pointer.h"
@@ -129,9 +129,9 @@ typedef struct {
     Nesting nesting;
     JsonParser *parser;
     Arena *arena;
-} Reader;
+} AtomReader;
 
-static void add_atom(Reader *reader, Atom atom) {
+static void add_atom(AtomReader *reader, Atom atom) {
     Atoms *atoms = reader->atoms;
     TokenKind next = peek(reader->lexer);
     nesting_note_item(&reader->nesting, next);
@@ -141,7 +141,7 @@ static void add_atom(Reader *reader, Atom atom) {
     *ARENA_PUSH(reader->arena, atoms->items, atoms->count) = atom;
 }
 
-static void read_bracket(Reader *reader, Token token) {
+static void read_bracket(AtomReader *reader, Token token) {
     const char *text = reader->lexer.text.data;
     char bracket = text[token.from];
     Lexer ahead = reader->lexer;
@@ -166,7 +166,7 @@ static Text read_curly_string(Lexer *lexer, Token start) {
     return closer ? text_slice(rest, 0, (size_t)(closer - rest.data)) : rest;
 }
 
-static void read_token(Reader *reader, Token token, TokenKind previous) {
+static void read_token(AtomReader *reader, Token token, TokenKind previous) {
     Lexer *lexer = &reader->lexer;
     if (token.kind == TOKEN_STRING) {
         Text quoted = token_text(lexer, with_inner_quotes(lexer, token));
@@ -204,7 +204,7 @@ static bool is_prose(Text text) {
 
 bool atoms_read(Atoms *atoms, Text text, JsonParser *parser, Arena *arena) {
     *atoms = (Atoms){0};
-    Reader reader = {atoms, {text, skip_introduction(text)}, {buffer_in(arena)}, parser, arena};
+    AtomReader reader = {atoms, {text, skip_introduction(text)}, {buffer_in(arena)}, parser, arena};
     Lexer *lexer = &reader.lexer;
     for (;;) {
         TokenKind previous = lexer->previous;
@@ -215,7 +215,7 @@ bool atoms_read(Atoms *atoms, Text text, JsonParser *parser, Arena *arena) {
             read_token(&reader, token, previous);
             continue;
         }
-        atoms->leeway = nesting_leeway(&reader.nesting);
+        atoms->tolerance = nesting_tolerance(&reader.nesting);
         if (token.kind == TOKEN_END)
             return atoms->count && previous == TOKEN_CLOSE && !nesting_looks_cut(&reader.nesting);
         return atoms->count && (previous == TOKEN_CLOSE || reader.nesting.levels.length) &&
@@ -226,9 +226,9 @@ bool atoms_read(Atoms *atoms, Text text, JsonParser *parser, Arena *arena) {
 typedef struct {
     const Atom *next, *end;
     Brackets brackets; /* since the last atom */
-    size_t leeway;     /* what is left of it */
+    size_t tolerance;  /* what is left of it */
     const Json *stray; /* the first node that is not the next atom */
-    const Json *moved; /* the first for whose place the leeway was too small */
+    const Json *moved; /* the first for whose place the tolerance was too small */
     Arena *arena;
 } Matcher;
 
@@ -242,8 +242,8 @@ static bool is_atom(const Atom *atom, const Json *node, bool is_key, Arena *aren
 
 static void match_brackets(Matcher *matcher, const Brackets *expected, const Json *node) {
     size_t distance = brackets_distance(expected, &matcher->brackets);
-    if (distance <= matcher->leeway)
-        matcher->leeway -= distance;
+    if (distance <= matcher->tolerance)
+        matcher->tolerance -= distance;
     else if (!matcher->moved)
         matcher->moved = node;
     matcher->brackets = (Brackets){0};
@@ -271,7 +271,7 @@ static bool match(Matcher *matcher, const Json *node, bool is_key) {
 
 void atoms_compare(const Atoms *atoms, const Json *value, Text rule, Findings *findings,
                    Arena *arena) {
-    Matcher matcher = {atoms->items, atoms->items + atoms->count, .leeway = atoms->leeway,
+    Matcher matcher = {atoms->items, atoms->items + atoms->count, .tolerance = atoms->tolerance,
                        .arena = arena};
     if (!match(&matcher, value, false) || matcher.next < matcher.end) {
         const Json *expected = matcher.next < matcher.end ? &matcher.next->value : NULL;

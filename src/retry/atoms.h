@@ -16,8 +16,8 @@ typedef struct {
 typedef struct {
     Atom *items;
     size_t count;
-    Brackets after; /* the last atom */
-    size_t leeway;  /* the brackets that an answer may add or drop */
+    Brackets after;   /* the last atom */
+    size_t tolerance; /* the brackets that an answer may add or drop */
 } Atoms;
 
 /* False if it has none, or if neither its last bracket nor a closing fence shows that the text is

@@ -4,17 +4,17 @@
 #include "json/pointer.h"
 
 typedef struct {
-    const Comparison *comparison;
+    const ChangeSearch *comparison;
     Buffer path;
-} Walk;
+} ChangeWalk;
 
 /* What is asked of the values in hand. */
 typedef struct {
     Text pointer; /* the way on to the members that count */
     size_t open;
-} Scope;
+} ChangeScope;
 
-static void compare(Walk *walk, const Json *before, const Json *after, Scope scope);
+static void compare(ChangeWalk *walk, const Json *before, const Json *after, ChangeScope scope);
 
 Finding *changes_add(Findings *findings, Text rule, const Json *before, const Json *after,
                      Arena *arena) {
@@ -41,21 +41,22 @@ static bool fits(Text pattern, Text path) {
     return !path.length;
 }
 
-static bool may_differ(const Walk *walk) {
-    const Freedom *freedom = walk->comparison->freedom;
+static bool may_differ(const ChangeWalk *walk) {
+    const AllowedChanges *allowed = walk->comparison->allowed;
     Text path = buffer_text(&walk->path);
-    for (size_t i = 0; i < freedom->filled.count; i++)
-        if (fits(freedom->filled.pointers[i], path))
+    for (size_t i = 0; i < allowed->filled.count; i++)
+        if (fits(allowed->filled.pointers[i], path))
             return true;
-    return path.length && map_find(&freedom->named, path);
+    return path.length && map_find(&allowed->named, path);
 }
 
 /* `last` says that the item is the last of the earlier container, and so may be open too. */
-static Scope scope_within(Scope scope, bool last) {
-    return (Scope){scope.pointer, last && scope.open ? scope.open - 1 : 0};
+static ChangeScope scope_within(ChangeScope scope, bool last) {
+    return (ChangeScope){scope.pointer, last && scope.open ? scope.open - 1 : 0};
 }
 
-static void compare_members(Walk *walk, const Json *before, const Json *after, Scope scope) {
+static void compare_members(ChangeWalk *walk, const Json *before, const Json *after,
+                            ChangeScope scope) {
     const Json **old = json_sorted_keys(before, walk->comparison->arena);
     const Json **new = json_sorted_keys(after, walk->comparison->arena);
     size_t length = walk->path.length;
@@ -73,12 +74,13 @@ static void compare_members(Walk *walk, const Json *before, const Json *after, S
 }
 
 /* What is not an array has no elements. */
-static void compare_elements(Walk *walk, const Json *before, const Json *after, Scope scope) {
+static void compare_elements(ChangeWalk *walk, const Json *before, const Json *after,
+                             ChangeScope scope) {
     size_t old_count = json_is(before, JSON_ARRAY) ? before->length : 0;
     size_t new_count = json_is(after, JSON_ARRAY) ? after->length : 0;
     size_t count = scope.open || old_count > new_count ? old_count : new_count;
     size_t length = walk->path.length;
-    const Map *repeats = &walk->comparison->freedom->repeats;
+    const Map *repeats = &walk->comparison->allowed->repeats;
     const Json *was = NULL, *is = NULL;
     for (size_t i = 0, gone = 0; i < count; i++) {
         was = i >= old_count ? NULL : was ? json_next(was) : before + 1;
@@ -93,7 +95,8 @@ static void compare_elements(Walk *walk, const Json *before, const Json *after, 
     }
 }
 
-static void follow_pointer(Walk *walk, const Json *before, const Json *after, Scope scope) {
+static void follow_pointer(ChangeWalk *walk, const Json *before, const Json *after,
+                           ChangeScope scope) {
     Text token;
     pointer_next_token(&scope.pointer, &token);
     if (text_is(token, "*") && (json_is(before, JSON_ARRAY) || json_is(after, JSON_ARRAY))) {
@@ -108,8 +111,8 @@ static void follow_pointer(Walk *walk, const Json *before, const Json *after, Sc
     walk->path.length = length;
 }
 
-static void compare(Walk *walk, const Json *before, const Json *after, Scope scope) {
-    const Comparison *comparison = walk->comparison;
+static void compare(ChangeWalk *walk, const Json *before, const Json *after, ChangeScope scope) {
+    const ChangeSearch *comparison = walk->comparison;
     if ((!before && !after) || comparison->findings->overflowed || may_differ(walk))
         return;
     if (scope.pointer.length)
@@ -123,14 +126,14 @@ static void compare(Walk *walk, const Json *before, const Json *after, Scope sco
             ->path = arena_copy(comparison->arena, buffer_text(&walk->path));
 }
 
-void changes_list(const Comparison *comparison, const Json *before, const Json *after,
+void changes_list(const ChangeSearch *comparison, const Json *before, const Json *after,
                   Text pointer) {
-    Walk walk = {comparison, buffer_in(comparison->arena)};
-    compare(&walk, before, after, (Scope){.pointer = pointer});
+    ChangeWalk walk = {comparison, buffer_in(comparison->arena)};
+    compare(&walk, before, after, (ChangeScope){.pointer = pointer});
 }
 
-void changes_list_since_cut(const Comparison *comparison, const Json *before, const Json *after,
+void changes_list_since_cut(const ChangeSearch *comparison, const Json *before, const Json *after,
                             size_t open) {
-    Walk walk = {comparison, buffer_in(comparison->arena)};
-    compare(&walk, before, after, (Scope){.open = open});
+    ChangeWalk walk = {comparison, buffer_in(comparison->arena)};
+    compare(&walk, before, after, (ChangeScope){.open = open});
 }

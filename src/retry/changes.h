@@ -9,30 +9,30 @@
 typedef struct {
     Text *pointers;
     size_t count;
-} Members;
+} PointerList;
 
 /* Members that may differ, by their pointers. Zeroed, it frees none. */
 typedef struct {
-    Map named;      /* by errors */
-    Map repeats;    /* named elements that repeat another, and so may go without leaving a gap */
-    Members filled; /* by the rules, whatever the model wrote */
-} Freedom;
+    Map named;   /* by errors */
+    Map repeats; /* named elements that repeat another, and so may go without leaving a gap */
+    PointerList filled; /* by the rules, whatever the model wrote */
+} AllowedChanges;
 
 /* Each finding has the new value as `got` and the old as `limit`. */
 typedef struct {
-    const Freedom *freedom;
+    const AllowedChanges *allowed;
     Text rule;
     Findings *findings;
     Arena *arena;
-} Comparison;
+} ChangeSearch;
 
 /* Compares what `pointer` names in each. A `*` in it stands for every element of an array. */
-void changes_list(const Comparison *comparison, const Json *before, const Json *after,
+void changes_list(const ChangeSearch *comparison, const Json *before, const Json *after,
                   Text pointer);
 
 /* Compares with a value that was cut while `open` containers, each the last item of the one
  * before, were still open. Those may have gained items. */
-void changes_list_since_cut(const Comparison *comparison, const Json *before, const Json *after,
+void changes_list_since_cut(const ChangeSearch *comparison, const Json *before, const Json *after,
                             size_t open);
 
 /* Adds one finding. Either value may be NULL, for one that was added or dropped. */

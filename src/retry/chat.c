@@ -16,7 +16,7 @@ static bool is_replaced(const ChatOptions *options, Text key) {
 }
 
 static void put_messages(Buffer *out, const Prompt *prompt, const Conversation *conversation,
-                         const Fault *fault) {
+                         const FailedOutput *fault) {
     bool continues = conversation->messages.data;
     json_put_text(out, "messages", continues ? conversation->messages : TEXT("["));
     if (fault && continues)
@@ -48,7 +48,7 @@ static void put_response_format(Buffer *out, ResponseFormat format, Text schema)
 }
 
 Text chat_write_body(const ChatOptions *options, const Prompt *prompt,
-                     const Conversation *conversation, const Fault *fault, Arena *arena) {
+                     const Conversation *conversation, const FailedOutput *fault, Arena *arena) {
     Buffer out = buffer_in(arena);
     buffer_add_byte(&out, '{');
     if (options->model)

@@ -8,7 +8,7 @@
 
 /* The body that asks for `fault` to be mended; or, if that is NULL, asks the conversation again. */
 Text chat_write_body(const ChatOptions *options, const Prompt *prompt,
-                     const Conversation *conversation, const Fault *fault, Arena *arena);
+                     const Conversation *conversation, const FailedOutput *fault, Arena *arena);
 
 /* Appends a line of a batch's input, without its newline. */
 void chat_write_batch_line(Buffer *out, Text id, Text body);

@@ -21,9 +21,9 @@ typedef struct {
     JsonParser *parser;
     Arena scratch;
     Error failure;
-} Command;
+} CommandTransport;
 
-static void give_up(Command *command) {
+static void give_up(CommandTransport *command) {
     coprocess_end(command->coprocess, 0);
     command->coprocess = NULL;
     command->failed = command->count;
@@ -31,11 +31,11 @@ static void give_up(Command *command) {
 }
 
 /* A command may answer one call at a time, so the limit counts from its last answer. */
-static void renew_deadline(Command *command) {
+static void renew_deadline(CommandTransport *command) {
     command->deadline_ms = calendar_elapsed_ms() + command->options->timeout_ms;
 }
 
-static bool start(Command *command) {
+static bool start(CommandTransport *command) {
     char shell[] = "/bin/sh", flag[] = "-c";
     Buffer script = buffer_in(&command->scratch);
     buffer_printf(&script, "%s", command->options->command);
@@ -47,7 +47,7 @@ static bool start(Command *command) {
 }
 
 static void command_send(Transport *transport, Call *call) {
-    Command *command = (Command *)transport;
+    CommandTransport *command = (CommandTransport *)transport;
     arena_reset(&command->scratch);
     if (command->count == command->failed)
         renew_deadline(command);
@@ -62,7 +62,7 @@ static void command_send(Transport *transport, Call *call) {
     coprocess_send(command->coprocess, buffer_text(&line));
 }
 
-static Call *take_call(Command *command, size_t index) {
+static Call *take_call(CommandTransport *command, size_t index) {
     Call *call = command->calls[index];
     command->count--;
     memmove(command->calls + index, command->calls + index + 1,
@@ -76,7 +76,7 @@ static bool is_spoilt_answer(Text line, const Call *call) {
 }
 
 /* The call that a line answers, or NULL. */
-static Call *take_answered(Command *command, Text line) {
+static Call *take_answered(CommandTransport *command, Text line) {
     arena_reset(&command->scratch);
     const Json *result = json_parse(command->parser, line, &command->scratch).value;
     Text id = json_string(json_get(result, "custom_id"));
@@ -89,7 +89,7 @@ static Call *take_answered(Command *command, Text line) {
     return NULL;
 }
 
-static bool read_answer(Command *command, Response *response) {
+static bool read_answer(CommandTransport *command, Response *response) {
     Text line;
     CoprocessResult result;
     do
@@ -111,7 +111,7 @@ static bool read_answer(Command *command, Response *response) {
 }
 
 static bool command_receive(Transport *transport, Response *response) {
-    Command *command = (Command *)transport;
+    CommandTransport *command = (CommandTransport *)transport;
     if (command->count && !command->failed && read_answer(command, response))
         return true;
     if (!command->failed)
@@ -124,7 +124,7 @@ static bool command_receive(Transport *transport, Response *response) {
 }
 
 static void command_wait(Transport *transport, const struct pollfd *watches, int timeout_ms) {
-    Command *command = (Command *)transport;
+    CommandTransport *command = (CommandTransport *)transport;
     struct pollfd all[MOST_WATCHES + COPROCESS_WATCHES];
     memcpy(all, watches, MOST_WATCHES * sizeof *all);
     bool is_asked = command->count && command->coprocess;
@@ -137,7 +137,7 @@ static void command_wait(Transport *transport, const struct pollfd *watches, int
 }
 
 static void command_free(Transport *transport) {
-    Command *command = (Command *)transport;
+    CommandTransport *command = (CommandTransport *)transport;
     coprocess_end(command->coprocess, command->count ? 0 : PATIENCE_MS);
     json_parser_free(command->parser);
     arena_free(&command->scratch);
@@ -146,8 +146,8 @@ static void command_free(Transport *transport) {
 }
 
 Transport *command_open(const CallOptions *options, size_t longest) {
-    Command *command = NEW(Command);
-    *command = (Command){
+    CommandTransport *command = NEW(CommandTransport);
+    *command = (CommandTransport){
         .transport = {.name = "the command",
                       .is_live = true,
                       .send = command_send,

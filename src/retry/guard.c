@@ -1,16 +1,16 @@
 #include "retry/guard.h"
 
-#include "payload/candidate.h"
+#include "repair/candidate.h"
 #include "json/duplicates.h"
 
-static void forget_errors(Freedom *freedom) {
-    map_free(&freedom->named);
-    map_free(&freedom->repeats);
-    *freedom = (Freedom){.filled = freedom->filled};
+static void forget_errors(AllowedChanges *allowed) {
+    map_free(&allowed->named);
+    map_free(&allowed->repeats);
+    *allowed = (AllowedChanges){.filled = allowed->filled};
 }
 
 void guard_free(Guard *guard) {
-    forget_errors(&guard->freedom);
+    forget_errors(&guard->allowed);
 }
 
 /* No other element may leave a gap to be closed: the places of those after it may have meaning. */
@@ -18,9 +18,9 @@ static void note_errors(Guard *guard, const Judgement *judgement) {
     EACH_FINDING (error, &judgement->errors) {
         if (!error->path.data)
             continue;
-        map_put(&guard->freedom.named, error->path);
+        map_put(&guard->allowed.named, error->path);
         if (text_equal(error->stage, STAGE_SCHEMA) && text_is(error->rule, "uniqueItems"))
-            map_put(&guard->freedom.repeats, error->path);
+            map_put(&guard->allowed.repeats, error->path);
     }
 }
 
@@ -110,9 +110,9 @@ static bool uncovers_repeated_key(const Guard *guard, Text output, Reason reason
 bool guard_learn(Guard *guard, Text output, const Judgement *judgement) {
     if (judgement->value) {
         /* Once repeats may have gone, this answer's pointers do not fit the earlier value. */
-        bool may_have_shifted = guard->freedom.repeats.count;
+        bool may_have_shifted = guard->allowed.repeats.count;
         if (may_have_shifted)
-            forget_errors(&guard->freedom);
+            forget_errors(&guard->allowed);
         if (guard->baseline != BASELINE_PARSED || may_have_shifted)
             guard->value = value_before_fills(judgement);
         guard->baseline = BASELINE_PARSED;
@@ -129,14 +129,14 @@ bool guard_learn(Guard *guard, Text output, const Judgement *judgement) {
 
 /* Until an error has named a member, all are kept anyway. */
 static void check_kept(const Guard *guard, const Json *value, Findings *changes) {
-    Freedom fills_alone = {.filled = guard->freedom.filled};
-    Comparison comparison = {&fills_alone, TEXT("keep"), changes, guard->arena};
-    for (size_t i = 0; i < guard->kept->count && guard->freedom.named.count; i++)
+    AllowedChanges fills_alone = {.filled = guard->allowed.filled};
+    ChangeSearch comparison = {&fills_alone, TEXT("keep"), changes, guard->arena};
+    for (size_t i = 0; i < guard->kept->count && guard->allowed.named.count; i++)
         changes_list(&comparison, guard->value, value, guard->kept->pointers[i]);
 }
 
 void guard_check(Guard *guard, const Json *parsed, const Judgement *judgement, Findings *changes) {
-    Comparison comparison = {&guard->freedom, TEXT("changed"), changes, guard->arena};
+    ChangeSearch comparison = {&guard->allowed, TEXT("changed"), changes, guard->arena};
     const Json *value = guard->baseline == BASELINE_PARSED ? value_before_fills(judgement) : parsed;
     if (guard->baseline == BASELINE_NONE)
         return;

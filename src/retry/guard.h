@@ -13,18 +13,18 @@ typedef enum {
     BASELINE_PARSED, /* the first output that parsed */
 } Baseline;
 
-/* Set the first four and `freedom.filled`, and leave the rest zero. It borrows from all that it is
+/* Set the first four and `allowed.filled`, and leave the rest zero. It borrows from all that it is
  * given. */
 typedef struct {
-    const Members *kept; /* that must not change, whatever the errors name */
+    const PointerList *kept; /* that must not change, whatever the errors name */
     JsonTypes root_types;
     JsonParser *parser;
     Arena *arena;
     Baseline baseline;
     Atoms atoms;
     const Json *value;
-    size_t open;     /* containers of `value` that a cut left open */
-    Freedom freedom; /* that the outputs so far have given */
+    size_t open;            /* containers of `value` that a cut left open */
+    AllowedChanges allowed; /* that the outputs so far have given */
 } Guard;
 
 void guard_free(Guard *guard);

@@ -8,7 +8,7 @@ enum { OPEN_OBJECT, CLOSE_OBJECT, OPEN_ARRAY, CLOSE_ARRAY };
 enum { IS_OBJECT = 1, AWAITS_VALUE = 2, IS_MISFIT = 4 };
 
 /* At worst, one pair of brackets gives way to a pair of the other kind. */
-enum { LEEWAY_OF_MISFIT = 4 };
+enum { TOLERANCE_OF_MISFIT = 4 };
 
 void brackets_add(Brackets *brackets, char bracket) {
     brackets->counts[strchr(bracket_order, bracket) - bracket_order]++;
@@ -64,12 +64,12 @@ void nesting_note_bracket(Nesting *nesting, char bracket) {
         nesting->mismatches += bracket != closer_of(levels->data[--levels->length]);
 }
 
-size_t nesting_leeway(const Nesting *nesting) {
+size_t nesting_tolerance(const Nesting *nesting) {
     const uint32_t *seen = nesting->seen.counts;
     size_t unpaired = difference(seen[OPEN_OBJECT], seen[CLOSE_OBJECT]) +
                       difference(seen[OPEN_ARRAY], seen[CLOSE_ARRAY]);
     /* An unpaired bracket makes misfits of the containers around it. */
-    return unpaired ? unpaired : LEEWAY_OF_MISFIT * (nesting->misfits + (nesting->roots > 1));
+    return unpaired ? unpaired : TOLERANCE_OF_MISFIT * (nesting->misfits + (nesting->roots > 1));
 }
 
 /* Each closer of the wrong kind may have followed one that was left out. */

@@ -3,7 +3,7 @@
 #define JLSIFT_RETRY_NESTING_H
 
 #include "base/buffer.h"
-#include "payload/lexer.h"
+#include "repair/lexer.h"
 
 /* How many there are of each of the four brackets. */
 typedef struct {
@@ -30,7 +30,7 @@ void nesting_note_bracket(Nesting *nesting, char bracket);
 void nesting_note_item(Nesting *nesting, TokenKind next);
 
 /* How many brackets a mending may add or drop: none, unless they are what is broken. */
-size_t nesting_leeway(const Nesting *nesting);
+size_t nesting_tolerance(const Nesting *nesting);
 
 /* Whether the last closer was that of an inner container, so that more items may have been lost. */
 bool nesting_looks_cut(const Nesting *nesting);

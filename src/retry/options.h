@@ -35,7 +35,7 @@ typedef struct {
     ChatOptions chat;
     CallOptions calls;
     uint64_t retries;
-    Members kept;
+    PointerList kept;
     bool force;
     bool dry_run;
 } RetryOptions;

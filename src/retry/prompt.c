@@ -1,7 +1,7 @@
 #include "retry/prompt.h"
 
 #include "io/file.h"
-#include "payload/lexer.h"
+#include "repair/lexer.h"
 #include "json/screen.h"
 
 enum { LONGEST_WORDING = 1 << 20, LONGEST_EXCERPT = 30 };
@@ -101,7 +101,7 @@ static void add_error(Buffer *out, const Finding *error, Text output) {
     buffer_add_byte(out, ')');
 }
 
-static Text list_errors(const Prompt *prompt, const Fault *fault, Arena *arena) {
+static Text list_errors(const Prompt *prompt, const FailedOutput *fault, Arena *arena) {
     Buffer out = buffer_in(arena);
     EACH_FINDING (error, &fault->judgement.errors)
         add_error(&out, error, fault->output);
@@ -110,7 +110,8 @@ static Text list_errors(const Prompt *prompt, const Fault *fault, Arena *arena) 
     return buffer_text(&out);
 }
 
-Text prompt_write(const Prompt *prompt, const Fault *fault, bool follows_output, Arena *arena) {
+Text prompt_write(const Prompt *prompt, const FailedOutput *fault, bool follows_output,
+                  Arena *arena) {
     const Text parts[PART_COUNT] = {fault->output, list_errors(prompt, fault, arena),
                                     prompt->schema};
     bool placed[PART_COUNT] = {[PART_OUTPUT] = follows_output};

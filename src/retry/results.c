@@ -7,8 +7,8 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "io/lines.h"
-#include "payload/shapes.h"
-#include "retry/triage.h"
+#include "provider/shapes.h"
+#include "retry/classify.h"
 
 typedef struct {
     Text line;
@@ -29,7 +29,7 @@ typedef struct {
     Arena scratch;
     uint64_t spoilt_lines;
     Error first_spoilt;
-} Loader;
+} ResultsLoader;
 
 static void results_send(Transport *transport, Call *call) {
     Results *results = (Results *)transport;
@@ -70,7 +70,7 @@ static void add_result(Results *results, Text id, Result result) {
         results->transport.batch.rivals++;
 }
 
-static bool take_line(Loader *loader, const Line *line, Error *error) {
+static bool take_line(ResultsLoader *loader, const Line *line, Error *error) {
     if (line->too_long)
         return fail(error, "the result is past --max-line");
     Text text = text_trim(line_text(line));
@@ -82,14 +82,15 @@ static bool take_line(Loader *loader, const Line *line, Error *error) {
     Text id = json_string(request_id_of(parsed.value));
     if (!id.data)
         return fail(error, "the result has no letter's key as its custom_id");
-    Triage triage = triage_response(&(Response){.text = text}, loader->parser, &loader->scratch);
-    add_result(loader->results, id, (Result){text, triage.trouble == TROUBLE_NONE});
+    Classification class =
+        classify_response(&(Response){.text = text}, loader->parser, &loader->scratch);
+    add_result(loader->results, id, (Result){text, class.kind == FAILURE_NONE});
     return true;
 }
 
 /* False if some of the file was of no use; the rest has been taken. */
 static bool load(Results *results, const char *path, size_t longest, Error *error) {
-    Loader loader = {results, json_parser_new(JSON_DEEPEST)};
+    ResultsLoader loader = {results, json_parser_new(JSON_DEEPEST)};
     LineReader *reader = lines_open(path, longest);
     Error later;
     for (Line line; lines_next(reader, &line); arena_reset(&loader.scratch)) {

@@ -3,66 +3,65 @@
 #include <inttypes.h>
 
 #include "base/signals.h"
-#include "retry/caller.h"
-#include "retry/docket.h"
-#include "retry/intake.h"
+#include "retry/letter_input.h"
+#include "retry/reorder_queue.h"
+#include "retry/scheduler.h"
 
 typedef struct {
-    Examiner *examiner;
-    Caller *caller;
-    Intake *intake;
-    Docket docket;
+    AnswerChecker *checker;
+    Scheduler *scheduler;
+    LetterInput *input;
+    ReorderQueue queue;
     bool reading;
     bool input_failed;
     Error input_error;
     uint64_t bytes_read;
-} Run;
+} RetryRun;
 
-static void ask(Run *run, Entry *entry, bool continues) {
-    entry->is_waiting = inquiry_wants_answer(entry->inquiry);
+static void ask(RetryRun *run, QueueEntry *entry, bool continues) {
+    entry->is_waiting = job_wants_answer(entry->job);
     if (!entry->is_waiting)
         return;
-    entry->call = (Call){inquiry_key(entry->inquiry), inquiry_write_request(entry->inquiry), entry};
-    caller_submit(run->caller, &entry->call, continues);
+    entry->call = (Call){job_key(entry->job), job_write_request(entry->job), entry};
+    scheduler_submit(run->scheduler, &entry->call, continues);
 }
 
-static void take_record(Run *run, Arrival *arrival) {
-    Inquiry *inquiry =
-        signals_stopping() ? NULL : inquiry_open(run->examiner, &arrival->record, arrival->text);
-    if (inquiry)
-        ask(run, docket_add_inquiry(&run->docket, inquiry, arrival->text.length), false);
+static void take_record(RetryRun *run, InputEvent *event) {
+    RetryJob *job = signals_stopping() ? NULL : job_open(run->checker, &event->record, event->text);
+    if (job)
+        ask(run, reorder_queue_add_job(&run->queue, job, event->text.length), false);
     else
-        docket_add_record(&run->docket, &arrival->record, arrival->text);
+        reorder_queue_add_record(&run->queue, &event->record, event->text);
 }
 
-static bool has_room(const Run *run) {
-    return !docket_is_full(&run->docket) && !caller_has_backlog(run->caller);
+static bool has_room(const RetryRun *run) {
+    return !reorder_queue_is_full(&run->queue) && !scheduler_has_backlog(run->scheduler);
 }
 
 /* Takes in what has been read, as far as there is room. Returns whether it must wait for more. */
-static bool take_letters(Run *run) {
+static bool take_letters(RetryRun *run) {
     while (run->reading && has_room(run)) {
-        Arrival arrival = {.bytes_read = run->bytes_read};
-        ArrivalKind kind = intake_next(run->intake, &arrival, &run->input_error);
-        run->bytes_read = arrival.bytes_read;
+        InputEvent event = {.bytes_read = run->bytes_read};
+        InputEventKind kind = letter_input_next(run->input, &event, &run->input_error);
+        run->bytes_read = event.bytes_read;
         switch (kind) {
-        case ARRIVAL_RECORD:
-            take_record(run, &arrival);
+        case EVENT_RECORD:
+            take_record(run, &event);
             break;
-        case ARRIVAL_TORN:
-            docket_add_record(&run->docket, &arrival.record, NO_TEXT);
+        case EVENT_TORN:
+            reorder_queue_add_record(&run->queue, &event.record, NO_TEXT);
             break;
-        case ARRIVAL_UNCOUNTED:
-            docket_count_line(&run->docket, arrival.tally);
+        case EVENT_UNCOUNTED:
+            reorder_queue_count_line(&run->queue, event.tally);
             break;
-        case ARRIVAL_INPUT_END:
-            docket_add_input(&run->docket, arrival.input);
+        case EVENT_INPUT_END:
+            reorder_queue_add_input(&run->queue, event.input);
             break;
-        case ARRIVAL_NOTHING:
+        case EVENT_NOTHING:
             return true;
-        case ARRIVAL_FAILED:
-        case ARRIVAL_END:
-            run->input_failed = kind == ARRIVAL_FAILED;
+        case EVENT_FAILED:
+        case EVENT_END:
+            run->input_failed = kind == EVENT_FAILED;
             run->reading = false;
             break;
         }
@@ -70,108 +69,108 @@ static bool take_letters(Run *run) {
     return false;
 }
 
-static void take_outcomes(Run *run) {
-    for (Outcome outcome; caller_next(run->caller, &outcome);) {
-        Entry *entry = outcome.call->owner;
+static void take_outcomes(RetryRun *run) {
+    for (CallResult outcome; scheduler_next(run->scheduler, &outcome);) {
+        QueueEntry *entry = outcome.call->owner;
         entry->is_waiting = false;
         if (outcome.outage)
-            docket_note_outage(entry, outcome.outage);
+            reorder_queue_note_outage(entry, outcome.outage);
         if (!outcome.reply.data)
             continue;
-        inquiry_take_reply(entry->inquiry, outcome.reply, outcome.latency_ms);
+        job_take_reply(entry->job, outcome.reply, outcome.latency_ms);
         /* A batch has one answer for each letter. */
-        if (!run->examiner->options->calls.read_batch)
+        if (!run->checker->options->calls.read_batch)
             ask(run, entry, true);
     }
 }
 
-static bool work_through_letters(Run *run, Error *error) {
+static bool work_through_letters(RetryRun *run, Error *error) {
     for (;;) {
         bool awaits_input = take_letters(run);
         take_outcomes(run);
-        if (!docket_deliver(&run->docket, run->bytes_read, error))
+        if (!reorder_queue_deliver(&run->queue, run->bytes_read, error))
             return false;
-        if (!run->reading && !run->docket.inquiries)
+        if (!run->reading && !run->queue.job_count)
             return true;
         if (awaits_input || !run->reading || !has_room(run))
-            caller_wait(run->caller, awaits_input ? intake_descriptor(run->intake) : -1);
+            scheduler_wait(run->scheduler, awaits_input ? letter_input_descriptor(run->input) : -1);
     }
 }
 
-static bool deliver_totals(Run *run, Error *error) {
-    const Spending *spent = caller_spending(run->caller);
-    Parcel parcel = {.summary.tallies = {[TALLY_CALLS] = spent->calls,
-                                         [TALLY_SPENT_INPUT_TOKENS] = spent->input_tokens,
-                                         [TALLY_SPENT_OUTPUT_TOKENS] = spent->output_tokens}};
-    Text damage = caller_batch_notes(run->caller)->damage;
+static bool deliver_totals(RetryRun *run, Error *error) {
+    const Spending *spent = scheduler_spending(run->scheduler);
+    OutputBatch output = {.summary.tallies = {[TALLY_CALLS] = spent->calls,
+                                              [TALLY_SPENT_INPUT_TOKENS] = spent->input_tokens,
+                                              [TALLY_SPENT_OUTPUT_TOKENS] = spent->output_tokens}};
+    Text damage = scheduler_batch_notes(run->scheduler)->damage;
     if (damage.data)
-        map_put(&parcel.outages, damage);
-    bool ok = streams_deliver(run->docket.streams, &parcel, run->bytes_read, error);
-    parcel_free(&parcel);
+        map_put(&output.outages, damage);
+    bool ok = streams_deliver(run->queue.streams, &output, run->bytes_read, error);
+    output_batch_free(&output);
     return ok;
 }
 
-static void say_result(Run *run) {
-    const uint64_t *tallies = streams_summary(run->docket.streams)->tallies;
-    const char *budget = caller_spent_budget(run->caller);
+static void say_result(RetryRun *run) {
+    const uint64_t *tallies = streams_summary(run->queue.streams)->tallies;
+    const char *budget = scheduler_spent_budget(run->scheduler);
     Buffer message = {0};
     buffer_printf(&message,
                   "recovered %" PRIu64 " of %" PRIu64 " retried; calls: %" PRIu64
                   ", tokens in: %" PRIu64 ", out: %" PRIu64,
                   tallies[TALLY_RECOVERED], tallies[TALLY_RETRIED], tallies[TALLY_CALLS],
                   tallies[TALLY_SPENT_INPUT_TOKENS], tallies[TALLY_SPENT_OUTPUT_TOKENS]);
-    if (run->docket.unanswered)
-        buffer_printf(&message, "; %" PRIu64 " left for another run", run->docket.unanswered);
+    if (run->queue.unanswered)
+        buffer_printf(&message, "; %" PRIu64 " left for another run", run->queue.unanswered);
     if (budget)
         buffer_printf(&message, ", as %s was reached", budget);
-    streams_say(run->docket.streams, "%s", message.data);
+    streams_say(run->queue.streams, "%s", message.data);
     buffer_free(&message);
 }
 
-static void warn_of_results(Run *run) {
-    const BatchNotes *notes = caller_batch_notes(run->caller);
+static void warn_of_results(RetryRun *run) {
+    const BatchNotes *notes = scheduler_batch_notes(run->scheduler);
     if (notes->rivals)
         streams_say(
-            run->docket.streams,
+            run->queue.streams,
 
             "warning: %zu of the results answer a letter once more; its first answer counts",
             notes->rivals);
     if (notes->unused && !signals_stopping())
-        streams_say(run->docket.streams,
+        streams_say(run->queue.streams,
 
                     "warning: no letter asked for %zu of the results; --read-batch "
                     "needs the letters and options that --write-batch had",
                     notes->unused);
 }
 
-static bool retry_letters(Run *run, Error *error) {
+static bool retry_letters(RetryRun *run, Error *error) {
     Error later;
-    bool ok = (run->intake = intake_open(run->examiner, error)) && work_through_letters(run, error);
-    intake_close(run->intake);
+    bool ok =
+        (run->input = letter_input_open(run->checker, error)) && work_through_letters(run, error);
+    letter_input_close(run->input);
     ok = deliver_totals(run, ok ? error : &later) && ok;
     if (ok && run->input_failed)
         ok = fail(error, "%s", run->input_error.message);
-    ok = ok && caller_check_setup(run->caller, error);
+    ok = ok && scheduler_check_setup(run->scheduler, error);
     if (ok)
         warn_of_results(run);
-    if (ok && !run->examiner->options->streams.quiet)
+    if (ok && !run->checker->options->streams.quiet)
         say_result(run);
     return ok;
 }
 
-Status retry_run(Examiner *examiner, Error *error) {
-    const RetryOptions *options = examiner->options;
+Status retry_run(AnswerChecker *checker, Error *error) {
+    const RetryOptions *options = checker->options;
     Routes routes;
-    Run run = {examiner, .reading = true};
-    if (!routes_plan(&routes, &options->streams, examiner->contract, &examiner->files, true,
-                     error) ||
-        !(run.caller = caller_open(options, examiner->contract->max_line, error)))
+    RetryRun run = {checker, .reading = true};
+    if (!routes_plan(&routes, &options->streams, checker->contract, &checker->files, true, error) ||
+        !(run.scheduler = scheduler_open(options, checker->contract->max_line, error)))
         return STATUS_FAILED;
-    RunInfo info = {"jlsift-retry", false, &options->inputs, wall_clock_now(&examiner->clock)};
+    RunInfo info = {"jlsift-retry", false, &options->inputs, wall_clock_now(&checker->clock)};
     Streams *streams = signals_catch(error) ? streams_open(&routes, &info, error) : NULL;
-    docket_open(&run.docket, &routes, streams);
+    reorder_queue_open(&run.queue, &routes, streams);
     bool ok = streams && retry_letters(&run, error);
-    caller_free(run.caller);
-    docket_close(&run.docket);
+    scheduler_free(run.scheduler);
+    reorder_queue_close(&run.queue);
     return streams ? streams_close(streams, ok, error) : STATUS_FAILED;
 }

@@ -11,7 +11,7 @@ typedef struct Call {
     Text id;
     Text body;
     void *owner;
-    /* The rest belongs to the `Caller`. */
+    /* The rest belongs to the `Scheduler`. */
     struct Call *next;
     uint64_t failures;
     int64_t due_ms;
@@ -24,7 +24,7 @@ typedef enum {
     AGAIN_YES,
     AGAIN_NO,
     AGAIN_NEVER, /* nor could any other call of this run succeed */
-} Again;
+} RetryHint;
 
 /* What came of a call. Its text is valid until the transport is next used. */
 typedef struct {
@@ -34,9 +34,9 @@ typedef struct {
     int status;          /* HTTP's, unless the text holds it */
     Text request_id;     /* the server's name for the call, or absent */
     int64_t delay_ms;    /* that the server asks for, or 0 */
-    Again again;
+    RetryHint again;
     bool is_shared;     /* the failure ended several calls, and may be another's doing */
-    int64_t latency_ms; /* which a relay measures */
+    int64_t latency_ms; /* which a threaded transport measures */
 } Response;
 
 enum { MOST_WATCHES = 2 };
@@ -71,6 +71,6 @@ Transport *command_open(const CallOptions *options, size_t longest);
 Transport *results_open(const char *path, size_t longest, Error *error);
 
 /* The same as `inner`, which is live, but on a thread of its own. Owns it, even on failure. */
-Transport *relay_open(Transport *inner, Error *error);
+Transport *threaded_transport_open(Transport *inner, Error *error);
 
 #endif

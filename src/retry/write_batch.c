@@ -6,75 +6,74 @@
 #include "base/signals.h"
 #include "io/output.h"
 #include "retry/chat.h"
-#include "retry/inquiry.h"
-#include "retry/intake.h"
+#include "retry/job.h"
+#include "retry/letter_input.h"
 
 typedef struct {
-    Examiner *examiner;
+    AnswerChecker *checker;
     Output *output;
     Buffer line;
     uint64_t letters, requests;
     bool input_failed;
-} Writer;
+} BatchWriter;
 
-static bool write_request(Writer *writer, const Arrival *arrival, Error *error) {
-    writer->letters += arrival->record.judgement.reason != REASON_NONE;
-    if (writer->requests == writer->examiner->options->calls.max_calls)
+static bool write_request(BatchWriter *writer, const InputEvent *event, Error *error) {
+    writer->letters += event->record.judgement.reason != REASON_NONE;
+    if (writer->requests == writer->checker->options->calls.max_calls)
         return true;
-    Inquiry *inquiry = inquiry_open(writer->examiner, &arrival->record, arrival->text);
+    RetryJob *job = job_open(writer->checker, &event->record, event->text);
     buffer_clear(&writer->line);
-    if (inquiry && inquiry_wants_answer(inquiry)) {
-        chat_write_batch_line(&writer->line, inquiry_key(inquiry), inquiry_write_request(inquiry));
+    if (job && job_wants_answer(job)) {
+        chat_write_batch_line(&writer->line, job_key(job), job_write_request(job));
         buffer_add_byte(&writer->line, '\n');
         writer->requests++;
     }
-    inquiry_free(inquiry);
+    job_free(job);
     return output_write(writer->output, buffer_text(&writer->line), error);
 }
 
-static bool write_requests(Writer *writer, Intake *intake, Error *error) {
-    struct pollfd watch = {intake_descriptor(intake), POLLIN, 0};
+static bool write_requests(BatchWriter *writer, LetterInput *input, Error *error) {
+    struct pollfd watch = {letter_input_descriptor(input), POLLIN, 0};
     while (!signals_stopping()) {
-        Arrival arrival;
-        ArrivalKind kind = intake_next(intake, &arrival, error);
-        if (kind == ARRIVAL_END || kind == ARRIVAL_FAILED)
-            return kind == ARRIVAL_END;
-        if (kind == ARRIVAL_RECORD && !write_request(writer, &arrival, error))
+        InputEvent event;
+        InputEventKind kind = letter_input_next(input, &event, error);
+        if (kind == EVENT_END || kind == EVENT_FAILED)
+            return kind == EVENT_END;
+        if (kind == EVENT_RECORD && !write_request(writer, &event, error))
             return false;
-        writer->letters += kind == ARRIVAL_TORN;
-        if (kind == ARRIVAL_NOTHING)
+        writer->letters += kind == EVENT_TORN;
+        if (kind == EVENT_NOTHING)
             poll(&watch, 1, -1);
-        if (kind == ARRIVAL_INPUT_END && arrival.input->message.data) {
-            diag_say("%.*s: %.*s", TEXT_ARG(arrival.input->source),
-                     TEXT_ARG(arrival.input->message));
+        if (kind == EVENT_INPUT_END && event.input->message.data) {
+            diag_say("%.*s: %.*s", TEXT_ARG(event.input->source), TEXT_ARG(event.input->message));
             writer->input_failed = true;
         }
     }
     return true;
 }
 
-static Output *open_output(const Examiner *examiner, Error *error) {
-    const RetryOptions *options = examiner->options;
+static Output *open_output(const AnswerChecker *checker, Error *error) {
+    const RetryOptions *options = checker->options;
     const char *path = options->dry_run ? "-" : options->calls.write_batch;
-    bool is_safe = output_check_not_input(path, &examiner->files, error) &&
-                   output_check_not_input(path, &examiner->contract->files, error);
+    bool is_safe = output_check_not_input(path, &checker->files, error) &&
+                   output_check_not_input(path, &checker->contract->files, error);
     return is_safe && signals_catch(error) ? output_open(path, OUTPUT_REPLACE_PRIVATE, error)
                                            : NULL;
 }
 
-Status retry_write_batch(Examiner *examiner, Error *error) {
-    Writer writer = {examiner, open_output(examiner, error)};
-    Intake *intake = writer.output ? intake_open(examiner, error) : NULL;
-    bool ok = intake && write_requests(&writer, intake, error);
+Status retry_write_batch(AnswerChecker *checker, Error *error) {
+    BatchWriter writer = {checker, open_output(checker, error)};
+    LetterInput *input = writer.output ? letter_input_open(checker, error) : NULL;
+    bool ok = input && write_requests(&writer, input, error);
     Error later;
     ok = output_close(writer.output, ok ? error : &later) && ok;
-    intake_close(intake);
+    letter_input_close(input);
     buffer_free(&writer.line);
     if (!ok)
         return STATUS_FAILED;
-    if (!examiner->options->streams.quiet)
+    if (!checker->options->streams.quiet)
         diag_say("%s requests for %" PRIu64 " of %" PRIu64 " letters",
-                 examiner->options->dry_run ? "would send" : "wrote", writer.requests,
+                 checker->options->dry_run ? "would send" : "wrote", writer.requests,
                  writer.letters);
     return writer.input_failed ? STATUS_DEGRADED : STATUS_OK;
 }

@@ -11,9 +11,9 @@ enum {
 };
 
 typedef struct {
-    const Json *row; /* or NULL */
-    Trouble trouble; /* if it has a message, there is no telling */
-} Entry;
+    const Json *row;      /* or NULL */
+    CheckFailure failure; /* if it has a message, there is no telling */
+} CacheEntry;
 
 /* Both maps are keyed by a key's type, as one byte, and then its text. */
 struct Cache {
@@ -90,16 +90,16 @@ static const char *keep_outage(Cache *cache, Error *error) {
     return outages_keep(cache->outages, error);
 }
 
-static Entry entry_of(Cache *cache, const Question *question) {
+static CacheEntry entry_of(Cache *cache, const Question *question) {
     const char *problem = question->text.data;
     if (question->answer == ANSWER_NONE)
-        return (Entry){0};
+        return (CacheEntry){0};
     if (question->answer == ANSWER_SEVERAL)
         problem = "the query gives several rows for one key; make it give at most one";
     if (question->answer == ANSWER_ROW) {
         JsonResult row = json_parse(cache->parser, question->text, &cache->answers);
         if (row.value && !row.has_duplicate_keys)
-            return (Entry){.row = json_copy(row.value, &cache->rows)};
+            return (CacheEntry){.row = json_copy(row.value, &cache->rows)};
         problem = row.value ? "the row holds JSON with a repeated key" : row.fault.message;
     }
     Text name = cache->table->name;
@@ -109,11 +109,11 @@ static Entry entry_of(Cache *cache, const Question *question) {
          question->answer == ANSWER_SEVERAL
              ? problem
              : "the query fails on some keys; their letters say how");
-    return (Entry){.trouble = {message.data, keep_outage(cache, &error)}};
+    return (CacheEntry){.failure = {message.data, keep_outage(cache, &error)}};
 }
 
 static void store(Cache *cache, Text name, const Question *question) {
-    Entry *entry = ARENA_NEW(&cache->rows, Entry);
+    CacheEntry *entry = ARENA_NEW(&cache->rows, CacheEntry);
     *entry = entry_of(cache, question);
     map_put(&cache->entries, name)->value = entry;
     cache->bytes += ENTRY_BYTES + name.length + question->text.length +
@@ -153,22 +153,22 @@ static bool learn(Cache *cache, const MapEntry *names, size_t count) {
     return true;
 }
 
-static LookupAnswer recall(const Cache *cache, Text name, const Json **row, Trouble *trouble) {
+static LookupAnswer recall(const Cache *cache, Text name, const Json **row, CheckFailure *failure) {
     const MapEntry *known = map_find(&cache->entries, name);
     if (!known)
         return LOOKUP_PENDING;
-    const Entry *entry = known->value;
-    if (entry->trouble.message) {
-        *trouble = entry->trouble;
+    const CacheEntry *entry = known->value;
+    if (entry->failure.message) {
+        *failure = entry->failure;
         return LOOKUP_DOWN;
     }
     *row = entry->row;
     return entry->row ? LOOKUP_FOUND : LOOKUP_ABSENT;
 }
 
-LookupAnswer cache_peek(Cache *cache, const Json *key, const Json **row, Trouble *trouble) {
+LookupAnswer cache_peek(Cache *cache, const Json *key, const Json **row, CheckFailure *failure) {
     Text name = name_of(cache, key);
-    LookupAnswer answer = recall(cache, name, row, trouble);
+    LookupAnswer answer = recall(cache, name, row, failure);
     if (answer == LOOKUP_PENDING)
         map_put(&cache->wanted, name);
     return answer;
@@ -187,13 +187,13 @@ bool cache_fetch(Cache *cache) {
     return done > 0;
 }
 
-LookupAnswer cache_get(Cache *cache, const Json *key, const Json **row, Trouble *trouble) {
+LookupAnswer cache_get(Cache *cache, const Json *key, const Json **row, CheckFailure *failure) {
     MapEntry name = {.key = name_of(cache, key)};
-    LookupAnswer answer = recall(cache, name.key, row, trouble);
+    LookupAnswer answer = recall(cache, name.key, row, failure);
     if (answer != LOOKUP_PENDING)
         return answer;
     if (learn(cache, &name, 1))
-        return recall(cache, name.key, row, trouble);
-    *trouble = (Trouble){cache->outage, cache->outage};
+        return recall(cache, name.key, row, failure);
+    *failure = (CheckFailure){cache->outage, cache->outage};
     return LOOKUP_DOWN;
 }

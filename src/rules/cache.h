@@ -11,7 +11,7 @@ typedef struct Cache Cache;
 typedef struct {
     const char *message; /* lasts as a row does */
     const char *outage;  /* lasts for the run; NULL if nothing was down */
-} Trouble;
+} CheckFailure;
 
 /* Borrows both. It connects when it first has to. */
 Cache *cache_new(const Table *table, Outages *outages);
@@ -26,12 +26,12 @@ void cache_start_batch(Cache *cache);
 void cache_trim(Cache *cache);
 
 /* A key with no answer yet is LOOKUP_PENDING, and is noted for `cache_fetch`. */
-LookupAnswer cache_peek(Cache *cache, const Json *key, const Json **row, Trouble *trouble);
+LookupAnswer cache_peek(Cache *cache, const Json *key, const Json **row, CheckFailure *failure);
 
 /* Asks for the noted keys together, as far as there is room. False if it learnt nothing. */
 bool cache_fetch(Cache *cache);
 
-/* Asks at once if it must, so it is never LOOKUP_PENDING. Sets `trouble` with LOOKUP_DOWN. */
-LookupAnswer cache_get(Cache *cache, const Json *key, const Json **row, Trouble *trouble);
+/* Asks at once if it must, so it is never LOOKUP_PENDING. Sets `failure` with LOOKUP_DOWN. */
+LookupAnswer cache_get(Cache *cache, const Json *key, const Json **row, CheckFailure *failure);
 
 #endif

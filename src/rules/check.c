@@ -2,20 +2,20 @@
 #include "rules/feedback.h"
 
 /* These two return whether to go on to the next element. */
-static inline bool evaluate(Trial *trial, const Rule *rule) {
+static inline bool evaluate(StageResult *trial, const Rule *rule) {
     if (rule->cost == COST_LOOKUP)
         runner_trim(trial->runner);
     ExprOutcome outcome = expr_check(trial->runner->evaluator, rule->expr, &trial->input);
     return outcome == EXPR_TRUE || feedback_outcome(trial, rule, outcome);
 }
 
-static bool ask_command(Trial *trial, const Rule *rule) {
+static bool ask_command(StageResult *trial, const Rule *rule) {
     CommandQuestion question = {trial->input.self, trial->input.line, trial->input.request};
     CommandAnswer answer = command_ask(rule->command, &question, trial->arena);
     return answer.ok || feedback_answer(trial, rule, &answer);
 }
 
-static inline void apply(Trial *trial, const Rule *rule) {
+static inline void apply(StageResult *trial, const Rule *rule) {
     ExprInput *input = &trial->input;
     Targets targets = targets_of(rule, input->root);
     input->budget = (ExprBudget){0};
@@ -28,7 +28,7 @@ static inline void apply(Trial *trial, const Rule *rule) {
 }
 
 void runner_check(RulesRunner *runner, RuleList stage, const RulesSubject *subject, Arena *arena) {
-    Trial trial = {runner, subject->judgement, arena, input_of(subject)};
+    StageResult trial = {runner, subject->judgement, arena, input_of(subject)};
     for (size_t i = 0; i < stage.count; i++)
         apply(&trial, &stage.items[i]);
     if (trial.doubted)

@@ -7,7 +7,7 @@ typedef struct {
     Instant now;
     ExampleCounts counts;
     Arena arena;
-} Examiner;
+} ExampleRun;
 
 /* What happened instead of what the example expects, or absent. */
 static Text surprise_in(const Judgement *judgement, const Rule *rule, bool should_pass,
@@ -27,15 +27,15 @@ static Text surprise_in(const Judgement *judgement, const Rule *rule, bool shoul
     return TEXT("passes");
 }
 
-static void run_list(Examiner *examiner, Rule *rule, bool should_pass) {
-    const JsonDocument *document = &examiner->runner->rules->document;
+static void run_list(ExampleRun *run, Rule *rule, bool should_pass) {
+    const JsonDocument *document = &run->runner->rules->document;
     const char *kind = should_pass ? "pass" : "fail";
     const Json *examples = json_get(rule->source, "examples");
     const Json *list = json_get(examples, kind);
     const Json *line = json_get(examples, "line");
     if (!list)
         return;
-    Instant now = examiner->now;
+    Instant now = run->now;
     if (json_get(examples, "now"))
         calendar_parse_date_time(json_text(json_get(examples, "now")), &now);
     size_t number = 0;
@@ -45,18 +45,18 @@ static void run_list(Examiner *examiner, Rule *rule, bool should_pass) {
                                .value = value,
                                .line = line ? line : value,
                                .request = json_get(examples, "request")};
-        arena_reset(&examiner->arena);
-        runner_check(examiner->runner, (RuleList){rule, 1}, &(RulesSubject){&judgement, now},
-                     &examiner->arena);
-        Text surprise = surprise_in(&judgement, rule, should_pass, &examiner->arena);
+        arena_reset(&run->arena);
+        runner_check(run->runner, (RuleList){rule, 1}, &(RulesSubject){&judgement, now},
+                     &run->arena);
+        Text surprise = surprise_in(&judgement, rule, should_pass, &run->arena);
         number++;
         if (surprise.data)
             diag_say("%s:%zu: rule %.*s: example %zu of \"%s\" %.*s", document->name,
                      json_document_line(document, value), TEXT_ARG(rule->name), number, kind,
                      TEXT_ARG(surprise));
-        examiner->counts.failed += surprise.data != NULL;
-        examiner->counts.passed += surprise.data == NULL;
-        examiner->counts.outage |= judgement.outage != NULL;
+        run->counts.failed += surprise.data != NULL;
+        run->counts.passed += surprise.data == NULL;
+        run->counts.outage |= judgement.outage != NULL;
     }
 }
 
@@ -80,18 +80,18 @@ static void warn_if_unproven(const JsonDocument *document, const Rule *rule) {
 }
 
 ExampleCounts rules_run_examples(const Rules *rules, Instant now) {
-    Examiner examiner = {.runner = rules_runner_new(rules), .now = now};
+    ExampleRun run = {.runner = rules_runner_new(rules), .now = now};
     for (size_t i = 0; i < rules->table_count; i++)
         if (rules->tables[i].outage) {
             diag_say("%s", rules->tables[i].outage);
-            examiner.counts.outage = true;
+            run.counts.outage = true;
         }
     for (size_t i = 0; i < rules->checks.count; i++) {
-        run_list(&examiner, &rules->checks.items[i], true);
-        run_list(&examiner, &rules->checks.items[i], false);
+        run_list(&run, &rules->checks.items[i], true);
+        run_list(&run, &rules->checks.items[i], false);
         warn_if_unproven(&rules->document, &rules->checks.items[i]);
     }
-    rules_runner_free(examiner.runner);
-    arena_free(&examiner.arena);
-    return examiner.counts;
+    rules_runner_free(run.runner);
+    arena_free(&run.arena);
+    return run.counts;
 }

@@ -12,7 +12,7 @@ static bool lists_critical(const Findings *findings) {
 
 /* The finding for a rule's failure, or NULL if there is no room. A critical one takes the last
  * place rather than be left out, since it is what keeps the record from being retried. */
-static Finding *add_failure(Trial *trial, const Rule *rule) {
+static Finding *add_failure(StageResult *trial, const Rule *rule) {
     Judgement *judgement = trial->judgement;
     bool is_warning = rule->severity == SEVERITY_WARNING;
     Findings *findings = is_warning ? &judgement->warnings : &judgement->errors;
@@ -30,7 +30,7 @@ static Finding *add_failure(Trial *trial, const Rule *rule) {
 }
 
 /* NULL if the rule has one already. */
-static Finding *add_doubt(Trial *trial, const Rule *rule, Text message, const char *outage) {
+static Finding *add_doubt(StageResult *trial, const Rule *rule, Text message, const char *outage) {
     if (outage)
         trial->outage = outage;
     if (trial->doubted == rule)
@@ -41,21 +41,21 @@ static Finding *add_doubt(Trial *trial, const Rule *rule, Text message, const ch
 }
 
 /* `below` is a pointer from `self`, and may be absent. */
-static Text path_from_self(const Trial *trial, Text below) {
+static Text path_from_self(const StageResult *trial, Text below) {
     Buffer path = buffer_in(trial->arena);
     pointer_add_path(&path, trial->input.root, trial->input.self);
     buffer_add(&path, below);
     return buffer_text(&path);
 }
 
-static bool note_outage(Trial *trial, const Rule *rule, Trouble trouble) {
-    Finding *doubt = add_doubt(trial, rule, text_of(trouble.message), trouble.outage);
+static bool note_outage(StageResult *trial, const Rule *rule, CheckFailure failure) {
+    Finding *doubt = add_doubt(trial, rule, text_of(failure.message), failure.outage);
     if (doubt)
         doubt->path = path_from_self(trial, rule->path);
     return true;
 }
 
-static void explain(Trial *trial, const Rule *rule, Finding *finding) {
+static void explain(StageResult *trial, const Rule *rule, Finding *finding) {
     Arena *arena = trial->arena;
     ExprExplanation why = expr_explain(trial->runner->evaluator, rule->expr, &trial->input, arena);
     finding->message = why.message;
@@ -66,9 +66,9 @@ static void explain(Trial *trial, const Rule *rule, Finding *finding) {
         finding->limit = json_to_text(why.limit, arena);
 }
 
-bool feedback_outcome(Trial *trial, const Rule *rule, ExprOutcome outcome) {
+bool feedback_outcome(StageResult *trial, const Rule *rule, ExprOutcome outcome) {
     if (outcome == EXPR_DOWN)
-        return note_outage(trial, rule, trial->runner->trouble);
+        return note_outage(trial, rule, trial->runner->failure);
     bool exhausted = outcome == EXPR_OVER_BUDGET;
     Finding *finding = exhausted ? add_doubt(trial, rule, NO_TEXT, NULL) : add_failure(trial, rule);
     if (!finding)
@@ -80,9 +80,9 @@ bool feedback_outcome(Trial *trial, const Rule *rule, ExprOutcome outcome) {
     return !exhausted;
 }
 
-bool feedback_answer(Trial *trial, const Rule *rule, const CommandAnswer *answer) {
+bool feedback_answer(StageResult *trial, const Rule *rule, const CommandAnswer *answer) {
     if (answer->outage)
-        return note_outage(trial, rule, (Trouble){answer->outage, answer->outage});
+        return note_outage(trial, rule, (CheckFailure){answer->outage, answer->outage});
     Finding *finding = add_failure(trial, rule);
     if (!finding)
         return false;
@@ -97,7 +97,7 @@ bool feedback_answer(Trial *trial, const Rule *rule, const CommandAnswer *answer
     return true;
 }
 
-bool feedback_misfit(Trial *trial, const Rule *rule, const Json *node, JsonType wanted) {
+bool feedback_misfit(StageResult *trial, const Rule *rule, const Json *node, JsonType wanted) {
     Finding *finding = add_failure(trial, rule);
     if (!finding)
         return false;
@@ -108,7 +108,7 @@ bool feedback_misfit(Trial *trial, const Rule *rule, const Json *node, JsonType 
     return true;
 }
 
-void feedback_settle_doubts(Trial *trial) {
+void feedback_settle_doubts(StageResult *trial) {
     Judgement *judgement = trial->judgement;
     bool rejected = judgement->reason;
     if (!rejected)

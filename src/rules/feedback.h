@@ -13,20 +13,20 @@ typedef struct {
     Findings doubts;     /* of rules that could not tell; one each */
     const Rule *doubted; /* the last of those */
     const char *outage;
-} Trial;
+} StageResult;
 
 /* Each of these notes that a rule did not pass on `input.self`, and returns whether it is worth
  * trying on the elements after that. */
 
 /* `outcome` is what the rule's expression just gave. */
-bool feedback_outcome(Trial *trial, const Rule *rule, ExprOutcome outcome);
-bool feedback_answer(Trial *trial, const Rule *rule, const CommandAnswer *answer);
+bool feedback_outcome(StageResult *trial, const Rule *rule, ExprOutcome outcome);
+bool feedback_answer(StageResult *trial, const Rule *rule, const CommandAnswer *answer);
 
 /* A node is not of the type that "each" or a fill needs. */
-bool feedback_misfit(Trial *trial, const Rule *rule, const Json *node, JsonType wanted);
+bool feedback_misfit(StageResult *trial, const Rule *rule, const Json *node, JsonType wanted);
 
 /* Call it if there are doubts. They make the record undecided, unless another rule has rejected it
  * whatever they would have said; then they are warnings. */
-void feedback_settle_doubts(Trial *trial);
+void feedback_settle_doubts(StageResult *trial);
 
 #endif

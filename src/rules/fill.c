@@ -26,7 +26,7 @@ static ptrdiff_t growth_of(const Change *change) {
 }
 
 /* Returns whether to go on to the next element. */
-static bool plan_change(Trial *trial, const Rule *fill, size_t index, Changes *changes) {
+static bool plan_change(StageResult *trial, const Rule *fill, size_t index, Changes *changes) {
     Change change = {.object = trial->input.self, .index = index};
     if (change.object->type != JSON_OBJECT)
         return feedback_misfit(trial, fill, change.object, JSON_OBJECT);
@@ -97,7 +97,7 @@ static void record_changes(Judgement *judgement, const Rule *fill, const Changes
 static void fill_record(RulesRunner *runner, const Rule *fill, const RulesSubject *subject,
                         Arena *arena) {
     Judgement *judgement = subject->judgement;
-    Trial trial = {runner, judgement, arena, input_of(subject)};
+    StageResult trial = {runner, judgement, arena, input_of(subject)};
     Targets targets = targets_of(fill, judgement->value);
     if (targets.misfit)
         feedback_misfit(&trial, fill, targets.misfit, targets.wanted);

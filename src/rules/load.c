@@ -46,7 +46,7 @@ typedef struct {
     ExprScope scope;
     Map spellings;
     Map names; /* of the rules so far */
-} Loader;
+} RulesLoader;
 
 static bool check_version(Spec *spec, const Json *root) {
     const Json *version = json_get(root, "jlsift");
@@ -80,7 +80,7 @@ static void gather_from_list(Map *spellings, const Json *list, const char *membe
                 gather_spellings(spellings, json_text(json_get(item, member)));
 }
 
-static bool load_tables(Loader *loader, const Json *root) {
+static bool load_tables(RulesLoader *loader, const Json *root) {
     Rules *rules = loader->rules;
     const Json *tables = json_get(root, "tables");
     if (!tables)
@@ -101,7 +101,7 @@ static bool load_tables(Loader *loader, const Json *root) {
     return true;
 }
 
-static bool compile(Loader *loader, Rule *rule, const char *member) {
+static bool compile(RulesLoader *loader, Rule *rule, const char *member) {
     Rules *rules = loader->rules;
     Spec *spec = &loader->spec;
     if (!spec_require(spec, rule->source, member))
@@ -122,7 +122,7 @@ static bool compile(Loader *loader, Rule *rule, const char *member) {
            spec_fail(spec, source, "it uses request, which needs --requests");
 }
 
-static bool read_test(Loader *loader, Rule *rule) {
+static bool read_test(RulesLoader *loader, Rule *rule) {
     Spec *spec = &loader->spec;
     const Json *object = rule->source;
     if (!json_get(object, "check") == !json_get(object, "command"))
@@ -157,7 +157,7 @@ static bool check_examples(Spec *spec, const Json *examples) {
             spec_fail(spec, now, "\"now\" must be a time such as 2026-05-14T09:30:00Z"));
 }
 
-static bool read_rule(Loader *loader, Rule *rule) {
+static bool read_rule(RulesLoader *loader, Rule *rule) {
     Spec *spec = &loader->spec;
     const Json *object = rule->source;
     const Json *examples = json_get(object, "examples");
@@ -175,7 +175,7 @@ static bool read_rule(Loader *loader, Rule *rule) {
     return read_test(loader, rule);
 }
 
-static bool read_fill(Loader *loader, Rule *rule) {
+static bool read_fill(RulesLoader *loader, Rule *rule) {
     Spec *spec = &loader->spec;
     const Json *object = rule->source;
     if (!spec_check_object(spec, object, fill_members) || !spec_require(spec, object, "field") ||
@@ -191,8 +191,8 @@ static bool read_fill(Loader *loader, Rule *rule) {
 }
 
 /* `kind` is what a message calls an item. */
-static bool read_list(Loader *loader, const Json *array, const char *kind,
-                      bool (*read_item)(Loader *, Rule *), RuleList *list) {
+static bool read_list(RulesLoader *loader, const Json *array, const char *kind,
+                      bool (*read_item)(RulesLoader *, Rule *), RuleList *list) {
     if (!array)
         return true;
     list->items = ARENA_ARRAY(&loader->rules->arena, Rule, array->length);
@@ -209,7 +209,7 @@ static bool read_list(Loader *loader, const Json *array, const char *kind,
 }
 
 /* Last of all, so that a file with a mistake runs nothing. */
-static bool start_stages(Loader *loader) {
+static bool start_stages(RulesLoader *loader) {
     Rules *rules = loader->rules;
     for (size_t i = 0; i < rules->checks.count; i++) {
         const Rule *rule = &rules->checks.items[i];
@@ -223,7 +223,7 @@ static bool start_stages(Loader *loader) {
     return true;
 }
 
-static bool read_file(Loader *loader, const Json *root) {
+static bool read_file(RulesLoader *loader, const Json *root) {
     Rules *rules = loader->rules;
     if (root->type != JSON_OBJECT)
         return spec_fail(&loader->spec, root,
@@ -237,9 +237,9 @@ static bool read_file(Loader *loader, const Json *root) {
 
 static bool compile_document(Rules *rules, const RulesOptions *options, Error *error) {
     const JsonDocument *document = &rules->document;
-    Loader loader = {.rules = rules,
-                     .options = options,
-                     .spec = {.path = document->name, .arena = &rules->arena, .error = error}};
+    RulesLoader loader = {.rules = rules,
+                          .options = options,
+                          .spec = {.path = document->name, .arena = &rules->arena, .error = error}};
     bool sound = read_file(&loader, document->root);
     map_free(&loader.spellings);
     map_free(&loader.names);

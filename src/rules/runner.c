@@ -4,7 +4,7 @@
 #include "json/pointer.h"
 
 /* A key may come from the row of another, so one rehearsal does not always find them all. */
-enum { MOST_REHEARSALS = 4 };
+enum { MOST_PREFETCH_ROUNDS = 4 };
 
 Targets targets_at(const Json *root, Text each) {
     const Json *node = root;
@@ -24,7 +24,8 @@ static LookupAnswer look_up(void *context, size_t table, const Json *key, const 
     RulesRunner *runner = context;
     Cache *cache = runner->caches[table];
     if (cache)
-        return (runner->rehearsing ? cache_peek : cache_get)(cache, key, row, &runner->trouble);
+        return (runner->collecting_keys ? cache_peek : cache_get)(cache, key, row,
+                                                                  &runner->failure);
     *row = rows_find(&runner->rules->tables[table].rows, key);
     return *row ? LOOKUP_FOUND : LOOKUP_ABSENT;
 }
@@ -64,7 +65,7 @@ void runner_trim(RulesRunner *runner) {
     visit_caches(runner, cache_trim);
 }
 
-static void rehearse(RulesRunner *runner, const Rule *rule, const RulesSubject *subject) {
+static void collect_keys(RulesRunner *runner, const Rule *rule, const RulesSubject *subject) {
     ExprInput input = input_of(subject);
     Targets targets = targets_of(rule, input.root);
     ExprOutcome outcome = EXPR_TRUE;
@@ -81,15 +82,15 @@ static void rehearse(RulesRunner *runner, const Rule *rule, const RulesSubject *
 
 void runner_prefetch(RulesRunner *runner, RuleList list, const RulesSubject *subjects,
                      size_t count) {
-    runner->rehearsing = true;
+    runner->collecting_keys = true;
     bool learnt = true;
-    for (int round = 0; learnt && round < MOST_REHEARSALS; round++) {
+    for (int round = 0; learnt && round < MOST_PREFETCH_ROUNDS; round++) {
         for (size_t s = 0; s < count; s++)
             for (size_t r = 0; r < list.count && !subjects[s].judgement->reason; r++)
-                rehearse(runner, &list.items[r], &subjects[s]);
+                collect_keys(runner, &list.items[r], &subjects[s]);
         learnt = false;
         for (size_t i = 0; i < runner->rules->table_count; i++)
             learnt |= runner->caches[i] && cache_fetch(runner->caches[i]);
     }
-    runner->rehearsing = false;
+    runner->collecting_keys = false;
 }

@@ -8,9 +8,9 @@
 struct RulesRunner {
     const Rules *rules;
     ExprEvaluator *evaluator;
-    Cache **caches;  /* one for each table; NULL for a file */
-    bool rehearsing; /* lookups only note their keys */
-    Trouble trouble; /* of the last lookup that was down */
+    Cache **caches;       /* one for each table; NULL for a file */
+    bool collecting_keys; /* lookups only note their keys */
+    CheckFailure failure; /* of the last lookup that was down */
     Arena scratch;
 };
 

@@ -12,10 +12,10 @@ typedef struct {
     Arena *arena;
     SheetRow row;
     bool after_carriage_return;
-} Reader;
+} SheetReader;
 
 static void on_cell(void *bytes, size_t length, void *context) {
-    Reader *reader = context;
+    SheetReader *reader = context;
     Text cell =
         arena_copy(reader->arena, cell_unwrap(cell_trim((Text){bytes ? bytes : "", length})));
     *ARENA_PUSH(reader->arena, reader->row.cells, reader->row.count) = cell;
@@ -25,7 +25,7 @@ static void on_cell(void *bytes, size_t length, void *context) {
 
 /* libcsv reports the two halves of a CRLF as the ends of two rows. */
 static void on_row_end(int end, void *context) {
-    Reader *reader = context;
+    SheetReader *reader = context;
     bool second_half = end == '\n' && reader->after_carriage_return && !reader->row.count;
     reader->after_carriage_return = end == '\r';
     if (reader->row.width)
@@ -35,7 +35,7 @@ static void on_row_end(int end, void *context) {
 
 bool sheet_read(Sheet *sheet, Text text, char separator, Arena *arena, Error *error) {
     *sheet = (Sheet){0};
-    Reader reader = {.sheet = sheet, .arena = arena, .row.number = 1};
+    SheetReader reader = {.sheet = sheet, .arena = arena, .row.number = 1};
     struct csv_parser parser;
     /* Strictly, since a stray quote would otherwise swallow the rows after it. */
     csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);

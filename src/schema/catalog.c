@@ -135,7 +135,7 @@ static void add_anchors(Catalog *catalog, Resource *resource, const Json *schema
 }
 
 /* Searches the schemas in a keyword's value. What has the wrong shape is left to the compiler. */
-static bool index_within(Catalog *catalog, Place place, Shape shape, Error *error) {
+static bool index_within(Catalog *catalog, Place place, KeywordShape shape, Error *error) {
     if (shape == SHAPE_SCHEMA_MAP && json_is(place.json, JSON_OBJECT)) {
         JSON_EACH_MEMBER (key, place.json)
             if (!catalog_index(catalog, place_within(place, json_value_of(key)), false, error))
@@ -166,7 +166,7 @@ bool catalog_index(Catalog *catalog, Place place, bool is_root, Error *error) {
 
     JSON_EACH_MEMBER (key, place.json) {
         Keyword keyword = keyword_find(json_text(key));
-        Shape shape = keyword == KEYWORD_NONE ? SHAPE_ANY : keywords[keyword].shape;
+        KeywordShape shape = keyword == KEYWORD_NONE ? SHAPE_ANY : keywords[keyword].shape;
         if (shape >= SHAPE_SCHEMA &&
             !index_within(catalog, place_within(place, json_value_of(key)), shape, error))
             return false;

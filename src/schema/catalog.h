@@ -37,13 +37,13 @@ struct Resource {
 typedef struct {
     Text uri;
     const char *folder;
-} Mirror;
+} RefMapping;
 
 /* Set `arena` and `draft_was_chosen`, leave the rest zero, and add the mirrors. */
 typedef struct {
     Arena *arena; /* owns all but the maps and `key` */
-    Mirror *mirrors;
-    size_t mirror_count;
+    RefMapping *mappings;
+    size_t mapping_count;
     bool draft_was_chosen; /* by --draft, which then also stands in for a missing meta-schema */
     Document **documents;
     size_t document_count;
@@ -112,7 +112,7 @@ bool catalog_read_dialect(Catalog *catalog, Resource *resource, Error *error);
 /* reference.c */
 
 /* Takes a --refs option. */
-bool catalog_add_mirror(Catalog *catalog, const char *option, Error *error);
+bool catalog_add_mapping(Catalog *catalog, const char *option, Error *error);
 
 /* The file for `address`, which is `uri` when seen from `from`. */
 const char *catalog_locate(Catalog *catalog, const Resource *from, Text address, Text uri,

@@ -7,7 +7,7 @@ enum { WORTH_REMEMBERING = 64, BYTES_PER_WORK = 16 };
 
 Outcome check_gives_up(SchemaChecker *checker, const Node *node, Keyword keyword,
                        const Json *value) {
-    checker->run.doubt = (Doubt){node, keyword, value};
+    checker->run.doubt = (UndecidedCause){node, keyword, value};
     return UNDECIDED;
 }
 
@@ -92,7 +92,7 @@ static Outcome check_all(SchemaChecker *checker, const Node *node, const Json *v
     return outcome;
 }
 
-static bool serves(const MemoEntry *known, const Run *run, const Marks *marks) {
+static bool serves(const MemoEntry *known, const CheckRun *run, const Marks *marks) {
     if (known->outcome == INVALID && !run->errors)
         return true;
     bool owes_errors = known->outcome == INVALID && (run->sampling || !known->explained);
@@ -103,7 +103,7 @@ static bool serves(const MemoEntry *known, const Run *run, const Marks *marks) {
  * from taking exponential time. */
 static Outcome check_memoised(SchemaChecker *checker, const Node *node, const Json *value,
                               Marks *outer) {
-    Run *run = &checker->run;
+    CheckRun *run = &checker->run;
     uint64_t work_before = run->work;
     run->work += value->span + value->length / BYTES_PER_WORK;
     MemoEntry *known = memo_find(&run->outcomes, value, node->number_in_graph);

@@ -17,7 +17,7 @@ typedef struct {
     const Node *node;
     Keyword keyword; /* that of a pattern; KEYWORD_NONE for too deep a recursion */
     const Json *value;
-} Doubt;
+} UndecidedCause;
 
 /* What lasts for one record. */
 typedef struct {
@@ -31,15 +31,15 @@ typedef struct {
     Memo large_objects;
     PointerTrail trail; /* of the errors' paths */
     uint64_t work;      /* roughly, the values and bytes that have been checked */
-    Doubt doubt;
+    UndecidedCause doubt;
     size_t spent_budgets;
-} Run;
+} CheckRun;
 
 struct SchemaChecker {
-    Run run;
+    CheckRun run;
     const struct Schema *schema;
     PatternMatcher *matcher;
-    struct Survey *survey;
+    struct SchemaWalk *walk;
 };
 
 /* check.c */

@@ -1,6 +1,6 @@
 /* The keywords that combine schemas, in a logic of three values. */
+#include "schema/branch_filter.h"
 #include "schema/explain.h"
-#include "schema/shortlist.h"
 
 static Outcome check_union(SchemaChecker *checker, const Node *node, const Union *choice,
                            const Json *value, Marks *marks) {
@@ -8,10 +8,10 @@ static Outcome check_union(SchemaChecker *checker, const Node *node, const Union
         return check_in_place(checker, choice->sole[value->type], value, marks);
 
     bool only_one = choice->keyword == KEYWORD_ONE_OF;
-    Shortlist list = shortlist_passable(choice, value, checker->run.arena);
+    BranchFilter list = branch_filter_passable(choice, value, checker->run.arena);
     const Branch *passed = NULL;
     bool unsure = false;
-    for (const Branch *branch; (branch = shortlist_next(&list));) {
+    for (const Branch *branch; (branch = branch_filter_next(&list));) {
         checker->run.work++;
         Outcome outcome = check_quietly(checker, branch->schema, value, marks);
         unsure |= outcome == UNDECIDED;

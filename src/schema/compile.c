@@ -30,7 +30,7 @@ const char *compiler_quote(Compiler *compiler, const Json *value) {
     return arena_copy(&compiler->scratch, text).data;
 }
 
-bool compiler_expect(Compiler *compiler, const Json *value, Shape shape) {
+bool compiler_expect(Compiler *compiler, const Json *value, KeywordShape shape) {
     const char *expected = shape_mismatch(shape, value);
     if (!expected)
         return true;
@@ -159,7 +159,7 @@ bool compiler_link_reference(Compiler *compiler, Node **target, Keyword keyword)
 /* Whether a value has the wrong shape, but asks for nothing however it is read. Serialisers write
  * null for what is not set, and cannot always tell an empty object from an empty array. */
 static bool is_vacuous(Keyword keyword, const Json *value) {
-    Shape shape = keywords[keyword].shape;
+    KeywordShape shape = keywords[keyword].shape;
     if (value->type == JSON_NULL)
         return keyword != KEYWORD_CONST && keyword != KEYWORD_TYPE;
     if (!shape_mismatch(shape, value))

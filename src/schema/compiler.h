@@ -56,7 +56,7 @@ bool compiler_fail(Compiler *compiler, const Json *json, const char *format, ...
 const char *compiler_quote(Compiler *compiler, const Json *value);
 
 /* Fails unless the value has the shape. */
-bool compiler_expect(Compiler *compiler, const Json *value, Shape shape);
+bool compiler_expect(Compiler *compiler, const Json *value, KeywordShape shape);
 
 /* Whether the schema in hand has any keyword from `first` to `last`. */
 bool compiler_has_any(const Compiler *compiler, Keyword first, Keyword last);
@@ -110,7 +110,7 @@ void lint_vacuous_keyword(Compiler *compiler, const Json *key);
 void lint_other_form(Compiler *compiler, const Json *json, const char *problem, Draft draft);
 
 /* For a type's name in capitals, as Google's APIs spell it. */
-void lint_capital_type(Compiler *compiler, const Json *name, const char *meant);
+void lint_capital_type(Compiler *compiler, const Json *name, const char *best);
 
 void lint_unknown_format(Compiler *compiler, const Json *name);
 

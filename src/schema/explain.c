@@ -35,7 +35,7 @@ static Text rule_of(const Node *node, Keyword keyword) {
     return keyword == KEYWORD_NONE ? TEXT("false") : keywords[keyword].name;
 }
 
-static Complaint start(SchemaChecker *checker, const Node *node, Keyword keyword, const Json *at) {
+static ErrorDraft start(SchemaChecker *checker, const Node *node, Keyword keyword, const Json *at) {
     Arena *arena = checker->run.arena;
     const Json *limit = keyword == KEYWORD_NONE ? NULL : keyword_value(node->place.json, keyword);
     Finding finding = {
@@ -48,49 +48,49 @@ static Complaint start(SchemaChecker *checker, const Node *node, Keyword keyword
     bool shortened;
     if (limit && has_limit(keyword))
         finding.limit = json_abridge(limit, LONGEST_LIMIT, &shortened, arena);
-    return (Complaint){finding, at, buffer_in(arena)};
+    return (ErrorDraft){finding, at, buffer_in(arena)};
 }
 
-Complaint complaint_start(SchemaChecker *checker, const Node *node, Keyword keyword,
-                          const Json *value) {
-    Complaint complaint = start(checker, node, keyword, value);
-    finding_set_got(&complaint.finding, value, checker->run.arena);
-    return complaint;
+ErrorDraft error_draft_start(SchemaChecker *checker, const Node *node, Keyword keyword,
+                             const Json *value) {
+    ErrorDraft error = start(checker, node, keyword, value);
+    finding_set_got(&error.finding, value, checker->run.arena);
+    return error;
 }
 
-Complaint complaint_start_missing(SchemaChecker *checker, const Node *node, Keyword keyword,
-                                  const Json *object, Text name) {
-    Complaint complaint = start(checker, node, keyword, object);
+ErrorDraft error_draft_start_missing(SchemaChecker *checker, const Node *node, Keyword keyword,
+                                     const Json *object, Text name) {
+    ErrorDraft error = start(checker, node, keyword, object);
     Buffer path = buffer_in(checker->run.arena);
-    buffer_add(&path, complaint.finding.path);
+    buffer_add(&path, error.finding.path);
     pointer_add_key(&path, name);
-    complaint.finding.path = buffer_text(&path);
-    return complaint;
+    error.finding.path = buffer_text(&path);
+    return error;
 }
 
-void complaint_suggest(Complaint *complaint, Text nearest) {
+void error_draft_suggest(ErrorDraft *error, Text nearest) {
     if (!nearest.data)
         return;
-    Text name = explain_name(nearest, complaint->message.arena);
-    buffer_printf(&complaint->message, "; did you mean %.*s?", TEXT_ARG(name));
+    Text name = explain_name(nearest, error->message.arena);
+    buffer_printf(&error->message, "; did you mean %.*s?", TEXT_ARG(name));
 }
 
 /* Two schemas often ask the same of one value. A missing member's hint may differ between them. */
-static bool is_repeat(Run *run, const Complaint *complaint) {
-    const Finding *finding = &complaint->finding;
+static bool is_repeat(CheckRun *run, const ErrorDraft *error) {
+    const Finding *finding = &error->finding;
     bool is_missing = !finding->got.data;
     uint64_t about = hash_text(is_missing ? finding->path : finding->message,
                                hash_text(finding->rule, hash_text(finding->limit, 0)));
     size_t count = run->errors_given.count;
-    memo_put(&run->errors_given, complaint->value, about, run->arena);
+    memo_put(&run->errors_given, error->value, about, run->arena);
     return run->errors_given.count == count;
 }
 
-Outcome complaint_finish(SchemaChecker *checker, Complaint *complaint) {
-    Run *run = &checker->run;
-    Finding *finding = &complaint->finding;
-    finding->message = buffer_text(&complaint->message);
-    if (!run->errors || (!run->sampling && is_repeat(run, complaint)))
+Outcome error_draft_finish(SchemaChecker *checker, ErrorDraft *error) {
+    CheckRun *run = &checker->run;
+    Finding *finding = &error->finding;
+    finding->message = buffer_text(&error->message);
+    if (!run->errors || (!run->sampling && is_repeat(run, error)))
         return INVALID;
     *findings_add(run->errors, finding->stage, finding->rule, finding->message, run->arena) =
         *finding;
@@ -100,7 +100,7 @@ Outcome complaint_finish(SchemaChecker *checker, Complaint *complaint) {
 }
 
 const Finding *explain_sample(SchemaChecker *checker, const Node *node, const Json *value) {
-    Run *run = &checker->run;
+    CheckRun *run = &checker->run;
     Findings *errors = run->errors;
     bool sampling = run->sampling;
     Findings sample = {0};
@@ -113,14 +113,14 @@ const Finding *explain_sample(SchemaChecker *checker, const Node *node, const Js
 }
 
 void explain_doubt(SchemaChecker *checker) {
-    Doubt doubt = checker->run.doubt;
-    Complaint complaint = complaint_start(checker, doubt.node, doubt.keyword, doubt.value);
+    UndecidedCause doubt = checker->run.doubt;
+    ErrorDraft error = error_draft_start(checker, doubt.node, doubt.keyword, doubt.value);
     if (doubt.keyword == KEYWORD_NONE) {
-        complaint.finding.rule = TEXT("depth");
-        buffer_add_string(&complaint.message, "the value is nested too deeply for this schema");
+        error.finding.rule = TEXT("depth");
+        buffer_add_string(&error.message, "the value is nested too deeply for this schema");
     } else {
-        buffer_printf(&complaint.message, "a pattern ran out of its budget on %.*s",
-                      TEXT_ARG(complaint.finding.got));
+        buffer_printf(&error.message, "a pattern ran out of its budget on %.*s",
+                      TEXT_ARG(error.finding.got));
     }
-    complaint_finish(checker, &complaint);
+    error_draft_finish(checker, &error);
 }

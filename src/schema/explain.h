@@ -17,21 +17,21 @@ typedef struct {
     Finding finding;
     const Json *value;
     Buffer message;
-} Complaint;
+} ErrorDraft;
 
 /* Starts an error about a value, with all but its message. */
-Complaint complaint_start(SchemaChecker *checker, const Node *node, Keyword keyword,
-                          const Json *value);
+ErrorDraft error_draft_start(SchemaChecker *checker, const Node *node, Keyword keyword,
+                             const Json *value);
 
 /* The same for a member that an object lacks. */
-Complaint complaint_start_missing(SchemaChecker *checker, const Node *node, Keyword keyword,
-                                  const Json *object, Text name);
+ErrorDraft error_draft_start_missing(SchemaChecker *checker, const Node *node, Keyword keyword,
+                                     const Json *object, Text name);
 
 /* Ends the message with "did you mean", unless `nearest` is absent. */
-void complaint_suggest(Complaint *complaint, Text nearest);
+void error_draft_suggest(ErrorDraft *error, Text nearest);
 
 /* Adds the error. Returns INVALID. */
-Outcome complaint_finish(SchemaChecker *checker, Complaint *complaint);
+Outcome error_draft_finish(SchemaChecker *checker, ErrorDraft *error);
 
 /* The first error that a node has for a value that it refuses, or NULL if that is out of reach. */
 const Finding *explain_sample(SchemaChecker *checker, const Node *node, const Json *value);
@@ -70,10 +70,10 @@ static inline Outcome check_count(SchemaChecker *checker, const Node *node, Keyw
 }
 
 /* Writes that the value is of none of these types, which may be none at all. */
-void complain_of_type(SchemaChecker *checker, Complaint *complaint, Types types);
+void describe_wrong_type(SchemaChecker *checker, ErrorDraft *error, Types types);
 
 /* Writes that the value is in none of these sets. */
-void complain_of_choices(Complaint *complaint, const Choices *const *sets, size_t count);
+void describe_wrong_choice(ErrorDraft *error, const Choices *const *sets, size_t count);
 
 /* explain_nested.c */
 
@@ -111,16 +111,16 @@ COLD Outcome refuse_union(SchemaChecker *checker, const Node *node, const Union 
 COLD Outcome refuse_overlap(SchemaChecker *checker, const Node *node, const Json *value,
                             size_t first, size_t second);
 
-/* meant.c */
+/* best_branch.c */
 
-enum { MOST_MEANT = 4 };
+enum { MOST_BEST_BRANCHES = 4 };
 
 /* The branches that a value comes equally near to, and nearer than to the others. */
 typedef struct {
-    const Node *branches[MOST_MEANT]; /* the first few */
-    size_t count;                     /* 0 if its type or tag rules all of them out */
-} Meant;
+    const Node *branches[MOST_BEST_BRANCHES]; /* the first few */
+    size_t count;                             /* 0 if its type or tag rules all of them out */
+} BestBranches;
 
-Meant meant_branches(SchemaChecker *checker, const Union *choice, const Json *value);
+BestBranches best_branches(SchemaChecker *checker, const Union *choice, const Json *value);
 
 #endif

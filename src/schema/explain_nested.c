@@ -7,10 +7,10 @@ enum { MOST_HINTED_MEMBERS = 256, MOST_HINTED_PARTS = 32 };
 Outcome refuse_repeat(SchemaChecker *checker, const Node *node, const Json *item, size_t first) {
     if (!checker->run.errors)
         return INVALID;
-    Complaint complaint = complaint_start(checker, node, KEYWORD_UNIQUE_ITEMS, item);
-    buffer_add(&complaint.message, explain_value(item, checker->run.arena));
-    buffer_printf(&complaint.message, " repeats the item at index %zu", first);
-    return complaint_finish(checker, &complaint);
+    ErrorDraft error = error_draft_start(checker, node, KEYWORD_UNIQUE_ITEMS, item);
+    buffer_add(&error.message, explain_value(item, checker->run.arena));
+    buffer_printf(&error.message, " repeats the item at index %zu", first);
+    return error_draft_finish(checker, &error);
 }
 
 Outcome refuse_matches(SchemaChecker *checker, const Node *node, const Json *array,
@@ -22,12 +22,12 @@ Outcome refuse_matches(SchemaChecker *checker, const Node *node, const Json *arr
     Keyword keyword = too_many ? KEYWORD_MAX_CONTAINS : KEYWORD_MIN_CONTAINS;
     if (!too_many && (wanted.min == 1 && !keyword_value(node->place.json, keyword)))
         keyword = KEYWORD_CONTAINS;
-    Complaint complaint = complaint_start(checker, node, keyword, array);
+    ErrorDraft error = error_draft_start(checker, node, keyword, array);
     Text schema = explain_value(node->array->contains->place.json, checker->run.arena);
-    buffer_printf(&complaint.message, "%zu item%s %.*s, and at %s %zu must", matches,
+    buffer_printf(&error.message, "%zu item%s %.*s, and at %s %zu must", matches,
                   matches == 1 ? " fits" : "s fit", TEXT_ARG(schema), too_many ? "most" : "least",
                   too_many ? wanted.max : wanted.min);
-    return complaint_finish(checker, &complaint);
+    return error_draft_finish(checker, &error);
 }
 
 /* A key that the node does not know, and that may be `name` misspelt. */
@@ -46,8 +46,8 @@ Outcome refuse_missing(SchemaChecker *checker, const Node *node, Keyword keyword
     if (!checker->run.errors)
         return INVALID;
     Arena *arena = checker->run.arena;
-    Complaint complaint = complaint_start_missing(checker, node, keyword, object, name);
-    Buffer *out = &complaint.message;
+    ErrorDraft error = error_draft_start_missing(checker, node, keyword, object, name);
+    Buffer *out = &error.message;
     Text misspelt = misspelling_of(node, object, name);
     name = explain_name(name, arena);
     if (cause.data) {
@@ -61,7 +61,7 @@ Outcome refuse_missing(SchemaChecker *checker, const Node *node, Keyword keyword
         misspelt = explain_name(misspelt, arena);
         buffer_printf(out, "; is %.*s meant for it?", TEXT_ARG(misspelt));
     }
-    return complaint_finish(checker, &complaint);
+    return error_draft_finish(checker, &error);
 }
 
 static void offer_from_parts(Suggestion *suggestion, const Node *node, const Json *object,
@@ -87,27 +87,27 @@ Outcome refuse_member(SchemaChecker *checker, const Node *node, Keyword keyword,
                       const Json *key) {
     if (!checker->run.errors)
         return INVALID;
-    Complaint complaint = complaint_start(checker, node, keyword, json_value_of(key));
+    ErrorDraft error = error_draft_start(checker, node, keyword, json_value_of(key));
     Text name = explain_name(json_text(key), checker->run.arena);
-    buffer_printf(&complaint.message, "the member %.*s is not allowed", TEXT_ARG(name));
+    buffer_printf(&error.message, "the member %.*s is not allowed", TEXT_ARG(name));
     Suggestion suggestion = {.wrong = json_text(key)};
     offer_absent_members(&suggestion, node, object);
-    complaint_suggest(&complaint, suggestion.nearest);
-    return complaint_finish(checker, &complaint);
+    error_draft_suggest(&error, suggestion.nearest);
+    return error_draft_finish(checker, &error);
 }
 
 Outcome refuse_name(SchemaChecker *checker, const Node *node, const Json *key) {
     if (!checker->run.errors)
         return INVALID;
-    Complaint complaint = complaint_start(checker, node, KEYWORD_PROPERTY_NAMES, key);
-    buffer_add_string(&complaint.message, "the member's name is not allowed");
+    ErrorDraft error = error_draft_start(checker, node, KEYWORD_PROPERTY_NAMES, key);
+    buffer_add_string(&error.message, "the member's name is not allowed");
     const Node *names = node->object->property_names;
     const Finding *cause = names->types ? explain_sample(checker, names, key) : NULL;
     if (cause) {
-        buffer_printf(&complaint.message, ": %.*s", TEXT_ARG(cause->message));
-        complaint.finding.limit = cause->limit;
+        buffer_printf(&error.message, ": %.*s", TEXT_ARG(cause->message));
+        error.finding.limit = cause->limit;
     }
-    return complaint_finish(checker, &complaint);
+    return error_draft_finish(checker, &error);
 }
 
 /* The members that `{"not": {"required": [...]}}` is about, or NULL for any other negation. */
@@ -124,14 +124,14 @@ static void refuse_together(SchemaChecker *checker, const Node *node, const Json
     JSON_EACH_ELEMENT (name, names) {
         if (!checker->run.errors)
             return;
-        Complaint complaint =
-            complaint_start(checker, node, KEYWORD_NOT, json_member(object, json_text(name)));
+        ErrorDraft error =
+            error_draft_start(checker, node, KEYWORD_NOT, json_member(object, json_text(name)));
         Text subject = explain_value(names->length == 1 ? name : names, arena);
-        buffer_printf(&complaint.message,
+        buffer_printf(&error.message,
                       names->length == 1 ? "the member %.*s is not allowed"
                                          : "the members %.*s are not allowed together",
                       TEXT_ARG(subject));
-        complaint_finish(checker, &complaint);
+        error_draft_finish(checker, &error);
     }
 }
 
@@ -144,13 +144,13 @@ Outcome refuse_negated(SchemaChecker *checker, const Node *node, const Json *val
         refuse_together(checker, node, value, names);
         return INVALID;
     }
-    Complaint complaint = complaint_start(checker, node, KEYWORD_NOT, value);
+    ErrorDraft error = error_draft_start(checker, node, KEYWORD_NOT, value);
     if (!node->possible) {
-        complain_of_type(checker, &complaint, node->possible);
-        return complaint_finish(checker, &complaint);
+        describe_wrong_type(checker, &error, node->possible);
+        return error_draft_finish(checker, &error);
     }
     Text schema = explain_value(negated->place.json, checker->run.arena);
-    buffer_add(&complaint.message, explain_value(value, checker->run.arena));
-    buffer_printf(&complaint.message, " is not allowed, as it fits %.*s", TEXT_ARG(schema));
-    return complaint_finish(checker, &complaint);
+    buffer_add(&error.message, explain_value(value, checker->run.arena));
+    buffer_printf(&error.message, " is not allowed, as it fits %.*s", TEXT_ARG(schema));
+    return error_draft_finish(checker, &error);
 }

@@ -7,17 +7,17 @@ typedef struct {
     const Node *node;
     const Union *choice;
     const Json *value;
-} Refusal;
+} UnionFailure;
 
 Outcome refuse_overlap(SchemaChecker *checker, const Node *node, const Json *value, size_t first,
                        size_t second) {
     if (!checker->run.errors)
         return INVALID;
-    Complaint complaint = complaint_start(checker, node, KEYWORD_ONE_OF, value);
-    buffer_add(&complaint.message, explain_value(value, checker->run.arena));
-    buffer_printf(&complaint.message, " fits alternatives %zu and %zu, and may fit only one",
-                  first + 1, second + 1);
-    return complaint_finish(checker, &complaint);
+    ErrorDraft error = error_draft_start(checker, node, KEYWORD_ONE_OF, value);
+    buffer_add(&error.message, explain_value(value, checker->run.arena));
+    buffer_printf(&error.message, " fits alternatives %zu and %zu, and may fit only one", first + 1,
+                  second + 1);
+    return error_draft_finish(checker, &error);
 }
 
 static bool only_allows_null(const Node *node) {
@@ -38,7 +38,7 @@ static const Node *sole_branch_but_null(const Union *choice) {
 }
 
 /* An enum that is written as a union, so that each value can have a description. */
-static bool explain_as_enum(const Refusal *refusal) {
+static bool explain_as_enum(const UnionFailure *refusal) {
     const Union *choice = refusal->choice;
     Arena *arena = refusal->checker->run.arena;
     const Choices **sets = NULL;
@@ -52,27 +52,27 @@ static bool explain_as_enum(const Refusal *refusal) {
     }
     if (!count)
         return false;
-    Complaint complaint =
-        complaint_start(refusal->checker, refusal->node, choice->keyword, refusal->value);
-    complain_of_choices(&complaint, sets, count);
-    complaint_finish(refusal->checker, &complaint);
+    ErrorDraft error =
+        error_draft_start(refusal->checker, refusal->node, choice->keyword, refusal->value);
+    describe_wrong_choice(&error, sets, count);
+    error_draft_finish(refusal->checker, &error);
     return true;
 }
 
-static void explain_tag(const Refusal *refusal, const Json *tag) {
+static void explain_tag(const UnionFailure *refusal, const Json *tag) {
     const Union *choice = refusal->choice;
     const Choices **sets = NULL;
     size_t count = 0;
     for (size_t i = 0; i < choice->count; i++)
         if (choice->branches[i].tags)
             *ARENA_PUSH(refusal->checker->run.arena, sets, count) = choice->branches[i].tags;
-    Complaint complaint = complaint_start(refusal->checker, refusal->node, choice->keyword, tag);
-    complain_of_choices(&complaint, sets, count);
-    complaint_finish(refusal->checker, &complaint);
+    ErrorDraft error = error_draft_start(refusal->checker, refusal->node, choice->keyword, tag);
+    describe_wrong_choice(&error, sets, count);
+    error_draft_finish(refusal->checker, &error);
 }
 
 /* For a value whose type or tag rules out every branch. */
-static void explain_stranger(const Refusal *refusal) {
+static void explain_stranger(const UnionFailure *refusal) {
     const Union *choice = refusal->choice;
     Types types = 0;
     for (size_t i = 0; i < choice->count; i++)
@@ -81,10 +81,10 @@ static void explain_stranger(const Refusal *refusal) {
         explain_tag(refusal, union_tag(choice, refusal->value));
         return;
     }
-    Complaint complaint =
-        complaint_start(refusal->checker, refusal->node, choice->keyword, refusal->value);
-    complain_of_type(refusal->checker, &complaint, types);
-    complaint_finish(refusal->checker, &complaint);
+    ErrorDraft error =
+        error_draft_start(refusal->checker, refusal->node, choice->keyword, refusal->value);
+    describe_wrong_type(refusal->checker, &error, types);
+    error_draft_finish(refusal->checker, &error);
 }
 
 static bool requires(const Node *node, Text name, size_t depth) {
@@ -98,15 +98,15 @@ static bool requires(const Node *node, Text name, size_t depth) {
 }
 
 /* Without its tag, nothing more can usefully be said of a value. */
-static bool explain_missing_tag(const Refusal *refusal, const Meant *meant) {
+static bool explain_missing_tag(const UnionFailure *refusal, const BestBranches *best) {
     const Union *choice = refusal->choice;
     if (!choice->tag.data || refusal->value->type != JSON_OBJECT ||
         union_tag(choice, refusal->value))
         return false;
-    for (size_t i = 0; i < meant->count && i < MOST_MEANT; i++)
-        if (!requires(meant->branches[i], choice->tag, 2))
+    for (size_t i = 0; i < best->count && i < MOST_BEST_BRANCHES; i++)
+        if (!requires(best->branches[i], choice->tag, 2))
             return false;
-    refuse_missing(refusal->checker, meant->branches[0], KEYWORD_REQUIRED, refusal->value,
+    refuse_missing(refusal->checker, best->branches[0], KEYWORD_REQUIRED, refusal->value,
                    choice->tag, NO_TEXT);
     return true;
 }
@@ -116,11 +116,11 @@ static bool same_error(const Finding *a, const Finding *b) {
 }
 
 /* The first error of each branch, without repeats. */
-static size_t sample_branches(const Refusal *refusal, const Meant *meant, const Finding **samples) {
+static size_t sample_branches(const UnionFailure *refusal, const BestBranches *best,
+                              const Finding **samples) {
     size_t count = 0;
-    for (size_t i = 0; i < meant->count && i < MOST_MEANT; i++) {
-        const Finding *sample =
-            explain_sample(refusal->checker, meant->branches[i], refusal->value);
+    for (size_t i = 0; i < best->count && i < MOST_BEST_BRANCHES; i++) {
+        const Finding *sample = explain_sample(refusal->checker, best->branches[i], refusal->value);
         size_t seen = 0;
         while (sample && seen < count && !same_error(samples[seen], sample))
             seen++;
@@ -132,60 +132,60 @@ static size_t sample_branches(const Refusal *refusal, const Meant *meant, const 
 
 /* For a value that is as near to one branch as to another. Returns false, having said nothing, if
  * they all start with the same error. */
-static bool explain_tie(const Refusal *refusal, const Meant *meant) {
-    const Finding *samples[MOST_MEANT];
-    size_t count = sample_branches(refusal, meant, samples);
+static bool explain_tie(const UnionFailure *refusal, const BestBranches *best) {
+    const Finding *samples[MOST_BEST_BRANCHES];
+    size_t count = sample_branches(refusal, best, samples);
     if (count == 1)
         return false;
-    Complaint complaint =
-        complaint_start(refusal->checker, refusal->node, refusal->choice->keyword, refusal->value);
-    Buffer *out = &complaint.message;
+    ErrorDraft error = error_draft_start(refusal->checker, refusal->node, refusal->choice->keyword,
+                                         refusal->value);
+    Buffer *out = &error.message;
     buffer_printf(out, "the value fits none of the %zu alternatives", refusal->choice->count);
-    bool share_path = count > 0 && meant->count <= MOST_MEANT;
+    bool share_path = count > 0 && best->count <= MOST_BEST_BRANCHES;
     for (size_t i = 0; i < count; i++)
         share_path = share_path && text_equal(samples[i]->path, samples[0]->path);
     if (share_path) {
-        complaint.finding.path = samples[0]->path;
-        complaint.finding.got = samples[0]->got;
-        complaint.finding.shortened = samples[0]->shortened;
+        error.finding.path = samples[0]->path;
+        error.finding.got = samples[0]->got;
+        error.finding.shortened = samples[0]->shortened;
     }
     for (size_t i = 0; i < count; i++) {
         buffer_add_string(out, i ? "; or " : ": ");
-        if (samples[i]->got.data && !text_equal(samples[i]->path, complaint.finding.path))
+        if (samples[i]->got.data && !text_equal(samples[i]->path, error.finding.path))
             buffer_printf(out, "at %.*s, ", TEXT_ARG(samples[i]->path));
         buffer_add(out, samples[i]->message);
     }
-    complaint_finish(refusal->checker, &complaint);
+    error_draft_finish(refusal->checker, &error);
     return true;
 }
 
 /* Either gives the union's own error and returns NULL, or returns the branch to explain. */
-static const Node *explain_or_pick(const Refusal *refusal) {
+static const Node *explain_or_pick(const UnionFailure *refusal) {
     const Node *sole = sole_branch_but_null(refusal->choice);
     if (sole || explain_as_enum(refusal))
         return sole;
-    Meant meant = meant_branches(refusal->checker, refusal->choice, refusal->value);
-    if (meant.count == 0) {
+    BestBranches best = best_branches(refusal->checker, refusal->choice, refusal->value);
+    if (best.count == 0) {
         explain_stranger(refusal);
         return NULL;
     }
     /* Samples within samples would multiply at each level. */
-    bool is_tie = meant.count > 1 && !refusal->checker->run.sampling;
-    if (is_tie && (explain_missing_tag(refusal, &meant) || explain_tie(refusal, &meant)))
+    bool is_tie = best.count > 1 && !refusal->checker->run.sampling;
+    if (is_tie && (explain_missing_tag(refusal, &best) || explain_tie(refusal, &best)))
         return NULL;
-    return meant.branches[0];
+    return best.branches[0];
 }
 
 Outcome refuse_union(SchemaChecker *checker, const Node *node, const Union *choice,
                      const Json *value, Marks *marks) {
     if (!checker->run.errors)
         return INVALID;
-    Refusal refusal = {checker, node, choice, value};
+    UnionFailure refusal = {checker, node, choice, value};
     const Node *branch = explain_or_pick(&refusal);
     if (branch && check_in_place(checker, branch, value, marks) == INVALID)
         return INVALID;
     if (branch && checker->run.errors) /* explaining took more stack than deciding had */
-        explain_tie(&refusal, &(Meant){0});
+        explain_tie(&refusal, &(BestBranches){0});
     /* With no branch to go by, to call members unevaluated would only mislead. */
     marks_add_all(marks, value);
     return INVALID;

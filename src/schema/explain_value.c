@@ -73,9 +73,9 @@ static const char *type_hint(const Json *value, Types types, bool is_root) {
     return types & JSON_TYPE_BIT(JSON_STRING) ? "; write it in quotes" : "";
 }
 
-void complain_of_type(SchemaChecker *checker, Complaint *complaint, Types types) {
-    const Json *value = complaint->value;
-    Buffer *out = &complaint->message;
+void describe_wrong_type(SchemaChecker *checker, ErrorDraft *error, Types types) {
+    const Json *value = error->value;
+    Buffer *out = &error->message;
     if (!types) {
         buffer_add_string(out, "no value is allowed here");
         return;
@@ -95,24 +95,24 @@ void complain_of_type(SchemaChecker *checker, Complaint *complaint, Types types)
 Outcome refuse_type(SchemaChecker *checker, const Node *node, const Json *value) {
     if (!checker->run.errors)
         return INVALID;
-    Complaint complaint =
-        complaint_start(checker, node, node->types ? KEYWORD_TYPE : KEYWORD_NONE, value);
-    complain_of_type(checker, &complaint, node->types);
-    return complaint_finish(checker, &complaint);
+    ErrorDraft error =
+        error_draft_start(checker, node, node->types ? KEYWORD_TYPE : KEYWORD_NONE, value);
+    describe_wrong_type(checker, &error, node->types);
+    return error_draft_finish(checker, &error);
 }
 
 Outcome refuse_bound(SchemaChecker *checker, const Node *node, const Bound *bound,
                      const Json *value) {
     if (!checker->run.errors)
         return INVALID;
-    Complaint complaint = complaint_start(checker, node, bound->keyword, value);
+    ErrorDraft error = error_draft_start(checker, node, bound->keyword, value);
     const char *phrase = bound->refused_side < 0 ? "below the minimum" : "above the maximum";
     if (bound->exclusive)
         phrase = bound->refused_side < 0 ? "not above the exclusive minimum"
                                          : "not below the exclusive maximum";
-    buffer_printf(&complaint.message, "%.*s is %s, %.*s", TEXT_ARG(complaint.finding.got), phrase,
-                  TEXT_ARG(complaint.finding.limit));
-    return complaint_finish(checker, &complaint);
+    buffer_printf(&error.message, "%.*s is %s, %.*s", TEXT_ARG(error.finding.got), phrase,
+                  TEXT_ARG(error.finding.limit));
+    return error_draft_finish(checker, &error);
 }
 
 Outcome refuse_count(SchemaChecker *checker, const Node *node, Keyword keyword, const Json *value,
@@ -122,31 +122,31 @@ Outcome refuse_count(SchemaChecker *checker, const Node *node, Keyword keyword, 
     static const char *const units[] = {
         [JSON_STRING] = "character", [JSON_ARRAY] = "item", [JSON_OBJECT] = "member"};
     bool is_short = text_starts_with(keywords[keyword].name, TEXT("min"));
-    Complaint complaint = complaint_start(checker, node, keyword, value);
-    buffer_printf(&complaint.message, "the %s has %zu %s%s, %s, %.*s", json_type_name(value->type),
+    ErrorDraft error = error_draft_start(checker, node, keyword, value);
+    buffer_printf(&error.message, "the %s has %zu %s%s, %s, %.*s", json_type_name(value->type),
                   count, units[value->type], count == 1 ? "" : "s",
                   is_short ? "fewer than the minimum" : "more than the maximum",
-                  TEXT_ARG(complaint.finding.limit));
-    return complaint_finish(checker, &complaint);
+                  TEXT_ARG(error.finding.limit));
+    return error_draft_finish(checker, &error);
 }
 
 Outcome refuse(SchemaChecker *checker, const Node *node, Keyword keyword, const Json *value) {
     if (!checker->run.errors)
         return INVALID;
-    Complaint complaint = complaint_start(checker, node, keyword, value);
-    Buffer *out = &complaint.message;
+    ErrorDraft error = error_draft_start(checker, node, keyword, value);
+    Buffer *out = &error.message;
     buffer_add(out, explain_value(value, checker->run.arena));
     if (keyword == KEYWORD_MULTIPLE_OF) {
-        buffer_printf(out, " is not a multiple of %.*s", TEXT_ARG(complaint.finding.limit));
+        buffer_printf(out, " is not a multiple of %.*s", TEXT_ARG(error.finding.limit));
     } else if (keyword == KEYWORD_PATTERN) {
-        buffer_printf(out, " does not match the pattern %.*s", TEXT_ARG(complaint.finding.limit));
+        buffer_printf(out, " does not match the pattern %.*s", TEXT_ARG(error.finding.limit));
     } else {
         const Format *format = node->string->format;
         Text hint = format_hint(format, json_text(value), checker->run.arena);
         buffer_printf(out, " is not %s%s%.*s", format->expected, hint.data ? "; " : "",
                       TEXT_ARG(hint));
     }
-    return complaint_finish(checker, &complaint);
+    return error_draft_finish(checker, &error);
 }
 
 /* The choices of several sets, each once. */
@@ -170,8 +170,8 @@ static Listing list_choices(const Choices *const *sets, size_t set_count, Arena 
     return listing;
 }
 
-static void add_choice_hint(Complaint *complaint, Listing listing) {
-    const Json *value = complaint->value;
+static void add_choice_hint(ErrorDraft *error, Listing listing) {
+    const Json *value = error->value;
     if (value->type != JSON_STRING && value->type != JSON_NUMBER)
         return;
     Suggestion suggestion = {.wrong = text_trim(json_text(value))};
@@ -181,13 +181,13 @@ static void add_choice_hint(Complaint *complaint, Listing listing) {
             suggest_offer(&suggestion, json_text(choice));
         } else if ((choice->type == JSON_STRING || choice->type == JSON_NUMBER) &&
                    text_equal(json_text(choice), json_text(value))) {
-            buffer_add_string(&complaint->message, value->type == JSON_STRING
-                                                       ? "; write it without quotes"
-                                                       : "; write it in quotes");
+            buffer_add_string(&error->message, value->type == JSON_STRING
+                                                   ? "; write it without quotes"
+                                                   : "; write it in quotes");
             return;
         }
     }
-    complaint_suggest(complaint, suggestion.nearest);
+    error_draft_suggest(error, suggestion.nearest);
 }
 
 static Text limit_of(Listing listing, Arena *arena) {
@@ -201,12 +201,12 @@ static Text limit_of(Listing listing, Arena *arena) {
     return buffer_text(&out);
 }
 
-void complain_of_choices(Complaint *complaint, const Choices *const *sets, size_t count) {
-    Buffer *out = &complaint->message;
+void describe_wrong_choice(ErrorDraft *error, const Choices *const *sets, size_t count) {
+    Buffer *out = &error->message;
     Listing listing = list_choices(sets, count, out->arena);
-    if (!complaint->finding.limit.data)
-        complaint->finding.limit = limit_of(listing, out->arena);
-    buffer_add(out, explain_value(complaint->value, out->arena));
+    if (!error->finding.limit.data)
+        error->finding.limit = limit_of(listing, out->arena);
+    buffer_add(out, explain_value(error->value, out->arena));
     buffer_add_string(out, listing.count == 1 ? " is not " : " is not one of ");
     if (listing.count == 0)
         buffer_add_string(out, "the choices, as there are none");
@@ -217,14 +217,14 @@ void complain_of_choices(Complaint *complaint, const Choices *const *sets, size_
     }
     if (listing.count > MOST_LISTED)
         buffer_printf(out, " and %zu more", listing.count - MOST_LISTED);
-    add_choice_hint(complaint, listing);
+    add_choice_hint(error, listing);
 }
 
 Outcome refuse_choice(SchemaChecker *checker, const Node *node, const Choices *choices,
                       const Json *value) {
     if (!checker->run.errors)
         return INVALID;
-    Complaint complaint = complaint_start(checker, node, choices->keyword, value);
-    complain_of_choices(&complaint, &choices, 1);
-    return complaint_finish(checker, &complaint);
+    ErrorDraft error = error_draft_start(checker, node, choices->keyword, value);
+    describe_wrong_choice(&error, &choices, 1);
+    return error_draft_finish(checker, &error);
 }

@@ -103,7 +103,7 @@ static bool is_list_of_names(const Json *value) {
     return true;
 }
 
-const char *shape_mismatch(Shape shape, const Json *value) {
+const char *shape_mismatch(KeywordShape shape, const Json *value) {
     bool is_array = value->type == JSON_ARRAY;
     bool is_schema = value->type == JSON_OBJECT || value->type == JSON_BOOLEAN;
     switch (shape) {

@@ -95,11 +95,11 @@ typedef enum {
     SHAPE_SCHEMA_LIST,
     SHAPE_SCHEMA_OR_LIST,
     SHAPE_SCHEMA_MAP,
-} Shape;
+} KeywordShape;
 
 typedef struct {
     Text name;
-    Shape shape;
+    KeywordShape shape;
     unsigned vocabulary;
     Draft first;
     Draft dropped_by; /* DRAFT_4, the zero, if none has */
@@ -122,6 +122,6 @@ static inline const Json *keyword_value(const Json *schema, Keyword keyword) {
 }
 
 /* NULL if the value has the shape; otherwise what it should be: "a string". */
-const char *shape_mismatch(Shape shape, const Json *value);
+const char *shape_mismatch(KeywordShape shape, const Json *value);
 
 #endif

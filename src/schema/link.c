@@ -1,11 +1,11 @@
 /* Finishes a compiled graph: refuses loops, and works out what makes checking quick. */
+#include "schema/branch_filter.h"
 #include "schema/check.h"
 #include "schema/compiler.h"
-#include "schema/shortlist.h"
 
 enum {
     LONGEST_CHAIN = 1000, /* walks along in-place edges may recurse, with small frames */
-    /* The explainer and the survey check the rest of a chain again from each of its links. */
+    /* The explainer and the walk check the rest of a chain again from each of its links. */
     LONGEST_UNMEMOISED = 8,
 };
 
@@ -116,7 +116,7 @@ bool link_graph(Compiler *compiler) {
         Node *node = units[i]->node;
         for (size_t j = 0; node->logic && j < node->logic->union_count; j++) {
             union_find_tag(&node->logic->unions[j]);
-            shortlist_prepare(&node->logic->unions[j], compiler->arena);
+            branch_filter_prepare(&node->logic->unions[j], compiler->arena);
         }
         for (JsonType type = 0; type <= JSON_OBJECT; type++)
             node->steps[type] = check_step_for(node, type);

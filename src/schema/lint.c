@@ -147,10 +147,10 @@ void lint_other_form(Compiler *compiler, const Json *json, const char *problem, 
                   draft_names[compiler->dialect.draft], problem, draft_names[draft]);
 }
 
-void lint_capital_type(Compiler *compiler, const Json *name, const char *meant) {
+void lint_capital_type(Compiler *compiler, const Json *name, const char *best) {
     if (is_news(compiler, TEXT("type")))
         diag_warn("%s: a type's name is in lower case; it is read as \"%s\"",
-                  name_of(compiler, name), meant);
+                  name_of(compiler, name), best);
 }
 
 void lint_unknown_format(Compiler *compiler, const Json *name) {

@@ -24,9 +24,9 @@ typedef struct {
     Draft first, last;
     const char *names; /* parted by spaces */
     const char *schema;
-} Row;
+} MetaRow;
 
-static const Row properties[] = {
+static const MetaRow properties[] = {
     {"core", DRAFT_4, DRAFT_4, "id $schema", OF_TYPE("string")},
     {"core", DRAFT_6, DRAFT_7, "$id", IN_FORMAT("uri-reference")},
     {"core", DRAFT_2019, DRAFT_2020, "$id",
@@ -99,7 +99,7 @@ static const Row properties[] = {
 };
 
 /* Nothing above uses these, but other schemas point at them. */
-static const Row definitions[] = {
+static const MetaRow definitions[] = {
     {"core", DRAFT_2020, DRAFT_2020, "anchorString", ANCHOR},
     {"core", DRAFT_2020, DRAFT_2020, "uriString", IN_FORMAT("uri")},
     {"core", DRAFT_2020, DRAFT_2020, "uriReferenceString", IN_FORMAT("uri-reference")},
@@ -130,9 +130,9 @@ typedef struct {
     Draft draft;
     Text vocabulary; /* absent for all of them */
     Buffer out;
-} Writer;
+} MetaWriter;
 
-static void put_schema(Writer *writer, const char *schema) {
+static void put_schema(MetaWriter *writer, const char *schema) {
     for (; *schema; schema++) {
         if (*schema == '@')
             put_schema(writer, drafts[writer->draft].itself);
@@ -142,10 +142,10 @@ static void put_schema(Writer *writer, const char *schema) {
 }
 
 /* Returns whether any row belonged there. */
-static bool put_rows(Writer *writer, const char *member, const Row *rows, size_t count) {
+static bool put_rows(MetaWriter *writer, const char *member, const MetaRow *rows, size_t count) {
     json_put_open(&writer->out, member, '{');
     size_t start = writer->out.length;
-    for (const Row *row = rows; row < rows + count; row++) {
+    for (const MetaRow *row = rows; row < rows + count; row++) {
         if (writer->draft < row->first || writer->draft > row->last ||
             (writer->vocabulary.data && !text_is(writer->vocabulary, row->vocabulary)))
             continue;
@@ -162,7 +162,7 @@ static bool put_rows(Writer *writer, const char *member, const Row *rows, size_t
 }
 
 Text meta_schema_text(Draft draft, Text path, Arena *arena) {
-    Writer writer = {draft, NO_TEXT, buffer_in(arena)};
+    MetaWriter writer = {draft, NO_TEXT, buffer_in(arena)};
     Text folder = TEXT("meta/");
     if (draft >= DRAFT_2019 && path.length > folder.length && text_starts_with(path, folder))
         writer.vocabulary = text_from(path, folder.length);

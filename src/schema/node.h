@@ -5,11 +5,11 @@
 #ifndef JLSIFT_SCHEMA_NODE_H
 #define JLSIFT_SCHEMA_NODE_H
 
+#include "format/format.h"
+#include "regex/pattern.h"
 #include "schema/catalog.h"
-#include "schema/format.h"
 #include "schema/marks.h"
 #include "schema/names.h"
-#include "schema/pattern.h"
 #include "schema/values.h"
 #include "json/number.h"
 
@@ -119,7 +119,7 @@ typedef struct {
     const Choices *tags; /* what it allows the union's tag to be; NULL for anything */
 } Branch;
 
-/* See shortlist.h. */
+/* See filter.h. */
 typedef struct BranchList BranchList;
 typedef struct BranchIndex BranchIndex;
 

@@ -8,7 +8,7 @@
 
 enum { MOST_MEMBERS_SCANNED = 16 };
 
-bool catalog_add_mirror(Catalog *catalog, const char *option, Error *error) {
+bool catalog_add_mapping(Catalog *catalog, const char *option, Error *error) {
     const char *sign = strchr(option, '=');
     Text address = {option, sign ? (size_t)(sign - option) : 0};
     Text uri = uri_has_scheme(address) ? uri_resolve(address, address, catalog->arena) : NO_TEXT;
@@ -18,27 +18,29 @@ bool catalog_add_mirror(Catalog *catalog, const char *option, Error *error) {
     struct stat status;
     if (stat(sign + 1, &status) != 0)
         return fail_errno(error, "--refs %s: %s", option, sign + 1);
-    *ARENA_PUSH(catalog->arena, catalog->mirrors, catalog->mirror_count) = (Mirror){uri, sign + 1};
+    *ARENA_PUSH(catalog->arena, catalog->mappings, catalog->mapping_count) =
+        (RefMapping){uri, sign + 1};
     return true;
 }
 
 /* The longest one that `uri` is below. */
-static const Mirror *mirror_of(const Catalog *catalog, Text uri) {
-    const Mirror *best = NULL;
-    for (size_t i = 0; i < catalog->mirror_count; i++) {
-        const Mirror *mirror = &catalog->mirrors[i];
-        if (text_starts_with(uri, mirror->uri) && (!best || mirror->uri.length > best->uri.length))
-            best = mirror;
+static const RefMapping *mapping_of(const Catalog *catalog, Text uri) {
+    const RefMapping *best = NULL;
+    for (size_t i = 0; i < catalog->mapping_count; i++) {
+        const RefMapping *mapping = &catalog->mappings[i];
+        if (text_starts_with(uri, mapping->uri) &&
+            (!best || mapping->uri.length > best->uri.length))
+            best = mapping;
     }
     return best;
 }
 
-static const char *mirrored_path(const Mirror *mirror, Text uri, Arena *arena) {
-    Text rest = uri_decode(text_from(uri, mirror->uri.length), arena);
+static const char *mirrored_path(const RefMapping *mapping, Text uri, Arena *arena) {
+    Text rest = uri_decode(text_from(uri, mapping->uri.length), arena);
     if (text_starts_with(rest, TEXT("/")))
         rest = text_from(rest, 1);
-    bool joined = !rest.length || text_ends_with(text_of(mirror->folder), TEXT("/"));
-    return arena_printf(arena, "%s%s%s", mirror->folder, joined ? "" : "/", rest.data).data;
+    bool joined = !rest.length || text_ends_with(text_of(mapping->folder), TEXT("/"));
+    return arena_printf(arena, "%s%s%s", mapping->folder, joined ? "" : "/", rest.data).data;
 }
 
 /* A schema whose `$id` is a URL has the files beside it stand for the URLs beside that one. */
@@ -81,10 +83,10 @@ static bool fail_not_found(Text uri, const char *tried, bool mirrored, Error *er
 const char *catalog_locate(Catalog *catalog, const Resource *from, Text address, Text uri,
                            Error *error) {
     Arena *arena = catalog->arena;
-    const Mirror *mirror = mirror_of(catalog, uri);
+    const RefMapping *mapping = mapping_of(catalog, uri);
     bool is_local = text_starts_with(uri, TEXT("file:///"));
     const char *candidates[] = {
-        mirror ? mirrored_path(mirror, uri, arena) : NULL,
+        mapping ? mirrored_path(mapping, uri, arena) : NULL,
         neighbouring_path(from, address, uri, arena),
         is_local ? uri_decode(text_from(uri, strlen("file://")), arena).data : NULL,
     };
@@ -96,7 +98,7 @@ const char *catalog_locate(Catalog *catalog, const Resource *from, Text address,
         if (!tried)
             tried = candidates[i];
     }
-    fail_not_found(uri, tried, mirror, error);
+    fail_not_found(uri, tried, mapping, error);
     return NULL;
 }
 

@@ -3,11 +3,11 @@
  *   entry, catalog, dialect, reference, uri   find the files, and the places that references name
  *   meta                                      the standard's own schemas, which need no file
  *   keyword, compile*, lint, link, tag        turn them into a graph of nodes (node.h)
- *   check*, shortlist, marks, memo            walk a tape with it
+ *   check*, filter, marks, memo            walk a tape with it
  *   names, values                             the sets that it looks keys and choices up in
  *   format*, pattern*                         what a string must look like
  *   explain*, meant                           word the errors
- *   survey*, strict, unquote                  --strict, and the `numbers` repair
+ *   walk*, strict, unquote                  --strict, and the `numbers` repair
  *   bundle                                    the schema as text */
 #include "schema/schema.h"
 
@@ -17,7 +17,7 @@
 #include "schema/bundle.h"
 #include "schema/entry.h"
 #include "schema/explain.h"
-#include "schema/survey.h"
+#include "schema/walk.h"
 #include "json/pointer.h"
 #include "json/write.h"
 
@@ -41,7 +41,7 @@ static bool read_draft(const char *name, Dialect *dialect, Error *error) {
 static bool load(Schema *schema, const SchemaOptions *options, Error *error) {
     Catalog *catalog = &schema->catalog;
     for (size_t i = 0; i < options->ref_count; i++)
-        if (!catalog_add_mirror(catalog, options->refs[i], error))
+        if (!catalog_add_mapping(catalog, options->refs[i], error))
             return false;
     catalog->draft_was_chosen = options->draft;
     Dialect dialect = {0};
@@ -105,7 +105,7 @@ SchemaChecker *schema_checker_new(const Schema *schema) {
     SchemaChecker *checker = NEW(SchemaChecker);
     checker->schema = schema;
     checker->matcher = pattern_matcher_new();
-    checker->survey = survey_new(checker, schema->graph.node_count);
+    checker->walk = walk_new(checker, schema->graph.node_count);
     return checker;
 }
 
@@ -113,13 +113,13 @@ void schema_checker_free(SchemaChecker *checker) {
     if (!checker)
         return;
     pattern_matcher_free(checker->matcher);
-    survey_free(checker->survey);
+    walk_free(checker->walk);
     free(checker);
 }
 
 static void start_run(SchemaChecker *checker, const Json *value, Findings *errors, Arena *arena) {
-    checker->run =
-        (Run){.arena = arena, .root = value, .errors = errors, .stack_start = stack_position()};
+    checker->run = (CheckRun){
+        .arena = arena, .root = value, .errors = errors, .stack_start = stack_position()};
 }
 
 bool schema_check(SchemaChecker *checker, Judgement *judgement, Arena *arena) {

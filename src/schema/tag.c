@@ -21,7 +21,7 @@ typedef struct {
     Pin first; /* as the first branch that has it pins it */
     size_t weight;
     bool varies;
-} Candidate;
+} TagCandidate;
 
 /* A single value counts for more than a list, and so displaces one when there is no more room. */
 static void add_pin(Pins *pins, Pin pin) {
@@ -62,28 +62,28 @@ static bool differ(const Choices *a, const Choices *b) {
     return a->count != b->count || json_hash(a->first) != json_hash(b->first);
 }
 
-static void count_pin(Candidate *candidates, size_t *count, Pin pin) {
+static void count_pin(TagCandidate *candidates, size_t *count, Pin pin) {
     size_t at = 0;
     while (at < *count && !text_equal(candidates[at].first.name, pin.name))
         at++;
     if (at == MOST_CANDIDATES)
         return;
     if (at == *count)
-        candidates[(*count)++] = (Candidate){.first = pin};
+        candidates[(*count)++] = (TagCandidate){.first = pin};
     candidates[at].weight += pin.choices->count == 1 ? 2 : 1;
     candidates[at].varies =
         candidates[at].varies || differ(candidates[at].first.choices, pin.choices);
 }
 
 static Text best_tag(const Union *choice) {
-    Candidate candidates[MOST_CANDIDATES];
+    TagCandidate candidates[MOST_CANDIDATES];
     size_t count = 0;
     for (size_t i = 0; i < choice->count; i++) {
         Pins pins = pins_of(&choice->branches[i]);
         for (size_t j = 0; j < pins.count; j++)
             count_pin(candidates, &count, pins.items[j]);
     }
-    Candidate best = {0};
+    TagCandidate best = {0};
     for (size_t i = 0; i < count; i++)
         if (candidates[i].varies && candidates[i].weight > best.weight)
             best = candidates[i];

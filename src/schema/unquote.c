@@ -1,5 +1,5 @@
 /* The `numbers` repair. */
-#include "schema/survey.h"
+#include "schema/walk.h"
 #include "json/pointer.h"
 
 typedef struct {
@@ -16,13 +16,13 @@ static unsigned possible_types(const Node *node) {
     return node->possible;
 }
 
-static void visit_string(Survey *survey, Formula formula, const Json *string) {
-    Types types = survey_fold(survey, formula, possible_types);
+static void visit_string(SchemaWalk *walk, Formula formula, const Json *string) {
+    Types types = walk_fold(walk, formula, possible_types);
     if (!(types & TYPE_INTEGER) || (types & JSON_TYPE_BIT(JSON_STRING)))
         return;
-    Unquoting *unquoting = survey->visitor->context;
-    Arena *arena = survey->checker->run.arena;
-    const Json *root = survey->checker->run.root;
+    Unquoting *unquoting = walk->visitor->context;
+    Arena *arena = walk->checker->run.arena;
+    const Json *root = walk->checker->run.root;
     if (!unquoting->copy)
         unquoting->copy = json_copy(root, arena);
     unquoting->copy[string - root].type = JSON_NUMBER;
@@ -36,7 +36,7 @@ static void visit_string(Survey *survey, Formula formula, const Json *string) {
 }
 
 void unquote_numbers(SchemaChecker *checker, const Node *root, Judgement *judgement) {
-    /* Most records hold no such string, and need no survey. */
+    /* Most records hold no such string, and need no walk. */
     const Json *node = judgement->value;
     const Json *end = json_next(node);
     while (node < end && !is_quoted_number(node))
@@ -45,7 +45,7 @@ void unquote_numbers(SchemaChecker *checker, const Node *root, Judgement *judgem
         return;
 
     Unquoting unquoting = {judgement};
-    survey_run(checker, root, &(Visitor){is_quoted_number, visit_string, .context = &unquoting});
+    walk_run(checker, root, &(Visitor){is_quoted_number, visit_string, .context = &unquoting});
     if (unquoting.copy)
         judgement->value = unquoting.copy;
 }

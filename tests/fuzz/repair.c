@@ -2,7 +2,7 @@
  * and never completes a cut value. */
 #include "fuzz.h"
 
-#include "verdict/judge.h"
+#include "judge/judge.h"
 
 static void check_as_answer(Text text, Arena *arena) {
     DecodeOptions options = {.allowed = REPAIRS_OF_TEXT, .root_types = JSON_ANY_TYPE};

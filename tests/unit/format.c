@@ -2,7 +2,7 @@
 #include "unit.h"
 
 #include "base/buffer.h"
-#include "schema/format.h"
+#include "format/format.h"
 
 #define SIXTEEN "aaaaaaaaaaaaaaaa"
 

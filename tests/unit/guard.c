@@ -26,7 +26,7 @@ static Judgement decoded(const char *text, bool allow_duplicate_keys, const Guar
 
 static Ruling rule_on(const Trial *trial, Arena *arena) {
     Text pointer = text_of(trial->kept);
-    Members kept = {&pointer, trial->kept != NULL};
+    PointerList kept = {&pointer, trial->kept != NULL};
     Guard guard = {&kept, JSON_ANY_TYPE, json_parser_new(JSON_DEFAULT_DEPTH), arena};
     Judgement first = decoded(trial->first, false, &guard);
     Judgement answer = decoded(trial->answer, true, &guard);
@@ -229,7 +229,7 @@ static bool passes(Guard *guard, const char *text) {
 static void a_repeated_element_may_go(void **state) {
     (void)state;
     Arena arena = {0};
-    Guard guard = {&(Members){0}, JSON_ANY_TYPE, json_parser_new(JSON_DEFAULT_DEPTH), &arena};
+    Guard guard = {&(PointerList){0}, JSON_ANY_TYPE, json_parser_new(JSON_DEFAULT_DEPTH), &arena};
     Judgement first = failing("[1,1,2,3]", "uniqueItems", "/1", &guard);
     assert_true(guard_learn(&guard, first.payload_text, &first));
     assert_true(passes(&guard, "[1,7,2,3]"));

@@ -3,7 +3,7 @@
 #include <pthread.h>
 
 #include "base/buffer.h"
-#include "schema/pattern.h"
+#include "regex/pattern.h"
 
 enum { MEGABYTE = 1 << 20 };
 

@@ -6,8 +6,8 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
-#include "schema/pattern_runs.h"
-#include "schema/pattern_translate.h"
+#include "regex/runs.h"
+#include "regex/translate.h"
 
 enum { PATTERNS = 4000, SUBJECTS = 25 };
 

@@ -2,7 +2,7 @@
 #include "unit.h"
 
 #include "payload/decode.h"
-#include "payload/marks.h"
+#include "repair/marks.h"
 #include "json/write.h"
 
 enum { ROUNDS = 3000, DEEPEST = 4 };

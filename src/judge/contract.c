@@ -1,0 +1,144 @@
+#include "judge/contract.h"
+
+#include <inttypes.h>
+#include <xxhash.h>
+
+#include "base/memory.h"
+#include "io/framer.h"
+#include "json/write.h"
+
+/* A record holds its line, escaped, and its value, one level down; and must itself be readable. */
+enum { LONGEST_LINE = 128 << 20, DEEPEST_LINE = RECORD_DEEPEST / 2 };
+
+static bool has_payload(const ContractOptions *options) {
+    return options->provider || options->payload_pointer.data;
+}
+
+static bool check_options(const ContractOptions *options, Error *error) {
+    if (options->max_line > LONGEST_LINE)
+        return fail(error, "--max-line can be at most %dM", LONGEST_LINE >> 20);
+    if (options->max_depth > DEEPEST_LINE)
+        return fail(error, "--max-depth can be at most %d", DEEPEST_LINE);
+    if (!options->schema.location && options->repair.named & REPAIR_BIT(REPAIR_NUMBERS))
+        return fail(error, "--repair=numbers needs --schema, which says where numbers belong");
+    if (!options->schema.location && options->schema.strict)
+        return fail(error, "--strict needs --schema, which says what is declared");
+    if (options->requests && !options->provider && !options->id_pointer.data)
+        return fail(error, "--requests needs --provider or --id, to find the id of each result");
+    if (!options->schema.location &&
+        (options->schema.draft || options->schema.ref_count || options->schema.no_formats))
+        diag_warn("--draft, --refs and --no-formats do nothing without --schema");
+    return true;
+}
+
+static void add_files(Contract *contract, const FileList *files) {
+    for (size_t i = 0; i < files->count; i++)
+        file_list_add(&contract->files, files->paths[i], &contract->arena);
+}
+
+static bool load_files(Contract *contract, const ContractOptions *options, Error *error) {
+    if (options->schema.location) {
+        if (!(contract->schema = schema_load(&options->schema, error)))
+            return false;
+        add_files(contract, schema_files(contract->schema));
+        contract->checks |= CHECK_BIT(CHECK_SCHEMA);
+    }
+    if (options->rules) {
+        RulesOptions rules = {.path = options->rules,
+                              .schema = contract->schema,
+                              .has_requests = options->requests != NULL,
+                              .only_examples = options->only_check};
+        if (!(contract->rules = rules_load(&rules, error)))
+            return false;
+        add_files(contract, rules_files(contract->rules));
+        contract->checks |= CHECK_BIT(CHECK_RULES);
+    }
+    if (options->requests) {
+        if (!(contract->requests = requests_load(options->requests, options->id_pointer, error)))
+            return false;
+        file_list_add(&contract->files, options->requests, &contract->arena);
+        contract->requests_path = options->requests;
+    }
+    return true;
+}
+
+static bool plan_decoding(Contract *contract, const ContractOptions *options, Error *error) {
+    /* On whole lines, `prose` would take the tail of a split log line for a record. */
+    RepairKinds usual = REPAIRS_OF_TEXT & ~(has_payload(options) ? 0 : REPAIR_BIT(REPAIR_PROSE));
+    contract->repairs = options->repair.named | (options->repair.usual ? usual : 0);
+    DecodeOptions of_value = {
+        .allowed = contract->repairs & REPAIRS_OF_TEXT,
+        .suggested = (contract->repairs | usual) & REPAIRS_OF_TEXT,
+        .root_types = contract->schema ? schema_root_types(contract->schema) : JSON_ANY_TYPE,
+        .allow_duplicate_keys = options->allow_duplicate_keys,
+    };
+    DecodeOptions of_envelope = {.root_types = JSON_ANY_TYPE,
+                                 .allow_duplicate_keys = options->allow_duplicate_keys};
+    contract->line = has_payload(options) ? of_envelope : of_value;
+    contract->payload = (PayloadOptions){.payload_pointer = options->payload_pointer,
+                                         .id_pointer = options->id_pointer,
+                                         .stop_pointer = options->stop_pointer,
+                                         .decode = of_value};
+    contract->reads_envelope =
+        has_payload(options) || options->id_pointer.data || options->stop_pointer.data;
+    contract->checks |= has_payload(options) ? CHECK_BIT(CHECK_PAYLOAD) : 0;
+    return !options->provider ||
+           (contract->payload.provider = provider_find(options->provider, error));
+}
+
+static Text fingerprint_of(Contract *contract, const ContractOptions *options) {
+    Buffer terms = buffer_in(&contract->arena);
+    buffer_add_byte(&terms, '{');
+    json_put_count(&terms, "schema", contract->schema ? schema_fingerprint(contract->schema) : 0);
+    json_put_count(&terms, "rules", contract->rules ? rules_fingerprint(contract->rules) : 0);
+    json_put_boolean(&terms, "duplicate-keys", options->allow_duplicate_keys);
+    json_put_string(&terms, "provider", text_of(options->provider));
+    json_put_string(&terms, "payload", options->payload_pointer);
+    json_put_string(&terms, "id", options->id_pointer);
+    json_put_string(&terms, "stop", options->stop_pointer);
+    json_put_boolean(&terms, "requests", options->requests != NULL);
+    json_put_count(&terms, "repair", contract->repairs);
+    json_put_count(&terms, "max-line", contract->max_line);
+    json_put_count(&terms, "max-depth", contract->max_depth);
+    json_put_count(&terms, "max-errors", contract->max_errors);
+    return arena_printf(&contract->arena, "%016" PRIx64,
+                        (uint64_t)XXH3_64bits(terms.data, terms.length));
+}
+
+Contract *contract_load(const ContractOptions *options, Error *error) {
+    Contract *contract = NEW(Contract);
+    contract->max_line = options->max_line ? (size_t)options->max_line : DEFAULT_MAX_LINE;
+    contract->max_depth = options->max_depth ? (size_t)options->max_depth : JSON_DEFAULT_DEPTH;
+    contract->max_errors = options->max_errors ? (size_t)options->max_errors : DEFAULT_MAX_ERRORS;
+    if (!check_options(options, error) || !load_files(contract, options, error) ||
+        !plan_decoding(contract, options, error)) {
+        contract_free(contract);
+        return NULL;
+    }
+    contract->fingerprint = fingerprint_of(contract, options);
+    return contract;
+}
+
+void contract_free(Contract *contract) {
+    if (!contract)
+        return;
+    schema_free(contract->schema);
+    rules_free(contract->rules);
+    requests_free(contract->requests);
+    arena_free(&contract->arena);
+    free(contract);
+}
+
+bool contract_changes_values(const Contract *contract) {
+    return contract->repairs || (contract->rules && rules_have_fill(contract->rules));
+}
+
+static bool knows_name(const void *context, Text name) {
+    const Contract *contract = context;
+    return (contract->schema && schema_names_member(contract->schema, name)) ||
+           (contract->rules && rules_name_member(contract->rules, name));
+}
+
+KnownNames contract_names(const Contract *contract) {
+    return (KnownNames){knows_name, contract};
+}

@@ -1,0 +1,62 @@
+/* All that a line is judged by. Compiled once, and then read-only. */
+#ifndef JLSIFT_JUDGE_CONTRACT_H
+#define JLSIFT_JUDGE_CONTRACT_H
+
+#include "payload/payload.h"
+#include "provider/requests.h"
+#include "record/record.h"
+#include "record/redact.h"
+#include "rules/rules.h"
+#include "schema/schema.h"
+
+typedef struct {
+    RepairKinds named;
+    bool usual; /* a bare --repair */
+} RepairChoice;
+
+/* As the command line gives them. What is zero is not asked for, or has its default. */
+typedef struct {
+    SchemaOptions schema;
+    bool allow_duplicate_keys;
+    const char *rules;
+    const char *provider;
+    Text payload_pointer, id_pointer, stop_pointer;
+    const char *requests;
+    RepairChoice repair;
+    uint64_t max_line, max_depth, max_errors;
+    bool only_check; /* no line will be judged */
+} ContractOptions;
+
+typedef struct {
+    Schema *schema; /* each of these three may be NULL */
+    Rules *rules;
+    Requests *requests;
+    const char *requests_path;
+    DecodeOptions line;     /* how a whole line is decoded */
+    PayloadOptions payload; /* used if `reads_envelope` */
+    bool reads_envelope;    /* something is to be found in the line, if only its id */
+    RepairKinds repairs;    /* all that are allowed */
+    size_t max_line, max_depth, max_errors;
+    Checks checks;
+    Text fingerprint;
+    FileList files; /* all that it was read from */
+    Arena arena;
+} Contract;
+
+/* Borrows the strings of `options`. NULL on failure. */
+Contract *contract_load(const ContractOptions *options, Error *error);
+
+/* Takes NULL. */
+void contract_free(Contract *contract);
+
+static inline bool contract_has_payload(const Contract *contract) {
+    return contract->checks & CHECK_BIT(CHECK_PAYLOAD);
+}
+
+/* Whether an accepted value can differ from the text that it came as. */
+bool contract_changes_values(const Contract *contract);
+
+/* The member names that its schema and rules use. */
+KnownNames contract_names(const Contract *contract);
+
+#endif

@@ -1,0 +1,37 @@
+/* Reading letters again: what replay and retry have in common. */
+#ifndef JLSIFT_JUDGE_REPLAY_H
+#define JLSIFT_JUDGE_REPLAY_H
+
+#include "judge/judge.h"
+
+typedef enum {
+    LETTER_RECORD,  /* a letter, or an accepted record */
+    LETTER_SUMMARY, /* passed over */
+    LETTER_TORN,    /* not a record: it is now the raw line of a new dead letter */
+    LETTER_REFUSED, /* the run must stop */
+} LetterKind;
+
+typedef struct {
+    const Contract *contract;
+    bool force;         /* do not refuse a letter that had checks which the contract lacks */
+    JsonParser *parser; /* with RECORD_DEEPEST */
+} LetterReader;
+
+/* Reads one line of `source`, which is not too long, into `record`. That borrows from `source`, the
+ * line and `arena`. `error` means something only after LETTER_REFUSED. */
+LetterKind letter_read(const LetterReader *reader, Text source, const Line *line, Record *record,
+                       Arena *arena, Error *error);
+
+/* Whether judging its line again can tell anything. If not, it is passed on unchanged. */
+bool letter_can_be_judged(const Record *letter);
+
+/* The line that such a letter holds. */
+Line letter_line(const Record *letter, const Contract *contract);
+
+/* When it was first judged, which stays its rules' `now`. */
+Instant letter_time(const Record *letter, Instant otherwise);
+
+/* Gives a new judgement of the same line the id, model and usage that it did not find itself. */
+void letter_keep_identity(Judgement *judgement, const Judgement *earlier);
+
+#endif

@@ -1,0 +1,49 @@
+/* The inputs, one after another, as batches of lines. For one thread at a time. */
+#ifndef JLSIFT_PIPELINE_BATCH_READER_H
+#define JLSIFT_PIPELINE_BATCH_READER_H
+
+#include "io/file.h"
+#include "pipeline/long_line.h"
+#include "record/summary.h"
+
+typedef struct {
+    const FileList *inputs;
+    const char *stdin_name; /* or NULL, for "-" */
+    const char *spill;      /* or NULL */
+    size_t max_line;
+    bool expects_arrays; /* a line that is one array is no cause for advice */
+    bool drains;         /* what is at hand is still read once the program is stopping */
+} BatchReaderOptions;
+
+/* Some lines of one input; or, with none, word that the input has ended. A zeroed InputBatch is
+ * ready for use. */
+typedef struct {
+    Text source;         /* borrowed from the options, so it outlives the batch */
+    Block block;         /* its reader frees the bytes, after the last batch */
+    LongLine *long_line; /* has taken in the block's one line, or is NULL; its reader frees it */
+    uint64_t bytes_read; /* from all the files so far */
+    InputSummary ended;  /* has a source only at an input's end */
+    const char *advice;  /* a constant, at the end of an input that is not JSON Lines */
+    Error problem;       /* holds `ended.message` */
+} InputBatch;
+
+/* As `long_line_finish`, for a line of the batch that is too long. `spill` may be NULL. */
+bool batch_keep_long_line(InputBatch *batch, const char *spill, const Line *line, Record *letter,
+                          Arena *arena, Error *error);
+
+typedef struct BatchReader BatchReader;
+
+/* Copies `options`, and borrows what they point to. */
+BatchReader *batch_reader_new(const BatchReaderOptions *options);
+
+/* Takes NULL. */
+void batch_reader_free(BatchReader *reader);
+
+/* Waits for the next batch. False after the last input, or once the program is stopping,
+ * unless the feed drains. */
+bool batch_reader_next(BatchReader *reader, InputBatch *batch);
+
+/* Whether every input was read to its end without a fault. */
+bool batch_reader_was_whole(const BatchReader *reader);
+
+#endif

@@ -1,0 +1,15 @@
+/* The names that --provider takes. */
+#ifndef JLSIFT_PROVIDER_PROVIDER_H
+#define JLSIFT_PROVIDER_PROVIDER_H
+
+#include "payload/payload.h"
+#include "provider/shapes.h"
+
+/* Whether the provider sends lines like this one, whose response has `shape`. */
+bool provider_sends(const Provider *provider, const Json *line, const ReplyShape *shape);
+
+/* A sentence for a line that it does not send. `shape` may be NULL. */
+Text provider_explain_mismatch(const Provider *provider, const Json *line, const ReplyShape *shape,
+                               Arena *arena);
+
+#endif

@@ -1,0 +1,116 @@
+#include "record/reader.h"
+
+#include <inttypes.h>
+
+#include "base/memory.h"
+#include "io/lines.h"
+#include "record/key.h"
+
+enum { TORN_LINES_NAMED = 10 };
+
+struct RecordReader {
+    const FileList *files;
+    size_t next_file;
+    LineReader *lines; /* NULL between files */
+    Repeats repeats;
+    KeySet keys;
+    JsonParser *parser;
+    Arena arena;
+    RecordItem item;
+    ReadCounts result;
+};
+
+RecordReader *record_reader_open(const FileList *files, Repeats repeats) {
+    RecordReader *reader = NEW(RecordReader);
+    reader->files = files;
+    reader->repeats = repeats;
+    reader->parser = json_parser_new(RECORD_DEEPEST);
+    reader->item.arena = &reader->arena;
+    return reader;
+}
+
+static void close_file(RecordReader *reader) {
+    Error error;
+    if (reader->lines && !lines_close(reader->lines, &error)) {
+        diag_say("%s", error.message);
+        reader->result.status = STATUS_DEGRADED;
+    }
+    reader->lines = NULL;
+}
+
+static bool next_line(RecordReader *reader) {
+    while (!reader->lines || !lines_next(reader->lines, &reader->item.line)) {
+        close_file(reader);
+        if (reader->next_file == reader->files->count)
+            return false;
+        reader->item.path = reader->files->paths[reader->next_file++];
+        reader->lines = lines_open(reader->item.path, record_longest());
+    }
+    return true;
+}
+
+static bool decode(RecordReader *reader, Error *error) {
+    RecordItem *item = &reader->item;
+    if (item->line.too_long) {
+        reader->result.status = STATUS_DEGRADED;
+        return fail(error, "it is too long to hold in memory");
+    }
+    JsonResult parsed = json_parse(reader->parser, line_text(&item->line), item->arena);
+    if (!parsed.value)
+        return fail(error, "it is torn: %s", parsed.fault.message);
+    if (!record_check_version(parsed.value, error)) {
+        if (json_is(json_get(parsed.value, "jlsift"), JSON_NUMBER))
+            reader->result.status = STATUS_DEGRADED;
+        return false;
+    }
+    item->kind = is_summary(parsed.value) ? ITEM_SUMMARY : ITEM_RECORD;
+    return item->kind == ITEM_SUMMARY
+               ? summary_read(&item->summary, parsed.value, error)
+               : record_read(&item->record, parsed.value, item->arena, error);
+}
+
+static void forget_item(RecordReader *reader) {
+    if (reader->item.kind != ITEM_RECORD)
+        summary_free(&reader->item.summary);
+    arena_reset(&reader->arena);
+}
+
+static bool is_repeat(RecordReader *reader, const Record *record) {
+    return reader->repeats == SKIP_REPEATS && record->key.data &&
+           !key_set_add(&reader->keys, record->key);
+}
+
+const RecordItem *record_reader_next(RecordReader *reader) {
+    RecordItem *item = &reader->item;
+    for (forget_item(reader); next_line(reader); forget_item(reader)) {
+        Error error;
+        if (!decode(reader, &error)) {
+            item->kind = ITEM_TORN;
+            if (reader->result.torn++ < TORN_LINES_NAMED)
+                diag_warn("%s:%" PRIu64 ": not read as a record: %s", item->path, item->line.number,
+                          error.message);
+        } else if (item->kind == ITEM_SUMMARY) {
+            reader->result.summaries++;
+        } else if (is_repeat(reader, &item->record)) {
+            reader->result.repeats++;
+            continue;
+        } else {
+            reader->result.records++;
+        }
+        return item;
+    }
+    return NULL;
+}
+
+ReadCounts record_reader_close(RecordReader *reader) {
+    close_file(reader);
+    ReadCounts result = reader->result;
+    if (result.torn > TORN_LINES_NAMED)
+        diag_warn("%" PRIu64 " lines in all were not read as records", result.torn);
+    summary_free(&reader->item.summary);
+    arena_free(&reader->arena);
+    json_parser_free(reader->parser);
+    key_set_free(&reader->keys);
+    free(reader);
+    return result;
+}

@@ -1,0 +1,277 @@
+/* A search tries up to three ways, cheapest first: a table of runs, plain PCRE2, and metered PCRE2.
+ *
+ * PCRE2's own match limit bounds little: it starts afresh at each place where a match might begin,
+ * and one of its steps may read the whole subject. So the plain program gets a limit that is safe
+ * even then, and what it cannot decide goes to a program whose callouts count the real work. */
+#include "regex/pattern.h"
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "base/memory.h"
+#include "regex/runs.h"
+#include "regex/translate.h"
+
+enum {
+    /* A step is about the work of reading one byte. */
+    BASE_STEPS = 20000000,
+    STEPS_PER_BYTE = 64,
+    STEPS_PER_CALLOUT = 8,
+    RANGES_PER_STEP = 16,
+    LEAST_USEFUL_LIMIT = 16,
+    /* Memory for backtracking. */
+    KEPT_STACK = 1 << 20,
+    STACK_GROWTH = 8,
+    LARGEST_STACK = 512 << 20,
+};
+
+/* Machine code costs ten times as much to make as the rest, and most patterns of a large schema
+ * never meet a string. So a program is finished by the first thread that needs it. */
+typedef struct {
+    pthread_mutex_t lock;
+    atomic_bool ready;
+    bool native;
+    pcre2_code *code; /* NULL if the metered form is too large for PCRE2 */
+} Program;
+
+struct Pattern {
+    Runs *runs;
+    bool anchored;
+    uint32_t steps_per_read; /* of one byte */
+    Program *plain, *metered;
+    size_t length;
+    char source[];
+};
+
+struct PatternMatcher {
+    pcre2_match_data *data; /* these three are made on first use */
+    pcre2_match_context *context;
+    pcre2_jit_stack *stack;
+    int64_t steps_left;
+    uint32_t steps_per_read;
+    size_t position; /* at the last callout */
+};
+
+static void *allocated(void *block) {
+    if (!block)
+        memory_exhausted();
+    return block;
+}
+
+static pcre2_code *compile(Text translation, Error *error) {
+    pcre2_compile_context *context = allocated(pcre2_compile_context_create(NULL));
+    /* The translation wraps a group in up to three more. */
+    pcre2_set_parens_nest_limit(context, 5 * PATTERN_MAX_DEPTH);
+    int cause;
+    PCRE2_SIZE offset;
+    pcre2_code *code =
+        pcre2_compile((PCRE2_SPTR)translation.data, translation.length,
+                      PCRE2_UTF | PCRE2_MATCH_UNSET_BACKREF, &cause, &offset, context);
+    pcre2_compile_context_free(context);
+    if (code)
+        return code;
+    if (cause == PCRE2_ERROR_HEAP_FAILED)
+        memory_exhausted();
+    PCRE2_UCHAR message[256];
+    pcre2_get_error_message(cause, message, sizeof message);
+    fail(error, "it is beyond what PCRE2 can run: %s", (const char *)message);
+    return NULL;
+}
+
+/* A pattern on its way to PCRE2. */
+typedef struct {
+    Arena arena;
+    PatternTree tree;
+    Translation translation;
+} PatternBuild;
+
+/* The caller frees the workshop's arena, also after a failure. */
+static pcre2_code *build(PatternBuild *shop, Text source, bool metered, Error *error) {
+    if (!pattern_parse(source, &shop->tree, &shop->arena, error))
+        return NULL;
+    pattern_simplify(&shop->tree, &shop->arena);
+    pcre2_code *code = NULL;
+    for (int compact = false; !code && compact <= true; compact++)
+        if (pattern_translate(&shop->tree, (TranslationForm){metered, compact}, &shop->translation,
+                              &shop->arena, error))
+            code = compile(shop->translation.text, error);
+    return code;
+}
+
+static Program *program_new(pcre2_code *code) {
+    Program *program = NEW(Program);
+    pthread_mutex_init(&program->lock, NULL);
+    program->code = code;
+    return program;
+}
+
+static void program_free(Program *program) {
+    pthread_mutex_destroy(&program->lock);
+    pcre2_code_free(program->code);
+    free(program);
+}
+
+static Pattern *pattern_new(Text source, const PatternBuild *shop, pcre2_code *code) {
+    uint32_t options;
+    pcre2_pattern_info(code, PCRE2_INFO_ALLOPTIONS, &options);
+    Pattern *pattern = memory_new(1, sizeof *pattern + source.length);
+    pattern->runs = runs_compile(&shop->tree);
+    pattern->anchored = options & PCRE2_ANCHORED;
+    pattern->steps_per_read = 1 + (uint32_t)(shop->translation.largest_set / RANGES_PER_STEP);
+    pattern->plain = program_new(code);
+    pattern->metered = program_new(NULL);
+    pattern->length = source.length;
+    memcpy(pattern->source, source.data, source.length);
+    return pattern;
+}
+
+Pattern *pattern_compile(Text source, Error *error) {
+    PatternBuild shop = {0};
+    pcre2_code *code = build(&shop, source, false, error);
+    Pattern *pattern = code ? pattern_new(source, &shop, code) : NULL;
+    arena_free(&shop.arena);
+    return pattern;
+}
+
+void pattern_free(Pattern *pattern) {
+    if (!pattern)
+        return;
+    free(pattern->runs);
+    program_free(pattern->plain);
+    program_free(pattern->metered);
+    free(pattern);
+}
+
+static pcre2_code *compile_metered(const Pattern *pattern) {
+    PatternBuild shop = {0};
+    pcre2_code *code = build(&shop, (Text){pattern->source, pattern->length}, true, &(Error){0});
+    arena_free(&shop.arena);
+    return code;
+}
+
+static const Program *finished(const Pattern *pattern, Program *program) {
+    if (atomic_load_explicit(&program->ready, memory_order_acquire))
+        return program;
+    pthread_mutex_lock(&program->lock);
+    if (!program->ready) {
+        if (program == pattern->metered)
+            program->code = compile_metered(pattern);
+        program->native =
+            program->code && pcre2_jit_compile(program->code, PCRE2_JIT_COMPLETE) == 0;
+        program->ready = true;
+    }
+    pthread_mutex_unlock(&program->lock);
+    return program;
+}
+
+PatternMatcher *pattern_matcher_new(void) {
+    return NEW(PatternMatcher);
+}
+
+void pattern_matcher_free(PatternMatcher *matcher) {
+    if (!matcher)
+        return;
+    pcre2_match_data_free(matcher->data);
+    pcre2_match_context_free(matcher->context);
+    pcre2_jit_stack_free(matcher->stack);
+    free(matcher);
+}
+
+/* The most that a backreference can compare, and what finding that out costs. */
+static size_t reference_cost(const pcre2_callout_block *callout) {
+    size_t longest = 0;
+    for (size_t group = 1; group < callout->capture_top; group++) {
+        size_t length = callout->offset_vector[2 * group + 1] - callout->offset_vector[2 * group];
+        longest = length > longest ? length : longest;
+    }
+    return longest + callout->capture_top;
+}
+
+static int charge(pcre2_callout_block *callout, void *context) {
+    PatternMatcher *matcher = context;
+    size_t now = callout->current_position;
+    size_t moved = now > matcher->position ? now - matcher->position : matcher->position - now;
+    matcher->position = now;
+    matcher->steps_left -= (int64_t)((moved + STEPS_PER_CALLOUT) * matcher->steps_per_read);
+    if (callout->callout_number == CALLOUT_REFERENCE)
+        matcher->steps_left -= (int64_t)reference_cost(callout);
+    return matcher->steps_left < 0 ? PCRE2_ERROR_CALLOUT : 0;
+}
+
+static void equip(PatternMatcher *matcher) {
+    matcher->data = allocated(pcre2_match_data_create(1, NULL));
+    matcher->context = allocated(pcre2_match_context_create(NULL));
+    /* NULL, where PCRE2 has no compiler to machine code, is a valid stack. */
+    matcher->stack = pcre2_jit_stack_create(KEPT_STACK, KEPT_STACK, NULL);
+    pcre2_jit_stack_assign(matcher->context, NULL, matcher->stack);
+    pcre2_set_callout(matcher->context, charge, matcher);
+    pcre2_set_heap_limit(matcher->context, LARGEST_STACK / 1024);
+    pcre2_set_depth_limit(matcher->context, UINT32_MAX);
+}
+
+static int run(const Program *program, PatternMatcher *matcher, Text subject, uint32_t limit) {
+    pcre2_set_match_limit(matcher->context, limit);
+    int result = (program->native ? pcre2_jit_match : pcre2_match)(
+        program->code, (PCRE2_SPTR)subject.data, subject.length, 0, PCRE2_NO_UTF_CHECK,
+        matcher->data, matcher->context);
+    if (result == PCRE2_ERROR_NOMEMORY)
+        memory_exhausted();
+    return result;
+}
+
+static Match match_of(int result) {
+    return result >= 0 ? MATCH_YES : result == PCRE2_ERROR_NOMATCH ? MATCH_NO : MATCH_UNDECIDED;
+}
+
+static int64_t budget_for(Text subject) {
+    return BASE_STEPS + STEPS_PER_BYTE * (int64_t)subject.length;
+}
+
+static Match search_plain(const Pattern *pattern, PatternMatcher *matcher, Text subject) {
+    double places = (double)subject.length + 1;
+    double dearest_step = places * pattern->steps_per_read + (double)pattern->length;
+    double limit = BASE_STEPS / (pattern->anchored ? dearest_step : dearest_step * places);
+    if (limit < LEAST_USEFUL_LIMIT)
+        return MATCH_UNDECIDED;
+    return match_of(run(finished(pattern, pattern->plain), matcher, subject, (uint32_t)limit));
+}
+
+static int run_metered(const Pattern *pattern, PatternMatcher *matcher, Text subject) {
+    matcher->steps_left = budget_for(subject);
+    matcher->steps_per_read = pattern->steps_per_read;
+    matcher->position = 0;
+    return run(pattern->metered, matcher, subject, UINT32_MAX);
+}
+
+static Match search_metered(const Pattern *pattern, PatternMatcher *matcher, Text subject) {
+    if (!finished(pattern, pattern->metered)->code)
+        return MATCH_UNDECIDED;
+    int result = run_metered(pattern, matcher, subject);
+    for (size_t size = KEPT_STACK; result == PCRE2_ERROR_JIT_STACKLIMIT && size < LARGEST_STACK;) {
+        size *= STACK_GROWTH;
+        if (size > memory_cap() / 4)
+            break;
+        pcre2_jit_stack *stack = allocated(pcre2_jit_stack_create(size, size, NULL));
+        pcre2_jit_stack_assign(matcher->context, NULL, stack);
+        result = run_metered(pattern, matcher, subject);
+        pcre2_jit_stack_assign(matcher->context, NULL, matcher->stack);
+        pcre2_jit_stack_free(stack);
+    }
+    return match_of(result);
+}
+
+/* Out of line, so that a search by runs does not pay for this one's frame. */
+__attribute__((noinline)) static Match search_engine(const Pattern *pattern,
+                                                     PatternMatcher *matcher, Text subject) {
+    if (!matcher->context)
+        equip(matcher);
+    Match match = search_plain(pattern, matcher, subject);
+    return match == MATCH_UNDECIDED ? search_metered(pattern, matcher, subject) : match;
+}
+
+Match pattern_search(const Pattern *pattern, PatternMatcher *matcher, Text subject) {
+    Match match = pattern->runs ? runs_search(pattern->runs, subject) : MATCH_UNDECIDED;
+    return match == MATCH_UNDECIDED ? search_engine(pattern, matcher, subject) : match;
+}

@@ -1,0 +1,69 @@
+#include "repair/fragment.h"
+
+#include "repair/lexer.h"
+#include "repair/scan.h"
+
+/* Takes white space and then `ending` off the end of a text, if it has them. */
+static bool take_last(Text *text, Text ending) {
+    Text trimmed = text_trim(*text);
+    if (!text_ends_with(trimmed, ending))
+        return false;
+    *text = text_slice(trimmed, 0, trimmed.length - ending.length);
+    return true;
+}
+
+static bool ends_with_quote(Text text) {
+    return take_last(&text, TEXT("\"")) || take_last(&text, TEXT("'")) ||
+           take_last(&text, TEXT("\u201D"));
+}
+
+/* As in `"a": {...}`, whose object lacks its opening brace. */
+static bool follows_key(Text before) {
+    return take_last(&before, TEXT(":")) && ends_with_quote(before);
+}
+
+/* As in `"a": "see [1]", "b": 2}`, the rest of an object that the request had opened. */
+static bool starts_with_key(Text before) {
+    Lexer lexer = {.text = before};
+    bool starts_with_string = lexer_next(&lexer).kind == TOKEN_STRING;
+    return starts_with_string && lexer_next(&lexer).kind == TOKEN_COLON;
+}
+
+/* As in `{first name: {...}}`, whose outer braces are not a span. */
+static bool is_item_of_prose(Text before, Text after) {
+    char next = byte_at(after, text_skip_space(after, 0));
+    return (take_last(&before, TEXT(":")) || take_last(&before, TEXT(","))) &&
+           (next == ',' || next == '}' || next == ']');
+}
+
+/* As in `{...}, "b": 2}`, which was closed too early. */
+static bool precedes_item(Text after) {
+    Lexer lexer = {.text = after};
+    Token token;
+    bool comma = false;
+    do {
+        lexer.previous = TOKEN_COMMA; /* so that either quote opens a string */
+        token = lexer_next_significant(&lexer);
+        comma |= token.kind == TOKEN_COMMA;
+    } while (token.kind == TOKEN_CLOSE || token.kind == TOKEN_COMMA);
+    if (token.kind == TOKEN_STRING && comma)
+        return true;
+    return (token.kind == TOKEN_STRING || (token.kind == TOKEN_WORD && comma)) &&
+           lexer_next_significant(&lexer).kind == TOKEN_COLON;
+}
+
+/* As in `{"a": "say "} twice"}`, where an unescaped quote let a brace out of its string. */
+static bool precedes_rest_of_string(Text after) {
+    if (is_quote(byte_at(after, 0)))
+        return true;
+    Scanner scanner = {.text = after};
+    Piece piece = scanner_next(&scanner);
+    Text prose = text_slice(after, piece.from, piece.to);
+    return piece.kind == PIECE_PROSE && take_last(&prose, TEXT("}")) && ends_with_quote(prose);
+}
+
+bool is_fragment(Text before, Text after, bool enclosed) {
+    return follows_key(before) || starts_with_key(before) ||
+           (enclosed && is_item_of_prose(before, after)) || precedes_item(after) ||
+           precedes_rest_of_string(after);
+}

@@ -1,0 +1,12 @@
+/* What repair can make of a text that is not JSON. */
+#ifndef JLSIFT_REPAIR_REPAIR_H
+#define JLSIFT_REPAIR_REPAIR_H
+
+#include "payload/decode.h"
+
+/* `strict` is why the text did not parse as it came. Returns a result with a value, and records
+ * the repairs, if those that are allowed are enough. Otherwise the judgement has the reason. */
+JsonResult repair_text(const DecodeOptions *options, JsonParser *parser, Text text,
+                       const JsonFault *strict, Layer layer, Judgement *judgement, Arena *arena);
+
+#endif

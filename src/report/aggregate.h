@@ -1,0 +1,42 @@
+/* All that a report keeps of its input: keys, and counts of bounded size. */
+#ifndef JLSIFT_REPORT_AGGREGATE_H
+#define JLSIFT_REPORT_AGGREGATE_H
+
+#include "record/key.h"
+#include "report/count_table.h"
+
+/* Letters that were given another chance, by replay or by retry. */
+typedef struct {
+    uint64_t runs;
+    uint64_t tried;
+    uint64_t accepted;
+} RerunCounts;
+
+/* Set the first three members, and leave the rest zero. */
+typedef struct {
+    const Selection *selection;
+    Text by; /* a label's key, or absent */
+    bool redact;
+
+    CountTable records;
+    CountTable summaries; /* of first runs, since the others count the same lines again */
+    Map groups;           /* the values of `by`, in the order of their numbers from GROUP_FIRST */
+    KeySet keys[PERIOD_SELECTED + 1][GROUP_COUNT];
+    uint64_t serial;
+    uint64_t undated;    /* records and summaries whose time cannot be read */
+    bool has_good_lines; /* the records are not just letters and audits, but a run's whole output */
+
+    /* These count within the selection. */
+    uint64_t repeats;
+    uint64_t runs, unfinished_runs;
+    RerunCounts replays, retries;
+} Aggregate;
+
+/* The key in `groups` of the records that lack the label. No label has this value. */
+#define NO_GROUP_VALUE TEXT("\xFF")
+
+void aggregate_add(Aggregate *aggregate, const RecordItem *item);
+
+void aggregate_free(Aggregate *aggregate);
+
+#endif

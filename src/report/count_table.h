@@ -1,0 +1,87 @@
+/* Counts of lines by cause, day and group. A report keeps one count table of what the records say
+ * and one of what the summaries say, so that it never divides the one by the other unawares. */
+#ifndef JLSIFT_REPORT_COUNT_TABLE_H
+#define JLSIFT_REPORT_COUNT_TABLE_H
+
+#include "report/details.h"
+#include "report/timeline.h"
+
+enum { MOST_CAUSES = 10000, MOST_PATHS_OF_RULE = 1000, LONGEST_NAME = 300 };
+
+/* Counts are kept for all lines together, and for each value of --by. */
+enum { GROUP_ALL, GROUP_FIRST, GROUP_OTHERS = 50 + GROUP_FIRST, GROUP_COUNT };
+
+/* Where a line is counted. */
+typedef struct {
+    Period period;
+    int64_t time;
+    size_t group; /* GROUP_ALL if it is in no other */
+} Bucket;
+
+typedef struct {
+    uint64_t reasons[REASON_COUNT]; /* REASON_NONE has the accepted lines */
+    uint64_t repaired, warned;      /* of the accepted lines */
+} Totals;
+
+/* What the lines of one cause share. With REASON_NONE, it is a repair or a warning. */
+typedef struct {
+    Reason reason;
+    bool is_repair;
+    Text rule;   /* or the kind of repair */
+    Text path;   /* folded, or absent */
+    bool pooled; /* it stands for all the paths, or rules, for which there was no room */
+} CauseName;
+
+typedef struct {
+    CauseName name;
+    Timeline timeline;
+    uint64_t counts[GROUP_COUNT];
+    uint64_t last_line; /* keeps a line with a fault in several places from counting twice */
+    CauseDetails details;
+} CauseEntry;
+
+typedef struct {
+    int64_t day;
+    bool in_period[PERIOD_SELECTED + 1];
+    uint64_t lines;                  /* this and the next count only the selected period */
+    uint64_t letters[VERDICT_COUNT]; /* those with a selected cause */
+} Day;
+
+/* A zeroed count table is empty. */
+typedef struct {
+    Totals totals[GROUP_COUNT]; /* of the selected period, whatever the cause */
+    Timeline lines;
+    Timeline bad_lines;                           /* those with a selected cause */
+    uint64_t letters[GROUP_COUNT][VERDICT_COUNT]; /* those with a selected cause */
+    Map causes;                                   /* to CauseEntry */
+    Map path_counts;                              /* of each reason and rule */
+    Map days;                                     /* to Day */
+    Buffer key;
+    Arena arena;
+} CountTable;
+
+/* A letter's reason, "repaired" or "warning". */
+Text cause_reason(const CauseName *name);
+
+uint64_t totals_lines(const Totals *totals);
+uint64_t totals_of_verdict(const Totals *totals, Verdict verdict);
+
+void count_table_add_lines(CountTable *count_table, Bucket place, const Totals *lines);
+
+/* Notes that some of those lines have a selected cause. */
+void count_table_add_letters(CountTable *count_table, Bucket place, Verdict verdict,
+                             uint64_t count);
+
+/* The entry of a cause, added if it is new. Past the limits it is a pooled one. */
+CauseEntry *count_table_cause(CountTable *count_table, CauseName name);
+
+/* NULL if there is none. */
+const CauseEntry *count_table_find_cause(const CountTable *count_table, const CauseName *name,
+                                         Arena *scratch);
+const Day *count_table_find_day(const CountTable *count_table, int64_t day);
+
+void cause_add(CauseEntry *cause, Bucket place, uint64_t count);
+
+void count_table_free(CountTable *count_table);
+
+#endif

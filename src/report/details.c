@@ -1,0 +1,59 @@
+#include "report/details.h"
+
+#include "json/write.h"
+
+enum { LONGEST_VALUE = 200, LONGEST_ID = 80, LONGEST_TEXT = 400 };
+
+static bool is_critical(const Judgement *judgement) {
+    EACH_FINDING (finding, &judgement->errors)
+        if (finding->severity == SEVERITY_CRITICAL)
+            return true;
+    return false;
+}
+
+/* True if the value is news. */
+static bool count_value(CauseDetails *details, Text got, Arena *scratch, Arena *arena) {
+    if (got.length > LONGEST_VALUE)
+        got = json_quote(abbreviate(got, LONGEST_VALUE, scratch), scratch);
+    return got.data && top_values_add(&details->values, got, arena);
+}
+
+static Example *example_slot(CauseDetails *details, bool fresh) {
+    if (details->example_count < EXAMPLES_KEPT)
+        return &details->examples[details->example_count++];
+    for (size_t i = EXAMPLES_KEPT; fresh && i-- > 0;)
+        if (details->examples[i].stale)
+            return &details->examples[i];
+    return NULL;
+}
+
+static void quote(Example *example, const RecordItem *item, const Finding *finding, Arena *arena) {
+    const Json *id = item->record.judgement.id;
+    bool shortened;
+    if (id)
+        example->id = arena_copy(arena, json_abridge(id, LONGEST_ID, &shortened, item->arena));
+    example->message = abbreviate(finding->message, LONGEST_TEXT, arena);
+    example->excerpt =
+        excerpt_narrow(excerpt_find(&item->record, finding, item->arena), LONGEST_TEXT, arena);
+}
+
+void details_add(CauseDetails *details, const RecordItem *item, const Finding *finding, bool redact,
+                 Arena *arena) {
+    const Record *record = &item->record;
+    bool critical = is_critical(&record->judgement);
+    details->critical += critical;
+    details->retryable += !critical && record->checks & CHECK_BIT(CHECK_PAYLOAD);
+    details->in_answers += finding->layer == LAYER_PAYLOAD;
+    details->repairable += record->judgement.repairable != 0;
+    details->repairs |= record->judgement.repairable;
+
+    bool fresh = !redact && count_value(details, finding->got, item->arena, arena);
+    Example *example = example_slot(details, fresh);
+    if (!example)
+        return;
+    *example = (Example){.source = abbreviate(record->source, LONGEST_TEXT, arena),
+                         .line = record->line,
+                         .stale = !fresh};
+    if (!redact)
+        quote(example, item, finding, arena);
+}

@@ -1,0 +1,37 @@
+/* What the records of one cause have to show, in bounded space. */
+#ifndef JLSIFT_REPORT_DETAILS_H
+#define JLSIFT_REPORT_DETAILS_H
+
+#include "record/reader.h"
+#include "report/excerpt.h"
+#include "report/top_values.h"
+
+enum { EXAMPLES_KEPT = 3 };
+
+/* When redacting, it has only a source and a line. */
+typedef struct {
+    Text source;
+    uint64_t line;
+    Text id; /* JSON text */
+    Text message;
+    Excerpt excerpt;
+    bool stale; /* its wrong value had been seen before, so a new one may take its place */
+} Example;
+
+/* Zeroed, it is empty. The counts are of records. */
+typedef struct {
+    TopValues values; /* JSON text */
+    Example examples[EXAMPLES_KEPT];
+    size_t example_count;
+    uint64_t repairable;
+    RepairKinds repairs; /* that those need */
+    uint64_t retryable;  /* a model's answers with no critical error */
+    uint64_t critical;
+    uint64_t in_answers; /* the text at fault is a payload, not a line */
+} CauseDetails;
+
+/* Copies what it keeps of the item's record into `arena`. */
+void details_add(CauseDetails *details, const RecordItem *item, const Finding *finding, bool redact,
+                 Arena *arena);
+
+#endif

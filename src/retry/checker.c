@@ -1,0 +1,109 @@
+#include "retry/checker.h"
+
+#include "judge/replay.h"
+#include "provider/reply.h"
+#include "json/pointer.h"
+#include "json/write.h"
+
+static FileList list_files(const RetryOptions *options, Arena *arena) {
+    FileList files = {0};
+    for (size_t i = 0; i < options->inputs.count; i++)
+        file_list_add(&files, options->inputs.paths[i], arena);
+    if (options->chat.prompt)
+        file_list_add(&files, options->chat.prompt, arena);
+    if (options->calls.read_batch)
+        file_list_add(&files, options->calls.read_batch, arena);
+    return files;
+}
+
+/* A misspelt pointer would pin nothing, and no run would show it. */
+static void warn_of_unknown_names(const Contract *contract, Text pointer, Arena *arena) {
+    KnownNames known = contract_names(contract);
+    for (Text rest = pointer, token; pointer_next_token(&rest, &token);) {
+        uint64_t index;
+        Text name = pointer_unescape(token, arena);
+        if (!text_is(name, "*") && !text_to_count(name, &index) &&
+            !known.knows(known.context, name))
+            diag_warn("--keep %.*s: neither the schema nor a rule has a member \"%.*s\"",
+                      TEXT_ARG(pointer), TEXT_ARG(name));
+    }
+}
+
+bool checker_open(AnswerChecker *checker, const RetryOptions *options, const Contract *contract,
+                  Error *error) {
+    DecodeOptions decode = contract->payload.decode;
+    *checker = (AnswerChecker){
+        .options = options,
+        .contract = contract,
+        .prompt = {.kept = &options->kept},
+        .judge = judge_new(contract),
+        .record_parser = json_parser_new(RECORD_DEEPEST),
+        .value_parser = json_parser_new(contract->max_depth),
+        .of_response = {.provider = provider_find("auto", error), .decode = decode},
+        .of_retry = {.payload_pointer = TEXT("/text"), .decode = decode},
+    };
+    checker->files = list_files(options, &checker->arena);
+    for (size_t i = 0; i < options->kept.count; i++)
+        warn_of_unknown_names(contract, options->kept.pointers[i], &checker->arena);
+    if (contract->rules)
+        checker->filled.pointers =
+            rules_overwritten_members(contract->rules, &checker->filled.count, &checker->arena);
+    if (contract->schema)
+        checker->prompt.schema = schema_text(contract->schema, &checker->arena);
+    const char *wording = options->chat.prompt;
+    return wall_clock_init(&checker->clock, error) &&
+           (!wording || prompt_load_wording(&checker->prompt, wording, &checker->arena, error));
+}
+
+void checker_close(AnswerChecker *checker) {
+    judge_free(checker->judge);
+    json_parser_free(checker->record_parser);
+    json_parser_free(checker->value_parser);
+    arena_free(&checker->arena);
+}
+
+static CheckedOutput judge_value(AnswerChecker *checker, const Record *letter, Judgement judgement,
+                                 Arena *arena) {
+    CheckedOutput checked = {{judgement.payload_text, judgement}, judgement.value};
+    if (!judgement.payload_text.data && judgement.value)
+        checked.fault.output = json_to_text(judgement.value, arena);
+    RulesSubject subject = {&checked.fault.judgement,
+                            letter_time(letter, wall_clock_now(&checker->clock))};
+    judge_values(checker->judge, &subject, 1, arena);
+    return checked;
+}
+
+CheckedOutput check_letter(AnswerChecker *checker, const Record *letter, Arena *arena) {
+    Line line = letter_line(letter, checker->contract);
+    Judgement judgement = {0};
+    judgement_start(&judgement, checker->contract);
+    judge_text(checker->judge, &line, &judgement, arena);
+    letter_keep_identity(&judgement, &letter->judgement);
+    CheckedOutput checked = judge_value(checker, letter, judgement, arena);
+    if (!contract_has_payload(checker->contract))
+        checked.fault.output = line_text(&line);
+    return checked;
+}
+
+CheckedOutput check_answer(AnswerChecker *checker, const Record *letter, const Json *line,
+                           const PayloadOptions *where, const Json *holder, Arena *arena) {
+    Judgement judgement = {.line = holder};
+    judgement_start(&judgement, checker->contract);
+    payload_extract(where, checker->value_parser, &judgement, arena);
+    judgement.id = letter->judgement.id;
+    judgement.line = contract_has_payload(checker->contract) ? line : judgement.value;
+    return judge_value(checker, letter, judgement, arena);
+}
+
+const Json *find_cut_value(AnswerChecker *checker, const Json *line, Arena *arena) {
+    const PayloadOptions *where = &checker->contract->payload;
+    const Json *value = NULL;
+    if (where->payload_pointer.data) {
+        value = pointer_get(line, where->payload_pointer);
+    } else if (where->provider) {
+        Reply reply;
+        reply_read(&reply, line, checker->value_parser, arena);
+        value = reply.answers.count ? reply.answers.items->value : NULL;
+    }
+    return json_is(value, JSON_OBJECT) || json_is(value, JSON_ARRAY) ? value : NULL;
+}

@@ -1,0 +1,273 @@
+#include "retry/job.h"
+
+#include "base/memory.h"
+#include "judge/replay.h"
+#include "payload/causes.h"
+#include "retry/chat.h"
+#include "retry/guard.h"
+#include "json/write.h"
+
+typedef enum {
+    PROGRESS_OPEN,      /* another answer could help */
+    PROGRESS_STUCK,     /* none could */
+    PROGRESS_SETTLED,   /* the last judgement is final: accepted, critical or meaning-changed */
+    PROGRESS_UNDECIDED, /* the last answer is to be judged again, in a later run */
+} Progress;
+
+struct RetryJob {
+    AnswerChecker *checker;
+    Text text;
+    Record letter;
+    const Json *line; /* for the rules: the letter's, or else its request */
+    Conversation conversation;
+    Guard guard;
+    Progress progress;
+    Judgement first, last;
+    FailedOutput fault; /* what feedback is about; without an output, the request is made afresh */
+    Buffer retries;     /* the array, without its closing bracket */
+    uint64_t answers, new_answers;
+    Arena arena;
+};
+
+static bool is_critical(const Judgement *judgement) {
+    EACH_FINDING (error, &judgement->errors)
+        if (error->severity == SEVERITY_CRITICAL)
+            return true;
+    return false;
+}
+
+static bool takes_feedback(Reason reason) {
+    return reason == REASON_SCHEMA || reason == REASON_RULE || reason == REASON_DUPLICATE_KEY ||
+           reason == REASON_SYNTAX;
+}
+
+static bool needs_request(Reason reason) {
+    return reason == REASON_TRUNCATED || reason == REASON_MISSING ||
+           reason == REASON_PROVIDER_ERROR;
+}
+
+/* `limit` is the one at which the output was cut, or 0 if that is not known. */
+static bool more_tokens_could_help(const RetryJob *job, const Judgement *cut, uint64_t limit) {
+    if (cut->errors.last && text_is(cut->errors.last->rule, CAUSE_REPETITION_LOOP))
+        return false;
+    return job->checker->options->chat.max_tokens > (limit ? limit : cut->usage.output_tokens);
+}
+
+/* The step that follows a judged output, the first or a later one. */
+static Progress progress_after(RetryJob *job, const FailedOutput *fault, uint64_t token_limit) {
+    const Judgement *judgement = &fault->judgement;
+    Reason reason = judgement->reason;
+    if (reason == REASON_NONE || reason == REASON_MEANING_CHANGED || is_critical(judgement))
+        return PROGRESS_SETTLED;
+    if (reason == REASON_UNDECIDED)
+        return PROGRESS_UNDECIDED;
+    if (reason == REASON_MISSING || reason == REASON_PROVIDER_ERROR)
+        return PROGRESS_OPEN;
+    if (reason == REASON_TRUNCATED ? !more_tokens_could_help(job, judgement, token_limit)
+                                   : !takes_feedback(reason) || !fault->output.data)
+        return PROGRESS_STUCK;
+    if (fault->output.data && !guard_learn(&job->guard, fault->output, judgement))
+        return PROGRESS_STUCK;
+    if (reason != REASON_TRUNCATED)
+        job->fault = *fault;
+    return PROGRESS_OPEN;
+}
+
+static void apply_guard(RetryJob *job, CheckedOutput *answer) {
+    Judgement *judgement = &answer->fault.judgement;
+    Findings changes = {.limit = job->checker->contract->max_errors};
+    if (answer->parsed)
+        guard_check(&job->guard, answer->parsed, judgement, &changes);
+    if (changes.first) {
+        judgement->reason = REASON_MEANING_CHANGED;
+        judgement->errors = changes;
+    }
+}
+
+static void take_answer(RetryJob *job, CheckedOutput answer, uint64_t token_limit) {
+    apply_guard(job, &answer);
+    job->last = answer.fault.judgement;
+    job->progress = progress_after(job, &answer.fault, token_limit);
+}
+
+static CheckedOutput check_answer_in(RetryJob *job, const PayloadOptions *where,
+                                     const Json *holder) {
+    return check_answer(job->checker, &job->letter, job->line, where, holder, &job->arena);
+}
+
+/* What the provider said against an answer stands, since its text alone would not show it. */
+static void take_earlier_answer(RetryJob *job, const Json *retry) {
+    Judgement stored = {.errors = findings_read(json_get(retry, "errors"), &job->arena),
+                        .payload_text = json_string(json_get(retry, "text")),
+                        .usage = usage_read(json_get(retry, "usage"))};
+    int reason = text_index(json_string(json_get(retry, "result")), reason_names, REASON_COUNT);
+    uint64_t token_limit = 0;
+    json_count(json_get(retry, "max_tokens"), &token_limit);
+    if (reason > 0 && stored.errors.first &&
+        text_equal(stored.errors.first->stage, STAGE_PAYLOAD)) {
+        stored.reason = (Reason)reason;
+        take_answer(job, (CheckedOutput){{stored.payload_text, stored}}, token_limit);
+    } else {
+        take_answer(job, check_answer_in(job, &job->checker->of_retry, retry), token_limit);
+    }
+}
+
+static const Json *parse(RetryJob *job, Text json) {
+    return json.data ? json_parse(job->checker->record_parser, json, &job->arena).value : NULL;
+}
+
+static void take_earlier_answers(RetryJob *job) {
+    const Json *retries = parse(job, job->letter.retries);
+    buffer_add(&job->retries, retries ? job->letter.retries : TEXT("[]"));
+    job->retries.length--; /* `record_read` gives an array or nothing, and compactly */
+    if (!retries)
+        return;
+    job->answers = retries->length;
+    JSON_EACH_ELEMENT (retry, retries)
+        if (job->progress == PROGRESS_OPEN || job->progress == PROGRESS_STUCK)
+            take_earlier_answer(job, retry);
+}
+
+static void find_request(RetryJob *job) {
+    const Requests *requests = job->checker->contract->requests;
+    const Request *found = requests ? requests_find(requests, job->first.id, &job->arena) : NULL;
+    const Json *request = found ? parse(job, found->text) : NULL;
+    job->conversation = conversation_read(request, &job->arena);
+    job->line = job->first.line ? job->first.line : request;
+}
+
+static FailedOutput first_output(RetryJob *job) {
+    const Record *letter = &job->letter;
+    if (!letter->request.data)
+        return check_letter(job->checker, letter, &job->arena).fault;
+    FailedOutput nothing = {.judgement = {.id = letter->judgement.id}};
+    judgement_fail(&nothing.judgement, REASON_MISSING, STAGE_PAYLOAD, TEXT("missing"),
+                   TEXT("the request has no result"), &job->arena);
+    return nothing;
+}
+
+/* Returns false if nothing is to be done. */
+static bool begin(RetryJob *job) {
+    FailedOutput first = first_output(job);
+    Reason reason = first.judgement.reason;
+    job->first = job->last = first.judgement;
+    find_request(job);
+    if (is_critical(&first.judgement) ||
+        (needs_request(reason) && (!job->conversation.messages.data ||
+                                   (reason == REASON_TRUNCATED && !first.judgement.line))))
+        return false;
+    job->progress = progress_after(job, &first, job->conversation.max_tokens);
+    if (job->progress == PROGRESS_STUCK)
+        return false;
+    if (reason == REASON_TRUNCATED && !first.output.data)
+        guard_learn_cut_value(&job->guard, find_cut_value(job->checker, job->line, &job->arena));
+    take_earlier_answers(job);
+    return true;
+}
+
+static bool is_worth_a_look(const Record *letter, const Contract *contract) {
+    Reason reason = letter->judgement.reason;
+    return letter->key.data && (letter_can_be_judged(letter) || letter->request.data) &&
+           !is_critical(&letter->judgement) &&
+           (takes_feedback(reason) || reason == REASON_RETRY_EXHAUSTED ||
+            (needs_request(reason) && contract->requests));
+}
+
+RetryJob *job_open(AnswerChecker *checker, const Record *record, Text text) {
+    if (!is_worth_a_look(record, checker->contract))
+        return NULL;
+    RetryJob *job = NEW(RetryJob);
+    Arena *arena = &job->arena;
+    job->checker = checker;
+    job->text = arena_copy(arena, text);
+    job->retries = buffer_in(arena);
+    job->guard = (Guard){.kept = &checker->options->kept,
+                         .root_types = checker->of_retry.decode.root_types,
+                         .parser = checker->value_parser,
+                         .arena = arena,
+                         .allowed.filled = checker->filled};
+    Error unused;
+    if (record_read(&job->letter, parse(job, job->text), arena, &unused) && begin(job))
+        return job;
+    job_free(job);
+    return NULL;
+}
+
+void job_free(RetryJob *job) {
+    if (!job)
+        return;
+    guard_free(&job->guard);
+    arena_free(&job->arena);
+    free(job);
+}
+
+Text job_key(const RetryJob *job) {
+    return job->letter.key;
+}
+
+bool job_wants_answer(const RetryJob *job) {
+    return job->progress == PROGRESS_OPEN && job->answers < job->checker->options->retries;
+}
+
+Text job_write_request(RetryJob *job) {
+    const AnswerChecker *checker = job->checker;
+    return chat_write_body(&checker->options->chat, &checker->prompt, &job->conversation,
+                           job->fault.output.data ? &job->fault : NULL, &job->arena);
+}
+
+static void write_retry(Buffer *out, Text output, const Judgement *judgement, int64_t latency_ms,
+                        uint64_t token_limit) {
+    json_write_comma(out);
+    buffer_add_byte(out, '{');
+    json_put_string(out, "text", output);
+    json_put_word(out, "result",
+                  text_of(judgement->reason ? reason_names[judgement->reason]
+                                            : verdict_names[VERDICT_ACCEPTED]));
+    findings_put(out, "errors", &judgement->errors);
+    json_put_string(out, "model", judgement->model);
+    if (token_limit && judgement->reason == REASON_TRUNCATED)
+        json_put_count(out, "max_tokens", token_limit);
+    if (latency_ms >= 0)
+        json_put_count(out, "latency_ms", (uint64_t)latency_ms);
+    usage_put(out, &judgement->usage);
+    buffer_add_byte(out, '}');
+}
+
+void job_take_reply(RetryJob *job, Text reply, int64_t latency_ms) {
+    uint64_t asked = job->checker->options->chat.max_tokens;
+    uint64_t token_limit = asked ? asked : job->conversation.max_tokens;
+    const Json *response = parse(job, arena_copy(&job->arena, reply));
+    CheckedOutput answer = check_answer_in(job, &job->checker->of_response, response);
+    take_answer(job, answer, token_limit);
+    write_retry(&job->retries, answer.fault.output, &job->last, latency_ms, token_limit);
+    job->answers++;
+    job->new_answers++;
+}
+
+/* The last answer's judgement, as that of the letter's line. */
+static Judgement final_judgement(const RetryJob *job) {
+    Judgement judgement = job->last;
+    if (job->progress != PROGRESS_SETTLED)
+        judgement.reason = REASON_RETRY_EXHAUSTED;
+    judgement.line = job->first.line;
+    judgement.id = job->first.id;
+    judgement.model = job->first.model;
+    judgement.usage = job->first.usage;
+    judgement.repairable = 0;
+    return judgement;
+}
+
+JobResult job_conclude(RetryJob *job) {
+    JobResult conclusion = {job->letter, .retried = job->new_answers > 0};
+    Record *record = &conclusion.record;
+    bool is_over = job->progress != PROGRESS_UNDECIDED && !job_wants_answer(job);
+    Judgement judgement = is_over ? final_judgement(job) : job->first;
+    if (!conclusion.retried && (!is_over || judgement.reason == record->judgement.reason))
+        conclusion.unchanged = job->text;
+    else
+        record->judgement = judgement;
+    record->judgement.outage = job->last.outage;
+    if (job->answers)
+        record->retries = arena_printf(&job->arena, "%.*s]", TEXT_ARG(buffer_text(&job->retries)));
+    return conclusion;
+}

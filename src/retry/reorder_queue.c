@@ -1,0 +1,107 @@
+#include "retry/reorder_queue.h"
+
+#include "base/memory.h"
+
+enum { LETTERS_PER_CALL = 64, MOST_LETTERS = 2048, MOST_HELD = 32 << 20 };
+
+void reorder_queue_open(ReorderQueue *queue, const Routes *routes, Streams *streams) {
+    *queue = (ReorderQueue){routes, streams};
+    queue->first = queue->last = NEW(QueueEntry);
+    if (routes->contract->requests)
+        queue->tracker = request_tracker_new(routes->contract);
+}
+
+static void drop_first(ReorderQueue *queue) {
+    QueueEntry *entry = queue->first;
+    queue->first = entry->next;
+    job_free(entry->job);
+    output_batch_free(&entry->output);
+    free(entry);
+}
+
+void reorder_queue_close(ReorderQueue *queue) {
+    while (queue->first)
+        drop_first(queue);
+    request_tracker_free(queue->tracker);
+    arena_free(&queue->scratch);
+}
+
+bool reorder_queue_is_full(const ReorderQueue *queue) {
+    return queue->size >= MOST_HELD || queue->job_count >= MOST_LETTERS ||
+           queue->job_count >= LETTERS_PER_CALL * queue->routes->options->jobs;
+}
+
+/* The tracker sees to it that a request which has an accepted result gets no second one. */
+static void pack(ReorderQueue *queue, OutputBatch *output, Record *record, Text text) {
+    if (queue->tracker && !record->judgement.reason) {
+        Record passed_on = *record;
+        request_tracker_add(queue->tracker, text.data ? &passed_on : record, &queue->scratch);
+    }
+    if (text.data)
+        output_batch_pass_on(output, queue->routes, record, text, &queue->scratch);
+    else
+        output_batch_add(output, queue->routes, record, &queue->scratch);
+    arena_reset(&queue->scratch);
+}
+
+static void hold(ReorderQueue *queue, size_t size) {
+    queue->last->size += size;
+    queue->size += size;
+}
+
+void reorder_queue_add_record(ReorderQueue *queue, Record *record, Text text) {
+    pack(queue, &queue->last->output, record, text);
+    hold(queue, text.data ? text.length : record->raw.length);
+}
+
+void reorder_queue_count_line(ReorderQueue *queue, Tally tally) {
+    output_batch_count_line(&queue->last->output, tally);
+}
+
+void reorder_queue_add_input(ReorderQueue *queue, const InputSummary *input) {
+    summary_add_input(&queue->last->output.summary, input);
+}
+
+QueueEntry *reorder_queue_add_job(ReorderQueue *queue, RetryJob *job, size_t size) {
+    QueueEntry *entry = queue->last;
+    entry->job = job;
+    hold(queue, size);
+    queue->job_count++;
+    queue->last = entry->next = NEW(QueueEntry);
+    return entry;
+}
+
+void reorder_queue_note_outage(QueueEntry *entry, const char *outage) {
+    map_put(&entry->output.outages, text_of(outage));
+}
+
+static void conclude(ReorderQueue *queue, QueueEntry *entry) {
+    JobResult conclusion = job_conclude(entry->job);
+    const Judgement *judgement = &conclusion.record.judgement;
+    if (judgement->outage)
+        reorder_queue_note_outage(entry, judgement->outage);
+    pack(queue, &entry->output, &conclusion.record, conclusion.unchanged);
+    entry->output.summary.tallies[TALLY_RETRIED] += conclusion.retried;
+    entry->output.summary.tallies[TALLY_RECOVERED] += conclusion.retried && !judgement->reason;
+    queue->unanswered += job_wants_answer(entry->job);
+    queue->job_count--;
+}
+
+bool reorder_queue_deliver(ReorderQueue *queue, uint64_t bytes_read, Error *error) {
+    for (;;) {
+        QueueEntry *entry = queue->first;
+        bool is_finished = entry->job && !entry->is_waiting;
+        if (is_finished)
+            conclude(queue, entry);
+        output_batch_seal(&entry->output, queue->routes);
+        if (!streams_deliver(queue->streams, &entry->output, bytes_read, error))
+            return false;
+        queue->size -= entry->size;
+        entry->size = 0;
+        if (!is_finished) {
+            output_batch_clear(&entry->output);
+            return true;
+        }
+        drop_first(queue);
+    }
+}

@@ -1,0 +1,52 @@
+/* Keeps the records in input order while the model's answers come in any. */
+#ifndef JLSIFT_RETRY_REORDER_QUEUE_H
+#define JLSIFT_RETRY_REORDER_QUEUE_H
+
+#include "judge/request_tracker.h"
+#include "pipeline/streams.h"
+#include "retry/job.h"
+#include "retry/transport.h"
+
+/* The records that need no answer, and then one letter that does. */
+typedef struct QueueEntry {
+    struct QueueEntry *next;
+    OutputBatch output;
+    RetryJob *job; /* NULL in the last entry, which is still being filled */
+    Call call;
+    bool is_waiting; /* for that call */
+    size_t size;     /* of the lines that it was made from */
+} QueueEntry;
+
+typedef struct {
+    const Routes *routes;
+    Streams *streams;
+    RequestTracker *tracker; /* or NULL */
+    QueueEntry *first, *last;
+    size_t job_count, size;
+    uint64_t unanswered; /* letters that were passed on with calls left to them */
+    Arena scratch;
+} ReorderQueue;
+
+void reorder_queue_open(ReorderQueue *queue, const Routes *routes, Streams *streams);
+void reorder_queue_close(ReorderQueue *queue);
+
+/* Whether so much waits behind one slow call that no more should be read. */
+bool reorder_queue_is_full(const ReorderQueue *queue);
+
+/* Adds a record as it stands; or, if `text` is absent, a new one. */
+void reorder_queue_add_record(ReorderQueue *queue, Record *record, Text text);
+
+/* Counts a line that gives no record, and an input that has ended. */
+void reorder_queue_count_line(ReorderQueue *queue, Tally tally);
+void reorder_queue_add_input(ReorderQueue *queue, const InputSummary *input);
+
+/* Adds a job, and owns it. `size` is that of its letter. */
+QueueEntry *reorder_queue_add_job(ReorderQueue *queue, RetryJob *job, size_t size);
+
+/* Has `outage` said when the entry is delivered. */
+void reorder_queue_note_outage(QueueEntry *entry, const char *outage);
+
+/* Writes all that comes before the first letter which is waiting. */
+bool reorder_queue_deliver(ReorderQueue *queue, uint64_t bytes_read, Error *error);
+
+#endif
