@@ -30,9 +30,9 @@ page_assets.c: $(srcdir)/src/report/embed.sh $(PAGE_ASSETS)
 ## The manual and bash completion
 
 dist_man_MANS = \
-	man/jlsift-cel.7 man/jlsift-eval.1 man/jlsift-providers.7 man/jlsift-record.5 \
-	man/jlsift-repair.7 man/jlsift-report.1 man/jlsift-retry.1 man/jlsift-rules.5 \
-	man/jlsift-schema.7 man/jlsift.1
+	man/jlsift-cel.7 man/jlsift-eval.1 man/jlsift-guide.7 man/jlsift-providers.7 \
+	man/jlsift-record.5 man/jlsift-repair.7 man/jlsift-report.1 man/jlsift-retry.1 \
+	man/jlsift-rules.5 man/jlsift-schema.7 man/jlsift.1
 
 # Bash loads a completion by the command's name.
 completiondir = $(datadir)/bash-completion/completions
@@ -57,15 +57,15 @@ BATS_TESTS = \
 	tests/cli/cel.bats tests/cli/commands.bats tests/cli/completion.bats tests/cli/eval.bats \
 	tests/cli/examples.bats tests/cli/fault-memory.bats tests/cli/fault-output.bats \
 	tests/cli/fault-queue.bats tests/cli/fault-signal.bats tests/cli/fault-sweep.bats \
-	tests/cli/fill.bats tests/cli/logs.bats tests/cli/orders.bats tests/cli/parsing.bats \
-	tests/cli/payload.bats tests/cli/postgres.bats tests/cli/provider.bats \
-	tests/cli/reading.bats tests/cli/repair.bats tests/cli/replay.bats \
-	tests/cli/report-page.bats tests/cli/report.bats tests/cli/requests.bats \
-	tests/cli/retry-batch.bats tests/cli/retry-endpoint.bats tests/cli/retry-fault.bats \
-	tests/cli/retry-guard.bats tests/cli/retry.bats tests/cli/rules.bats \
-	tests/cli/schema-cost.bats tests/cli/schema-errors.bats tests/cli/schema-loading.bats \
-	tests/cli/schema-suite.bats tests/cli/sqlite.bats tests/cli/stored.bats \
-	tests/cli/streams.bats tests/cli/tables.bats tests/cli/week.bats
+	tests/cli/fill.bats tests/cli/guide.bats tests/cli/logs.bats tests/cli/orders.bats \
+	tests/cli/parsing.bats tests/cli/payload.bats tests/cli/postgres.bats \
+	tests/cli/provider.bats tests/cli/reading.bats tests/cli/repair.bats \
+	tests/cli/replay.bats tests/cli/report-page.bats tests/cli/report.bats \
+	tests/cli/requests.bats tests/cli/retry-batch.bats tests/cli/retry-endpoint.bats \
+	tests/cli/retry-fault.bats tests/cli/retry-guard.bats tests/cli/retry.bats \
+	tests/cli/rules.bats tests/cli/schema-cost.bats tests/cli/schema-errors.bats \
+	tests/cli/schema-loading.bats tests/cli/schema-suite.bats tests/cli/sqlite.bats \
+	tests/cli/stored.bats tests/cli/streams.bats tests/cli/tables.bats tests/cli/week.bats
 
 TEST_HELPERS = \
 	tests/cli/common.bash tests/cli/fault.bash tests/cli/report.bash tests/cli/retry.bash \
