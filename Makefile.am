@@ -36,13 +36,13 @@ dist_man_MANS = \
 
 # Bash loads a completion by the command's name.
 completiondir = $(datadir)/bash-completion/completions
-dist_completion_DATA = src/cli/jlsift.bash
 
-install-data-hook:
+install-data-local:
+	$(MKDIR_P) '$(DESTDIR)$(completiondir)'
 	for name in $(bin_PROGRAMS); do \
-		ln -sf jlsift.bash "$(DESTDIR)$(completiondir)/$$name" || exit; done
+		$(INSTALL_DATA) $(srcdir)/src/cli/jlsift.bash "$(DESTDIR)$(completiondir)/$$name" || exit; done
 
-uninstall-hook:
+uninstall-local:
 	for name in $(bin_PROGRAMS); do rm -f "$(DESTDIR)$(completiondir)/$$name"; done
 
 ## Tests
@@ -123,7 +123,8 @@ check-spark: jlsift$(EXEEXT) jlsift-report$(EXEEXT)
 ## The tarball, and cleaning
 
 EXTRA_DIST = \
-	bootstrap samples src/README.md src/report/embed.sh src/report/page.css src/report/page.js \
+	bootstrap samples src/README.md src/cli/jlsift.bash \
+	src/report/embed.sh src/report/page.css src/report/page.js \
 	tests/bench tests/cases tests/fixtures tests/spark tests/tools tests/fuzz/keywords.json \
 	tests/fuzz/run tests/fuzz/seed $(TEST_HELPERS) $(BATS_TESTS)
 
