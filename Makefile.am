@@ -59,13 +59,14 @@ BATS_TESTS = \
 	tests/cli/fault-queue.bats tests/cli/fault-signal.bats tests/cli/fault-sweep.bats \
 	tests/cli/fill.bats tests/cli/guide.bats tests/cli/logs.bats tests/cli/orders.bats \
 	tests/cli/parsing.bats tests/cli/payload.bats tests/cli/postgres.bats \
-	tests/cli/provider.bats tests/cli/reading.bats tests/cli/repair.bats \
-	tests/cli/replay.bats tests/cli/report-page.bats tests/cli/report.bats \
-	tests/cli/requests.bats tests/cli/retry-batch.bats tests/cli/retry-endpoint.bats \
-	tests/cli/retry-fault.bats tests/cli/retry-guard.bats tests/cli/retry.bats \
-	tests/cli/rules.bats tests/cli/schema-cost.bats tests/cli/schema-errors.bats \
-	tests/cli/schema-loading.bats tests/cli/schema-suite.bats tests/cli/sqlite.bats \
-	tests/cli/stored.bats tests/cli/streams.bats tests/cli/tables.bats tests/cli/week.bats
+	tests/cli/provider.bats tests/cli/reading.bats tests/cli/released.bats \
+	tests/cli/repair.bats tests/cli/replay.bats tests/cli/report-page.bats \
+	tests/cli/report.bats tests/cli/requests.bats tests/cli/retry-batch.bats \
+	tests/cli/retry-endpoint.bats tests/cli/retry-fault.bats tests/cli/retry-guard.bats \
+	tests/cli/retry.bats tests/cli/rules.bats tests/cli/schema-cost.bats \
+	tests/cli/schema-errors.bats tests/cli/schema-loading.bats tests/cli/schema-suite.bats \
+	tests/cli/sqlite.bats tests/cli/stored.bats tests/cli/streams.bats tests/cli/tables.bats \
+	tests/cli/week.bats
 
 TEST_HELPERS = \
 	tests/cli/common.bash tests/cli/fault.bash tests/cli/report.bash tests/cli/retry.bash \
