@@ -118,7 +118,7 @@ PYSPARK_PREFIX = $(abs_builddir)/pyspark
 # It needs Java and pyspark, so `make check` leaves it out.
 check-spark: jlsift$(EXEEXT) jlsift-report$(EXEEXT)
 	$(srcdir)/tests/spark/install '$(PYSPARK_PREFIX)'
-	PATH='$(PYSPARK_PREFIX)/bin':$$PATH JLSIFT_BUILD='$(abs_builddir)' \
+	PYSPARK_PREFIX='$(PYSPARK_PREFIX)' JLSIFT_BUILD='$(abs_builddir)' \
 		bats --timing --print-output-on-failure $(srcdir)/tests/spark/job.bats
 
 ## The tarball, and cleaning

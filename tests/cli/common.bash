@@ -10,7 +10,10 @@ SAMPLES=$ROOT/samples
 TOOLS=$ROOT/tests/tools
 SHARED=${JLSIFT_SHARED:-$ROOT/../shared}
 
-export PATH=$BUILD:$PATH
+# The system's python3 starts ten times as fast as a version manager's stand-in for it.
+export PATH=$BUILD:/usr/bin:$PATH
+# JLSIFT_TEST_OPTIONS, such as --jobs=1, are added to every call of jlsift.
+[[ ! ${JLSIFT_TEST_OPTIONS-} ]] || export PATH=$TOOLS/with-options:$PATH JLSIFT_BUILD=$BUILD
 export SOURCE_DATE_EPOCH=1778751000 # 2026-05-14T09:30:00Z
 export PYTHONDONTWRITEBYTECODE=1
 
@@ -23,9 +26,14 @@ need_shared() {
     [[ -d $SHARED/corpus ]] || skip "no test data in $SHARED"
 }
 
-# need_feature NAME: skips where configure left it out. NAME is as in config.h's HAVE_NAME.
+# has_feature NAME: whether config.h defines HAVE_NAME. CI runs each file of tests that calls this
+# in a build without the optional libraries too.
+has_feature() {
+    grep -q "define HAVE_$1 1" "$BUILD/config.h"
+}
+
 need_feature() {
-    grep -q "define HAVE_$1 1" "$BUILD/config.h" || skip "built without $1"
+    has_feature "$1" || skip "built without $1"
 }
 
 # same ACTUAL EXPECTED

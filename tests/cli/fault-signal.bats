@@ -7,7 +7,7 @@ SIFT=(jlsift -s schema.json -o good.gz -r rejected -d dead --summary summary)
 
 # The numbers of the lines in the accepted lines on stdin, and in the files of letters, in order.
 line_numbers() {
-    { tr -dc '0-9\n'; cat "$@" | sed 's/.*"line":\([0-9]*\),.*/\1/'; } | sort -n
+    { tr -dc '0-9\n'; grep -ho '"line":[0-9]*,' "$@" | tr -dc '0-9\n'; } | sort -n
 }
 
 # Every stream of SIFT is whole and reaches the same line, which the summary gives. Prints that.

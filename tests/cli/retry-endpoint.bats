@@ -200,7 +200,7 @@ fails_over_http() {
 @test "--endpoint works, or else the build says that it lacks libcurl" {
     orders 1
     mends 1
-    if grep -q 'define HAVE_CURL 1' "$BUILD/config.h"; then
+    if has_feature CURL; then
         served letters
     else
         run -2 served letters

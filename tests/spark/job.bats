@@ -5,6 +5,8 @@
 
 load ../cli/common
 
+PATH=${PYSPARK_PREFIX:+$PYSPARK_PREFIX/bin:}$PATH
+
 # A local cluster works inside SPARK_HOME, so it gets a home of its own.
 configure_spark() {
     local installed brief_jvm='-XX:TieredStopAtLevel=1 -XX:+UseSerialGC'

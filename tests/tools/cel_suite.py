@@ -4,6 +4,7 @@
 usage: cel_suite.py FOLDER
 """
 import codecs
+import collections
 import decimal
 import json
 import pathlib
@@ -17,6 +18,7 @@ TOKEN = re.compile(r"""\s*(?:\#.*|("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\[[\w./]+
 FOREIGN = re.compile(r"""\b[bB][rR]?['"]|\bbytes\b|TestAllTypes|google\.protobuf\.\w+\s*\{"""
                      r"""|google\.protobuf\.(?!Timestamp|Duration)|NaN|Infinity|0\.0 ?/ ?0\.0""")
 FAILS = object()
+Case = collections.namedtuple("Case", "name source expected")
 
 
 class Foreign(Exception):
@@ -99,34 +101,51 @@ def expression(case):
     return source
 
 
-def evaluate(source, rules):
-    rules.write_text(json.dumps({"fill": [{"field": "v", "value": source}]}))
+def evaluate(sources, rules):
+    """Each one's value, or FAILS. They share a run, which is halved until a failure is alone."""
+    fills = [{"field": f"v{index}", "value": source} for index, source in enumerate(sources)]
+    rules.write_text(json.dumps({"fill": fills}))
     run = subprocess.run(["jlsift", "--rules", rules], input=b"{}\n", capture_output=True)
     if run.returncode not in (0, 1, 2):
-        sys.exit(f"{source}: status {run.returncode}")
-    if run.returncode:
-        return FAILS
-    return json.loads(run.stdout, parse_float=decimal.Decimal, parse_int=decimal.Decimal)["v"]
+        sys.exit(f"{sources}: status {run.returncode}")
+    if run.returncode == 0:
+        record = json.loads(run.stdout, parse_float=decimal.Decimal, parse_int=decimal.Decimal)
+        return [record[fill["field"]] for fill in fills]
+    half = len(sources) // 2
+    return evaluate(sources[:half], rules) + evaluate(sources[half:], rules) if half else [FAILS]
+
+
+def read_cases(path):
+    """The name, expression and expected value of each case; None for one that does not apply."""
+    tokens = [token for token in TOKEN.findall(path.read_text()) if token]
+    for section in read_message(tokens[::-1])["section"]:
+        for case in section.get("test", []):
+            try:
+                yield Case(case["name"][0], expression(case), expectation(case))
+            except Foreign:
+                yield None
+
+
+def results(cases, rules):
+    """Each case with its value. One that should fail would end a shared run, so it has its own."""
+    groups = [[case] for case in cases if case.expected is FAILS]
+    groups.append([case for case in cases if case.expected is not FAILS])
+    for group in filter(None, groups):
+        yield from zip(group, evaluate([case.source for case in group], rules))
 
 
 def main():
     passed = foreign = 0
     with tempfile.TemporaryDirectory() as folder:
         for path in sorted(pathlib.Path(sys.argv[1]).glob("*.textproto")):
-            tokens = [token for token in TOKEN.findall(path.read_text()) if token]
-            for section in read_message(tokens[::-1])["section"]:
-                for case in section.get("test", []):
-                    try:
-                        source, expected = expression(case), expectation(case)
-                    except Foreign:
-                        foreign += 1
-                        continue
-                    got = evaluate(source, pathlib.Path(folder, "rules.json"))
-                    if got == expected and type(got) is type(expected):
-                        passed += 1
-                    else:
-                        shown = "an error" if got is FAILS else literal(got)
-                        print(f"{path.stem}/{case['name'][0]} gives {shown}")
+            cases = list(read_cases(path))
+            foreign += cases.count(None)
+            for case, got in results(list(filter(None, cases)), pathlib.Path(folder, "rules.json")):
+                if got == case.expected and type(got) is type(case.expected):
+                    passed += 1
+                else:
+                    shown = "an error" if got is FAILS else literal(got)
+                    print(f"{path.stem}/{case.name} gives {shown}")
     print(f"{passed} agree, {foreign} do not apply")
 
 
