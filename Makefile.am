@@ -276,15 +276,16 @@ libjlsift_a_SOURCES += \
 	src/io/coprocess.c src/io/coprocess.h src/io/deadline.c src/io/deadline.h src/io/file.c \
 	src/io/file.h src/io/framer.c src/io/framer.h src/io/gunzip.c src/io/gunzip.h \
 	src/io/gzip.c src/io/gzip.h src/io/input.c src/io/input.h src/io/lines.c src/io/lines.h \
-	src/io/output.c src/io/output.h src/io/source.c src/io/source.h
+	src/io/output.c src/io/output.h src/io/path.c src/io/path.h src/io/source.c \
+	src/io/source.h
 
 libjlsift_a_SOURCES += \
 	src/base/arena.c src/base/arena.h src/base/base64.c src/base/base64.h src/base/buffer.c \
-	src/base/buffer.h src/base/calendar.c src/base/calendar.h src/base/diag.c \
-	src/base/diag.h src/base/map.c src/base/map.h src/base/memory.c src/base/memory.h \
-	src/base/signals.c src/base/signals.h src/base/suggest.c src/base/suggest.h \
-	src/base/terminal.c src/base/terminal.h src/base/text.c src/base/text.h \
-	src/base/text_list.h
+	src/base/buffer.h src/base/calendar.c src/base/calendar.h src/base/cancel.c \
+	src/base/cancel.h src/base/clock.c src/base/clock.h src/base/diag.c src/base/diag.h \
+	src/base/map.c src/base/map.h src/base/memory.c src/base/memory.h src/base/signals.c \
+	src/base/signals.h src/base/suggest.c src/base/suggest.h src/base/terminal.c \
+	src/base/terminal.h src/base/text.c src/base/text.h src/base/text_list.h
 
 if HAVE_CURL
 libjlsift_a_SOURCES += src/retry/endpoint.c

@@ -1,4 +1,4 @@
-/* RFC 3339 dates and times, and the clocks. */
+/* RFC 3339 dates and times. */
 #ifndef JLSIFT_BASE_CALENDAR_H
 #define JLSIFT_BASE_CALENDAR_H
 
@@ -25,19 +25,5 @@ bool calendar_parse_date_time(Text text, Instant *instant);
 
 /* Appends "2026-05-14T09:30:00Z", with a fraction only if there is one. Years 0 to 9999. */
 void calendar_format(Buffer *out, Instant instant);
-
-/* Milliseconds on a clock that never jumps, for durations and deadlines. */
-int64_t calendar_elapsed_ms(void);
-
-/* The time of day, which SOURCE_DATE_EPOCH fixes. */
-typedef struct {
-    bool fixed;
-    int64_t seconds;
-} WallClock;
-
-bool wall_clock_init(WallClock *clock, Error *error);
-
-/* In whole seconds. */
-Instant wall_clock_now(const WallClock *clock);
 
 #endif

@@ -16,24 +16,48 @@ typedef enum {
     STATUS_DEGRADED = 3,  /* finished, but an input or a service let it down */
 } Status;
 
+typedef enum {
+    ERROR_OTHER,       /* a wrong option, or an input that breaks its format */
+    ERROR_SYSTEM,      /* a system call failed */
+    ERROR_UNREADABLE,  /* a file that had to be read whole is missing or damaged */
+    ERROR_SCHEMA,      /* the schema has a mistake */
+    ERROR_RULES,       /* the rules file or a table has one */
+    ERROR_BROKEN_PIPE, /* the reader of standard output or standard error has gone */
+} ErrorCode;
+
 typedef struct {
+    ErrorCode code;
     char message[2048];
 } Error;
 
-/* Sets the message. Returns false, for `return fail(error, ...)`. */
+/* Sets the message, with ERROR_OTHER. Returns false, for `return fail(error, ...)`. */
 bool fail(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* As `fail`, followed by ": " and what errno says. */
+/* As `fail`, with ERROR_SYSTEM, and followed by ": " and what errno says. */
 bool fail_errno(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Puts a place and ": " before the message that is already there. Returns false. */
 bool fail_within(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Prints "PROGRAM: message" on stderr. Control codes other than newlines are escaped. */
-void diag_say(const char *format, ...) PRINTF_LIKE(1, 2);
+/* Gives an error that has been set a more exact code, unless it is ERROR_UNREADABLE. Returns false.
+ */
+bool fail_as(Error *error, ErrorCode code);
 
-/* As `diag_say`, marked as a warning. */
-void diag_warn(const char *format, ...) PRINTF_LIKE(1, 2);
+/* Where the judge and all below it send their warnings. The message lasts only for the call. */
+typedef struct {
+    void (*write)(void *context, bool is_warning, const char *message); /* NULL drops them */
+    void *context;
+} Log;
+
+void log_say(const Log *log, const char *format, ...) PRINTF_LIKE(2, 3);
+void log_warn(const Log *log, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The rest is for the programs. */
+
+/* Prints "PROGRAM: message" on stderr. Control codes other than newlines are escaped. */
+extern const Log stderr_log;
+#define diag_say(...) log_say(&stderr_log, __VA_ARGS__)
+#define diag_warn(...) log_warn(&stderr_log, __VA_ARGS__)
 
 /* Writes text to stderr as it is; the caller has made it safe for a terminal. If it fails, errno
  * says why. */

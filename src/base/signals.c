@@ -1,41 +1,31 @@
 #include "base/signals.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
-#include <stdatomic.h>
-#include <unistd.h>
+#include <sys/eventfd.h>
 
-#include "base/calendar.h"
+#include "base/clock.h"
 
 /* timeout(1) and service managers may send one request twice, in quick succession. */
 enum { REPEAT_WINDOW_MS = 1000 };
 
-static atomic_bool stopping;
+static Cancel token = {.descriptor = -1};
 static atomic_int stop_signal;
 static atomic_llong stop_time_ms;
-static int wake_pipe[2] = {-1, -1};
 
 static void die_by(int signal_number) {
     signal(signal_number, SIG_DFL);
     raise(signal_number);
 }
 
-void signals_request_stop(int signal_number) {
-    if (atomic_exchange(&stopping, true))
-        return;
-    stop_signal = signal_number;
-    stop_time_ms = calendar_elapsed_ms();
-    /* Should this fail, a waiting reader still stops when its input next moves. */
-    ssize_t ignored = write(wake_pipe[1], "", 1);
-    (void)ignored;
-}
-
 static void on_stop(int signal_number) {
     int saved = errno;
-    if (stop_time_ms && calendar_elapsed_ms() - stop_time_ms > REPEAT_WINDOW_MS)
+    if (stop_time_ms && clock_elapsed_ms() - stop_time_ms > REPEAT_WINDOW_MS)
         die_by(signal_number);
-    signals_request_stop(signal_number);
+    if (!stop_time_ms)
+        stop_time_ms = clock_elapsed_ms();
+    if (cancel_request(&token))
+        stop_signal = signal_number;
     errno = saved;
 }
 
@@ -63,27 +53,24 @@ void signals_let_writes_fail(void) {
 }
 
 bool signals_catch(Error *error) {
-    if (pipe2(wake_pipe, O_CLOEXEC | O_NONBLOCK) != 0)
-        return fail_errno(error, "cannot make a pipe");
+    if ((token.descriptor = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) < 0)
+        return fail_errno(error, "cannot prepare for signals");
     catch_unless_ignored(SIGINT, on_stop);
     catch_unless_ignored(SIGTERM, on_stop);
     catch_unless_ignored(SIGHUP, on_stop);
     return true;
 }
 
-bool signals_stopping(void) {
-    return stopping;
-}
-
-int signals_descriptor(void) {
-    return wake_pipe[0];
-}
-
-int signals_fatal(void) {
-    return stop_signal && !is_ignored(stop_signal) ? stop_signal : 0;
+Cancel *signals_token(void) {
+    return &token;
 }
 
 void signals_die_if_stopped(void) {
-    if (signals_fatal())
+    if (stop_signal)
         die_by(stop_signal);
+}
+
+void signals_die_by_broken_pipe(void) {
+    if (!is_ignored(SIGPIPE))
+        die_by(stop_signal ? stop_signal : SIGPIPE);
 }

@@ -3,7 +3,7 @@
 #ifndef JLSIFT_BASE_SIGNALS_H
 #define JLSIFT_BASE_SIGNALS_H
 
-#include "base/diag.h"
+#include "base/cancel.h"
 
 /* Makes a closed pipe, or a limit on the size of files, a failed write in place of a signal. */
 void signals_let_writes_fail(void);
@@ -12,18 +12,13 @@ void signals_let_writes_fail(void);
  * second later, kills at once. */
 bool signals_catch(Error *error);
 
-/* Asks the program to stop as a signal would. 0 stops it without a signal to die by. */
-void signals_request_stop(int signal_number);
+/* The token that those signals cancel. A program hands it down to all that may wait. */
+Cancel *signals_token(void);
 
-bool signals_stopping(void);
-
-/* Readable from the moment the program is stopping, for poll(). -1 before `signals_catch`. */
-int signals_descriptor(void);
-
-/* The signal that the program is to die by, or 0. */
-int signals_fatal(void);
-
-/* Dies by that signal, if there is one. */
+/* Dies by the signal that stopped the program, if one did. */
 void signals_die_if_stopped(void);
+
+/* Dies as a write to a closed pipe would have made it, unless SIGPIPE was inherited as ignored. */
+void signals_die_by_broken_pipe(void);
 
 #endif

@@ -1,4 +1,6 @@
 /* jlsift, the filter. src/README.md is the map of what it calls. */
+#include "base/clock.h"
+#include "base/signals.h"
 #include "cli/groups.h"
 #include "cli/program.h"
 #include "pipeline/filter.h"
@@ -65,7 +67,8 @@ static Status check(const Contract *contract, bool quiet, Error *error) {
 }
 
 static Status run(int argc, char **argv, Arena *arena, Error *error) {
-    FilterSettings settings = {0};
+    FilterSettings settings = {.contract = {.log = stderr_log, .cancel = signals_token()},
+                               .filter.streams.cancel = signals_token()};
     if (!parse_settings(&settings, argc, argv, arena, error))
         return STATUS_FAILED;
     Contract *contract = contract_load(&settings.contract, error);

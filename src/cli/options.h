@@ -2,7 +2,7 @@
 #ifndef JLSIFT_CLI_OPTIONS_H
 #define JLSIFT_CLI_OPTIONS_H
 
-#include "io/file.h"
+#include "io/path.h"
 
 typedef struct Option Option;
 

@@ -4,7 +4,6 @@
 #include <gmp.h>
 #include <malloc.h>
 #include <pthread.h>
-#include <signal.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -88,7 +87,9 @@ static void call_on_new_stack(ProgramCall *call) {
 
 int program_conclude(Status status, const Error *error) {
     /* A reader that has seen enough, such as head(1), is no cause for a message. */
-    if (status == STATUS_FAILED && signals_fatal() != SIGPIPE)
+    if (status == STATUS_FAILED && error->code == ERROR_BROKEN_PIPE)
+        signals_die_by_broken_pipe();
+    if (status == STATUS_FAILED)
         diag_say("%s", error->message);
     signals_die_if_stopped();
     return (int)status;

@@ -1,5 +1,5 @@
 /* jlsift-report: its command line. report/report.h has the map. */
-#include "base/calendar.h"
+#include "base/clock.h"
 #include "cli/options.h"
 #include "cli/program.h"
 #include "io/output.h"

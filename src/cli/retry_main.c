@@ -1,4 +1,5 @@
 /* jlsift-retry. src/retry/retry.h is the map of what it calls. */
+#include "base/signals.h"
 #include "cli/groups.h"
 #include "cli/program.h"
 #include "retry/retry.h"
@@ -144,9 +145,9 @@ static bool parse_settings(RetryOptions *options, ContractOptions *contract, int
 }
 
 static Status run(int argc, char **argv, Arena *arena, Error *error) {
-    ContractOptions contract_options = {0};
+    ContractOptions contract_options = {.log = stderr_log, .cancel = signals_token()};
     RetryOptions options = {
-        .streams.jobs = DEFAULT_JOBS,
+        .streams = {.jobs = DEFAULT_JOBS, .cancel = signals_token()},
         .chat.temperature = TEXT("0"),
         .calls = {.timeout_ms = DEFAULT_TIMEOUT_MS,
                   .transport_retries = 2,

@@ -9,8 +9,8 @@ typedef struct Zone Zone;
 /* "UTC", "+02:00", "-02:30" or "02:00", as seconds east of Greenwich. */
 bool zone_parse_offset(Text name, int64_t *offset);
 
-/* A zone of the tz database, such as "Europe/Berlin", or NULL. It changes TZ for a moment, as the C
- * library has no other way, so no other thread may be running. */
+/* A zone of the tz database, such as "Europe/Berlin", or NULL. It reads the zone's file itself,
+ * since the C library would need TZ to be set. */
 const Zone *zone_load(Text name, Arena *arena);
 
 /* Seconds east of Greenwich, at a time in seconds since 1970. */

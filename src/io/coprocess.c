@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/calendar.h"
+#include "base/clock.h"
 #include "base/memory.h"
 #include "io/deadline.h"
 
@@ -74,16 +74,17 @@ Coprocess *coprocess_start(const CoprocessOptions *options, Error *error) {
     *coprocess = (Coprocess){.pid = pid,
                              .to = to[WRITE_END],
                              .from = from[READ_END],
-                             .longest_line = options->longest_line};
+                             .longest_line = options->longest_line,
+                             .grace = {options->cancel}};
     return coprocess;
 }
 
 /* Leaves the process unreaped, so that its number cannot pass to another before it is killed. */
 static siginfo_t await_exit(const Coprocess *coprocess, int patience_ms) {
-    int64_t deadline = calendar_elapsed_ms() + patience_ms;
+    int64_t deadline = clock_elapsed_ms() + patience_ms;
     siginfo_t ending = {0};
     while (waitid(P_PID, (id_t)coprocess->pid, &ending, WEXITED | WNOHANG | WNOWAIT) == 0 &&
-           !ending.si_pid && calendar_elapsed_ms() < deadline)
+           !ending.si_pid && clock_elapsed_ms() < deadline)
         poll(NULL, 0, EXIT_CHECK_MS);
     return ending;
 }
@@ -116,11 +117,24 @@ static void drop_used(Buffer *buffer, size_t *used) {
     *used = 0;
 }
 
+/* As write(), but a command that has died raises no SIGPIPE, however the process handles that. */
+static ssize_t write_quietly(int descriptor, Text bytes) {
+    sigset_t broken_pipe, before;
+    sigemptyset(&broken_pipe);
+    sigaddset(&broken_pipe, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &broken_pipe, &before);
+    ssize_t count = write(descriptor, bytes.data, bytes.length);
+    if (count < 0 && errno == EPIPE && sigtimedwait(&broken_pipe, NULL, &(struct timespec){0}) < 0)
+        errno = EPIPE;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return count;
+}
+
 static void write_queued(Coprocess *coprocess) {
     Text rest = text_from(buffer_text(&coprocess->queued), coprocess->written);
     if (!rest.length)
         return;
-    ssize_t count = write(coprocess->to, rest.data, rest.length);
+    ssize_t count = write_quietly(coprocess->to, rest);
     if (count >= 0)
         coprocess->written += (size_t)count;
     else if (errno != EAGAIN) /* It reads no more, but what it has written still counts. */

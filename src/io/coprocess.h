@@ -1,14 +1,13 @@
 /* A command that is started once, without a shell, and then spoken to in lines.
  *
  * It shares the program's stderr and no other descriptor. It leads a process group of its own, so
- * that ending it ends what it started. One thread at a time may use it. The program must have
- * called `signals_let_writes_fail`, or a write to a command that has died would kill it. */
+ * that ending it ends what it started. One thread at a time may use it. */
 #ifndef JLSIFT_IO_COPROCESS_H
 #define JLSIFT_IO_COPROCESS_H
 
 #include <poll.h>
 
-#include "base/diag.h"
+#include "base/cancel.h"
 
 typedef struct Coprocess Coprocess;
 
@@ -16,6 +15,7 @@ typedef struct {
     char *const *arguments; /* ends with NULL; a first one without a '/' is sought on the PATH */
     const char *folder;     /* where it runs; NULL for where the program does */
     size_t longest_line;    /* that it may write */
+    const Cancel *cancel;   /* or NULL */
 } CoprocessOptions;
 
 /* On failure, errno also says why. */
@@ -34,8 +34,8 @@ typedef enum {
 } CoprocessResult;
 
 /* Writes and reads together, so that full pipes cannot deadlock, until a line has come or
- * `calendar_elapsed_ms` reaches the deadline. With a deadline of 0 it never waits for one. Once the
- * program is stopping, all waits share a last two seconds. */
+ * `clock_elapsed_ms` reaches the deadline. With a deadline of 0 it never waits for one. After a
+ * cancellation, all waits share a last two seconds. */
 CoprocessResult coprocess_receive(Coprocess *coprocess, int64_t deadline_ms, Text *line,
                                   Error *error);
 

@@ -6,12 +6,11 @@
 enum { READ_SIZE = 64 << 10 };
 
 bool file_read(const char *path, size_t limit, Arena *arena, Text *contents, Error *error) {
-    Input *input = input_open(path);
+    Input *input = input_open(path, NULL);
     Buffer bytes = {0};
     for (size_t count = 1; count && bytes.length <= limit; bytes.length += count)
         count = input_read(input, buffer_reserve(&bytes, READ_SIZE), READ_SIZE);
-    bool whole =
-        input_status(input) == INPUT_OK || fail(error, "%s: %s", path, input_problem(input));
+    bool whole = input_check(input, path, error);
     if (whole && bytes.length > limit)
         whole = fail(error, "%s: it is larger than the limit, %zu bytes", path, limit);
     if (whole)
@@ -19,14 +18,4 @@ bool file_read(const char *path, size_t limit, Arena *arena, Text *contents, Err
     buffer_free(&bytes);
     input_close(input);
     return whole;
-}
-
-bool file_status(const char *path, int standard, struct stat *status) {
-    return (file_is_standard(path) ? fstat(standard, status) : stat(path, status)) == 0;
-}
-
-const char *file_beside(const char *neighbour, Text path, Arena *arena) {
-    const char *slash = strrchr(neighbour, '/');
-    int folder = slash && !text_starts_with(path, TEXT("/")) ? (int)(slash + 1 - neighbour) : 0;
-    return arena_printf(arena, "%.*s%.*s", folder, neighbour, TEXT_ARG(path)).data;
 }

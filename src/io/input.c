@@ -34,9 +34,9 @@ static const struct {
     {TAR_MAGIC_AT, TEXT_INIT("ustar  \0"), tar_advice},
 };
 
-Input *input_open(const char *path) {
+Input *input_open(const char *path, const Cancel *cancel) {
     Input *input = NEW(Input);
-    source_open(&input->source, path);
+    source_open(&input->source, path, cancel);
     return input;
 }
 
@@ -117,6 +117,11 @@ const char *input_problem(const Input *input) {
     if (input->source.failure)
         return strerror(input->source.failure);
     return input->foreign || !input->gunzip ? input->foreign : gunzip_damage(input->gunzip);
+}
+
+bool input_check(const Input *input, const char *name, Error *error) {
+    return input_status(input) == INPUT_OK || fail(error, "%s: %s", name, input_problem(input)) ||
+           fail_as(error, ERROR_UNREADABLE);
 }
 
 uint64_t input_first_unverified_line(const Input *input) {

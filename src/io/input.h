@@ -2,7 +2,7 @@
 #ifndef JLSIFT_IO_INPUT_H
 #define JLSIFT_IO_INPUT_H
 
-#include "base/diag.h"
+#include "base/cancel.h"
 
 typedef struct Input Input;
 
@@ -10,16 +10,17 @@ typedef enum {
     INPUT_OK,          /* more may come, or it ended as it should */
     INPUT_UNREADABLE,  /* it could not be opened or read */
     INPUT_DAMAGED,     /* a cut or corrupt archive */
-    INPUT_INTERRUPTED, /* the program is stopping */
+    INPUT_INTERRUPTED, /* it was cancelled */
 } InputStatus;
 
-/* "-" is standard input. Borrows `path`. A file that cannot be opened is empty and unreadable. */
-Input *input_open(const char *path);
+/* "-" is standard input. A file that cannot be opened is empty and unreadable. Borrows `cancel`,
+ * which ends the input early, and may be NULL. */
+Input *input_open(const char *path, const Cancel *cancel);
 
 /* Takes NULL. */
 void input_close(Input *input);
 
-/* Reading then goes on while the program is stopping, until it has waited two seconds in all. */
+/* Reading then goes on after it is cancelled, until it has waited two seconds in all. */
 void input_drain_when_stopping(Input *input);
 
 /* Waits for at least one byte, and no longer. Returns 0 at the end, whatever its cause. */
@@ -36,6 +37,9 @@ InputStatus input_status(const Input *input);
 /* Why it is unreadable or damaged, without the file's name. NULL if its status is INPUT_OK.
  * Valid until the input is next read or closed. */
 const char *input_problem(const Input *input);
+
+/* Fails with that problem, if there is one. */
+bool input_check(const Input *input, const char *name, Error *error);
 
 /* Of an archive: the first line that no CRC vouches for. 0 for plain input. */
 uint64_t input_first_unverified_line(const Input *input);

@@ -12,7 +12,7 @@ struct LineReader {
 LineReader *lines_open(const char *path, size_t max_line) {
     LineReader *reader = NEW(LineReader);
     reader->path = path;
-    reader->input = input_open(path);
+    reader->input = input_open(path, NULL);
     reader->framer = framer_new(reader->input, max_line, (LongLineSink){0});
     return reader;
 }
@@ -27,8 +27,7 @@ bool lines_next(LineReader *reader, Line *line) {
 }
 
 bool lines_close(LineReader *reader, Error *error) {
-    bool whole = input_status(reader->input) == INPUT_OK ||
-                 fail(error, "%s: %s", reader->path, input_problem(reader->input));
+    bool whole = input_check(reader->input, reader->path, error);
     framer_free(reader->framer);
     input_close(reader->input);
     buffer_free(&reader->block.bytes);

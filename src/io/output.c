@@ -2,17 +2,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <poll.h>
-#include <signal.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "base/signals.h"
-
-enum { MOST_LINKS = 40 }; /* as many as Linux follows */
 
 struct Output {
     const char *path;
@@ -21,77 +16,6 @@ struct Output {
     bool is_own_file; /* a regular file, opened by its name */
     off_t whole_size; /* of such a file, up to the end of its last whole record */
 };
-
-static const char *shown_name(const char *path) {
-    return file_is_standard(path) ? "standard output" : path;
-}
-
-static bool is_same(const struct stat *a, const struct stat *b) {
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
-
-bool output_check_not_input(const char *path, const FileList *inputs, Error *error) {
-    struct stat output, input;
-    bool exists = file_status(path, STDOUT_FILENO, &output);
-    if (exists && !S_ISREG(output.st_mode))
-        return true;
-    for (size_t i = 0; i < inputs->count; i++) {
-        const char *name = inputs->paths[i];
-        if (exists ? file_status(name, STDIN_FILENO, &input) && is_same(&output, &input)
-                   : output_same_file(path, name))
-            return fail(error, "%s is also an input (%s); write to another file", shown_name(path),
-                        file_is_standard(name) ? "standard input" : name);
-    }
-    return true;
-}
-
-static const char *last_part(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-/* The name under which opening `path` would create a file: a link may lead to none as yet. */
-static const char *follow_links(const char *path, Arena *arena) {
-    char target[PATH_MAX];
-    ssize_t length;
-    for (int i = 0; i < MOST_LINKS && (length = readlink(path, target, sizeof target)) > 0; i++)
-        path = file_beside(path, (Text){target, (size_t)length}, arena);
-    return path;
-}
-
-bool output_same_file(const char *a, const char *b) {
-    struct stat first, second;
-    if (file_status(a, STDOUT_FILENO, &first))
-        return file_status(b, STDOUT_FILENO, &second) && is_same(&first, &second);
-    Arena arena = {0};
-    a = follow_links(a, &arena);
-    b = follow_links(b, &arena);
-    bool same = strcmp(last_part(a), last_part(b)) == 0 &&
-                stat(file_beside(a, TEXT("."), &arena), &first) == 0 &&
-                stat(file_beside(b, TEXT("."), &arena), &second) == 0 && is_same(&first, &second);
-    arena_free(&arena);
-    return same;
-}
-
-/* Opening /dev/stderr anew would give a second position in its file, and overwrite messages. */
-static int standard_descriptor_of(const char *path) {
-    if (file_is_standard(path))
-        return STDOUT_FILENO;
-    struct stat named, standard;
-    if (!text_starts_with(text_of(path), TEXT("/dev/")) || stat(path, &named) != 0 ||
-        S_ISCHR(named.st_mode))
-        return -1;
-    for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++)
-        if (fstat(descriptor, &standard) == 0 && is_same(&named, &standard))
-            return descriptor;
-    return -1;
-}
-
-bool output_is_plain_file(const char *path) {
-    struct stat status;
-    return standard_descriptor_of(path) < 0 &&
-           (stat(path, &status) != 0 || S_ISREG(status.st_mode));
-}
 
 static bool open_by_name(Output *output, Error *error) {
     output->is_own_file = output_is_plain_file(output->path);
@@ -106,7 +30,7 @@ static bool open_by_name(Output *output, Error *error) {
 
 Output *output_open(const char *path, OutputMode mode, Error *error) {
     Output *output = NEW(Output);
-    *output = (Output){.path = path, .mode = mode, .descriptor = standard_descriptor_of(path)};
+    *output = (Output){.path = path, .mode = mode, .descriptor = output_standard_descriptor(path)};
     if (output->descriptor < 0 && !open_by_name(output, error)) {
         free(output);
         return NULL;
@@ -120,9 +44,9 @@ bool output_is_terminal(const Output *output) {
 
 static bool write_failed(const Output *output, Error *error) {
     int cause = errno;
-    fail_errno(error, "cannot write to %s", shown_name(output->path));
+    fail_errno(error, "cannot write to %s", output_shown_name(output->path));
     if (cause == EPIPE && output->descriptor == STDOUT_FILENO)
-        signals_request_stop(SIGPIPE);
+        fail_as(error, ERROR_BROKEN_PIPE);
     /* Half a record helps no one. A gzip trailer may yet follow. */
     if (output->is_own_file && (ftruncate(output->descriptor, output->whole_size) != 0 ||
                                 lseek(output->descriptor, 0, SEEK_END) < 0))
@@ -160,7 +84,7 @@ static bool close_descriptor(Output *output, Error *error) {
     if (descriptor == STDOUT_FILENO || descriptor == STDERR_FILENO)
         descriptor = dup(descriptor);
     return descriptor < 0 || close(descriptor) == 0 ||
-           fail_errno(error, "cannot finish writing to %s", shown_name(output->path));
+           fail_errno(error, "cannot finish writing to %s", output_shown_name(output->path));
 }
 
 /* Locks the file that now has the queue's name, and finds its size. */
@@ -170,7 +94,8 @@ static bool lock_queue(Output *output, Error *error) {
         if (flock(output->descriptor, LOCK_EX) != 0 || fstat(output->descriptor, &held) != 0)
             return fail_errno(error, "cannot lock %s", output->path);
         output->whole_size = held.st_size;
-        if (!output->is_own_file || (stat(output->path, &named) == 0 && is_same(&held, &named)))
+        if (!output->is_own_file ||
+            (stat(output->path, &named) == 0 && file_is_same(&held, &named)))
             return true;
         if (!close_descriptor(output, error) || !open_by_name(output, error))
             return false;

@@ -2,7 +2,7 @@
 #ifndef JLSIFT_IO_OUTPUT_H
 #define JLSIFT_IO_OUTPUT_H
 
-#include "io/file.h"
+#include "io/path.h"
 
 typedef enum {
     OUTPUT_REPLACE,         /* written anew */
@@ -12,25 +12,12 @@ typedef enum {
 
 typedef struct Output Output;
 
-/* Fails if `path` ("-" is standard output) is the same regular file as one of `inputs` ("-" is
- * standard input). Call it for every output before opening any. */
-bool output_check_not_input(const char *path, const FileList *inputs, Error *error);
-
-/* Whether two names ("-" is standard output) lead to one file, which need not exist yet. */
-bool output_same_file(const char *a, const char *b);
-
-/* Whether `path` is a regular file, or would be made as one, that is opened by its name. Written
- * anew, such a file loses what it held. */
-bool output_is_plain_file(const char *path);
-
 /* "-" is standard output. Borrows `path`. NULL on failure. */
 Output *output_open(const char *path, OutputMode mode, Error *error);
 
 bool output_is_terminal(const Output *output);
 
-/* Writes at once, without buffering; a plain file gets all of `records` or none. If the reader of
- * standard output has gone, this also asks the program to stop by SIGPIPE, and the error should not
- * be shown. */
+/* Writes at once, without buffering; a plain file gets all of `records` or none. */
 bool output_write(Output *output, Text records, Error *error);
 
 /* Frees the output, which may be NULL, whatever the result. */

@@ -6,10 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/calendar.h"
-#include "base/signals.h"
-
-enum { LONGEST_DRAIN_WAIT_MS = 2000 };
+#include "base/clock.h"
+#include "io/deadline.h"
 
 static size_t end_with(Source *source, int failure) {
     source->ended = true;
@@ -17,11 +15,11 @@ static size_t end_with(Source *source, int failure) {
     return 0;
 }
 
-void source_open(Source *source, const char *path) {
+void source_open(Source *source, const char *path, const Cancel *cancel) {
     /* Without O_NONBLOCK, opening a named pipe would wait where no signal could end the wait. */
     int descriptor =
         strcmp(path, "-") == 0 ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    *source = (Source){.descriptor = descriptor};
+    *source = (Source){descriptor, cancel};
     struct stat status;
     if (descriptor < 0 || fstat(descriptor, &status) != 0)
         end_with(source, errno);
@@ -35,16 +33,17 @@ void source_close(Source *source) {
 }
 
 static bool is_ready(const Source *source) {
-    struct pollfd events[] = {{source->descriptor, POLLIN, 0}, {signals_descriptor(), POLLIN, 0}};
+    struct pollfd events[] = {{source->descriptor, POLLIN, 0},
+                              {cancel_descriptor(source->cancel), POLLIN, 0}};
     return !source->may_wait || (poll(events, COUNT_OF(events), -1) > 0 && events[0].revents);
 }
 
 static bool has_more_to_drain(Source *source) {
     struct pollfd event = {source->descriptor, POLLIN, 0};
-    while (source->drains && source->drain_wait_ms < LONGEST_DRAIN_WAIT_MS) {
-        int64_t start = calendar_elapsed_ms();
-        int ready = poll(&event, 1, (int)(LONGEST_DRAIN_WAIT_MS - source->drain_wait_ms));
-        source->drain_wait_ms += calendar_elapsed_ms() - start;
+    while (source->drains && source->drain_wait_ms < GRACE_MS) {
+        int64_t start = clock_elapsed_ms();
+        int ready = poll(&event, 1, (int)(GRACE_MS - source->drain_wait_ms));
+        source->drain_wait_ms += clock_elapsed_ms() - start;
         if (ready > 0)
             return true;
     }
@@ -53,7 +52,7 @@ static bool has_more_to_drain(Source *source) {
 
 size_t source_read(Source *source, void *bytes, size_t capacity) {
     while (!source->ended) {
-        if (signals_stopping() && !has_more_to_drain(source))
+        if (cancel_requested(source->cancel) && !has_more_to_drain(source))
             return end_with(source, EINTR);
         if (!is_ready(source))
             continue;

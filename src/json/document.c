@@ -23,15 +23,15 @@ static LineColumn place_of(Text text, size_t at) {
     return place;
 }
 
-static void warn_of_repeated_keys(const JsonDocument *document, Arena *arena) {
+static void warn_of_repeated_keys(const JsonDocument *document, const Log *log, Arena *arena) {
     const Json *root = document->root;
     const bool *overridden = json_overridden_keys(root, arena);
     for (size_t i = 0, said = 0; i < root->span && said < MOST_WARNINGS; i++) {
         if (!overridden[i])
             continue;
         Text path = pointer_of(root, root + i, arena);
-        diag_warn("%s:%zu: %.*s is given again further on, and only the last one counts",
-                  document->name, json_document_line(document, root + i), TEXT_ARG(path));
+        log_warn(log, "%s:%zu: %.*s is given again further on, and only the last one counts",
+                 document->name, json_document_line(document, root + i), TEXT_ARG(path));
         said++;
     }
 }
@@ -48,8 +48,8 @@ static bool refuse(const JsonDocument *document, JsonFault fault, Error *error) 
                 fault.message);
 }
 
-bool json_document_parse(JsonDocument *document, const char *name, Text text, Arena *arena,
-                         Error *error) {
+bool json_document_parse(JsonDocument *document, const char *name, Text text, const Log *log,
+                         Arena *arena, Error *error) {
     *document = (JsonDocument){.name = name, .text = text_skip_bom(text)};
     JsonParser *parser = json_parser_new(JSON_DEFAULT_DEPTH);
     JsonResult result = json_parse(parser, document->text, arena);
@@ -58,16 +58,18 @@ bool json_document_parse(JsonDocument *document, const char *name, Text text, Ar
         return refuse(document, result.fault, error);
     document->root = result.value;
     if (result.has_duplicate_keys) {
-        warn_of_repeated_keys(document, arena);
+        warn_of_repeated_keys(document, log, arena);
         document->root = json_keep_last_keys(document->root, arena);
     }
     return true;
 }
 
-bool json_document_load(JsonDocument *document, const char *path, Arena *arena, Error *error) {
+bool json_document_load(JsonDocument *document, const char *path, const Log *log, Arena *arena,
+                        Error *error) {
     Text text;
     return file_read(path, LONGEST_DOCUMENT, arena, &text, error) &&
-           json_document_parse(document, arena_copy(arena, text_of(path)).data, text, arena, error);
+           json_document_parse(document, arena_copy(arena, text_of(path)).data, text, log, arena,
+                               error);
 }
 
 size_t json_document_line(const JsonDocument *document, const Json *node) {

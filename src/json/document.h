@@ -12,11 +12,12 @@ typedef struct {
 
 /* Everything borrows from `arena`. A byte-order mark is skipped. An error gives the file, line,
  * column and cause. A repeated key draws a warning, and the last one wins. */
-bool json_document_load(JsonDocument *document, const char *path, Arena *arena, Error *error);
+bool json_document_load(JsonDocument *document, const char *path, const Log *log, Arena *arena,
+                        Error *error);
 
 /* The same for text in memory, which the document borrows. */
-bool json_document_parse(JsonDocument *document, const char *name, Text text, Arena *arena,
-                         Error *error);
+bool json_document_parse(JsonDocument *document, const char *name, Text text, const Log *log,
+                         Arena *arena, Error *error);
 
 /* The line, from 1, of a node or of its key; 0 if that cannot be told. Linear in the text. */
 size_t json_document_line(const JsonDocument *document, const Json *node);

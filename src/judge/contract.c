@@ -27,7 +27,7 @@ static bool check_options(const ContractOptions *options, Error *error) {
         return fail(error, "--requests needs --provider or --id, to find the id of each result");
     if (!options->schema.location &&
         (options->schema.draft || options->schema.ref_count || options->schema.no_formats))
-        diag_warn("--draft, --refs and --no-formats do nothing without --schema");
+        log_warn(&options->log, "--draft, --refs and --no-formats do nothing without --schema");
     return true;
 }
 
@@ -38,18 +38,20 @@ static void add_files(Contract *contract, const FileList *files) {
 
 static bool load_files(Contract *contract, const ContractOptions *options, Error *error) {
     if (options->schema.location) {
-        if (!(contract->schema = schema_load(&options->schema, error)))
-            return false;
+        if (!(contract->schema = schema_load(&options->schema, &options->log, error)))
+            return fail_as(error, ERROR_SCHEMA);
         add_files(contract, schema_files(contract->schema));
         contract->checks |= CHECK_BIT(CHECK_SCHEMA);
     }
     if (options->rules) {
         RulesOptions rules = {.path = options->rules,
+                              .text = options->rules_text,
+                              .cancel = options->cancel,
                               .schema = contract->schema,
                               .has_requests = options->requests != NULL,
                               .only_examples = options->only_check};
-        if (!(contract->rules = rules_load(&rules, error)))
-            return false;
+        if (!(contract->rules = rules_load(&rules, &options->log, error)))
+            return fail_as(error, ERROR_RULES);
         add_files(contract, rules_files(contract->rules));
         contract->checks |= CHECK_BIT(CHECK_RULES);
     }

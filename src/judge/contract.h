@@ -19,12 +19,15 @@ typedef struct {
     SchemaOptions schema;
     bool allow_duplicate_keys;
     const char *rules;
+    Text rules_text; /* if present, stands for what that file holds */
     const char *provider;
     Text payload_pointer, id_pointer, stop_pointer;
     const char *requests;
     RepairChoice repair;
     uint64_t max_line, max_depth, max_errors;
     bool only_check; /* no line will be judged */
+    Log log;
+    const Cancel *cancel; /* cuts waits for databases and commands short; or NULL */
 } ContractOptions;
 
 typedef struct {

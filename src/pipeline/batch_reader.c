@@ -1,7 +1,6 @@
 #include "pipeline/batch_reader.h"
 
 #include "base/memory.h"
-#include "base/signals.h"
 #include "pipeline/layout.h"
 
 struct BatchReader {
@@ -47,12 +46,13 @@ static void take_long_line(void *context, uint64_t line_number, Text piece) {
 
 static bool open_next_input(BatchReader *reader) {
     const BatchReaderOptions *options = &reader->options;
-    if (reader->next_input == options->inputs->count || (signals_stopping() && !options->drains))
+    if (reader->next_input == options->inputs->count ||
+        (cancel_requested(options->cancel) && !options->drains))
         return false;
     const char *path = options->inputs->paths[reader->next_input++];
     reader->source =
         text_of(options->stdin_name && file_is_standard(path) ? options->stdin_name : path);
-    reader->input = input_open(path);
+    reader->input = input_open(path, options->cancel);
     if (options->drains)
         input_drain_when_stopping(reader->input);
     reader->framer =
@@ -105,6 +105,10 @@ bool batch_reader_next(BatchReader *reader, InputBatch *batch) {
     if (reader->layout == LAYOUT_UNSEEN)
         reader->layout = layout_of(batch->block);
     return true;
+}
+
+void batch_reader_cancel(BatchReader *reader) {
+    cancel_request(reader->options.cancel);
 }
 
 bool batch_reader_was_whole(const BatchReader *reader) {

@@ -2,17 +2,18 @@
 #ifndef JLSIFT_PIPELINE_BATCH_READER_H
 #define JLSIFT_PIPELINE_BATCH_READER_H
 
-#include "io/file.h"
+#include "io/path.h"
 #include "pipeline/long_line.h"
 #include "record/summary.h"
 
 typedef struct {
     const FileList *inputs;
+    Cancel *cancel;
     const char *stdin_name; /* or NULL, for "-" */
     const char *spill;      /* or NULL */
     size_t max_line;
     bool expects_arrays; /* a line that is one array is no cause for advice */
-    bool drains;         /* what is at hand is still read once the program is stopping */
+    bool drains;         /* what is at hand is still read after a cancellation */
 } BatchReaderOptions;
 
 /* Some lines of one input; or, with none, word that the input has ended. A zeroed InputBatch is
@@ -39,9 +40,11 @@ BatchReader *batch_reader_new(const BatchReaderOptions *options);
 /* Takes NULL. */
 void batch_reader_free(BatchReader *reader);
 
-/* Waits for the next batch. False after the last input, or once the program is stopping,
- * unless the feed drains. */
+/* Waits for the next batch. False after the last input, or a cancellation, unless it drains. */
 bool batch_reader_next(BatchReader *reader, InputBatch *batch);
+
+/* From any thread: ends the reading, and a wait for input. */
+void batch_reader_cancel(BatchReader *reader);
 
 /* Whether every input was read to its end without a fault. */
 bool batch_reader_was_whole(const BatchReader *reader);

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/calendar.h"
+#include "base/clock.h"
 #include "base/terminal.h"
 
 enum { FIRST_UPDATE_MS = 1000, UPDATE_MS = 200, MOST_CAUSES = 5, LONGEST_PATH = 60 };
@@ -44,7 +44,7 @@ Console console_open(const FileList *inputs, bool quiet, bool records_on_termina
     console.shows_progress = console.shows_table && !records_on_terminal && can_redraw(inputs);
     if (console.shows_progress) {
         console.total_bytes = total_size(inputs);
-        console.start_ms = calendar_elapsed_ms();
+        console.start_ms = clock_elapsed_ms();
         console.next_update_ms = console.start_ms + FIRST_UPDATE_MS;
     }
     return console;
@@ -76,9 +76,9 @@ static void add_progress(Buffer *out, const Console *console, const uint64_t *ta
 }
 
 void console_update(Console *console, const Summary *summary, uint64_t bytes_read) {
-    if (!console->shows_progress || calendar_elapsed_ms() < console->next_update_ms)
+    if (!console->shows_progress || clock_elapsed_ms() < console->next_update_ms)
         return;
-    int64_t now = calendar_elapsed_ms();
+    int64_t now = clock_elapsed_ms();
     console->next_update_ms = now + UPDATE_MS;
     if (is_in_background())
         return;

@@ -2,7 +2,7 @@
 #ifndef JLSIFT_PIPELINE_CONSOLE_H
 #define JLSIFT_PIPELINE_CONSOLE_H
 
-#include "io/file.h"
+#include "io/path.h"
 #include "record/summary.h"
 
 typedef struct {

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/signals.h"
-#include "pipeline/workers.h"
+#include "pipeline/sifter.h"
 
 enum { MISSING_PER_OUTPUT = 64 };
 
@@ -41,6 +41,7 @@ static void say_replayed(Streams *streams) {
 static BatchReader *open_reader(const FilterOptions *options, const Contract *contract) {
     return batch_reader_new(&(BatchReaderOptions){
         .inputs = &options->inputs,
+        .cancel = options->streams.cancel,
         .stdin_name = options->streams.source,
         .spill = options->streams.spill,
         .max_line = options->replay ? record_longest() : contract->max_line,
@@ -54,7 +55,9 @@ static bool sift_inputs(const FilterOptions *options, SiftShared *shared, Stream
     const Contract *contract = shared->routes->contract;
     BatchReader *reader = open_reader(options, contract);
     shared->tracker = contract->requests ? request_tracker_new(contract) : NULL;
-    bool ok = workers_run(shared, reader, streams, (size_t)options->streams.jobs, error);
+    shared->streams = streams;
+    WorkerCallbacks callbacks = sifter_callbacks(shared);
+    bool ok = workers_run(&callbacks, reader, (size_t)options->streams.jobs, error);
     /* A result may lie in what was not read; and a replay sees only the results that failed. */
     if (ok && shared->tracker && batch_reader_was_whole(reader) && !options->replay)
         ok = deliver_missing(shared, streams, error);

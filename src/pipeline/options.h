@@ -2,6 +2,7 @@
 #ifndef JLSIFT_PIPELINE_OPTIONS_H
 #define JLSIFT_PIPELINE_OPTIONS_H
 
+#include "base/cancel.h"
 #include "record/labels.h"
 
 typedef enum { EMIT_DEFAULT, EMIT_VALUE, EMIT_LINE, EMIT_RECORD } Emit;
@@ -24,6 +25,7 @@ typedef struct {
     BadLineLimit max_bad;
     uint64_t jobs;
     bool quiet;
+    Cancel *cancel; /* stops the run, as a signal or a failed output asks */
 } StreamOptions;
 
 #endif

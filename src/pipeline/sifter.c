@@ -17,7 +17,7 @@ typedef struct {
     Text letter; /* in a replay, the line that the record was read from */
 } PendingLine;
 
-struct Sifter {
+typedef struct {
     SiftShared *shared;
     const Contract *contract;
     Judge *judge;
@@ -29,9 +29,19 @@ struct Sifter {
     size_t pending_count, subject_count, capacity;
     Instant now;
     Buffer time;
-};
+} Sifter;
 
-Sifter *sifter_new(SiftShared *shared) {
+typedef struct {
+    OutputBatch output; /* after a failure, of the lines before the one at fault */
+    uint64_t bytes_read;
+    Text source;
+    const char *advice; /* about that input, or NULL */
+    bool ok;
+    Error error;
+} SiftResult;
+
+static void *sifter_new(void *context) {
+    SiftShared *shared = context;
     Sifter *sifter = NEW(Sifter);
     sifter->shared = shared;
     sifter->contract = shared->routes->contract;
@@ -44,7 +54,8 @@ Sifter *sifter_new(SiftShared *shared) {
     return sifter;
 }
 
-void sifter_free(Sifter *sifter) {
+static void sifter_free(void *worker) {
+    Sifter *sifter = worker;
     judge_free(sifter->judge);
     json_parser_free(sifter->letters.parser);
     arena_free(&sifter->arena);
@@ -175,8 +186,8 @@ static void finish_pending(Sifter *sifter, uint64_t ticket, OutputBatch *output)
     arena_reset(&sifter->arena);
 }
 
-bool sifter_sift(Sifter *sifter, InputBatch *batch, uint64_t ticket, OutputBatch *output,
-                 Error *error) {
+static bool sift_lines(Sifter *sifter, InputBatch *batch, uint64_t ticket, OutputBatch *output,
+                       Error *error) {
     start_batch(sifter, batch);
     bool ok = true;
     for (Line line; ok && block_next_line(&batch->block, &line);) {
@@ -196,4 +207,34 @@ bool sifter_sift(Sifter *sifter, InputBatch *batch, uint64_t ticket, OutputBatch
         summary_add_input(&output->summary, &batch->ended);
     output_batch_seal(output, sifter->shared->routes);
     return ok;
+}
+
+static void sift(void *worker, InputBatch *batch, uint64_t ticket, void *result) {
+    SiftResult *sifted = result;
+    sifted->ok = sift_lines(worker, batch, ticket, &sifted->output, &sifted->error);
+    sifted->bytes_read = batch->bytes_read;
+    sifted->source = batch->source;
+    sifted->advice = batch->advice;
+}
+
+static bool deliver(void *context, void *result, Error *error) {
+    const SiftShared *shared = context;
+    SiftResult *sifted = result;
+    if (!streams_deliver(shared->streams, &sifted->output, sifted->bytes_read, error))
+        return false;
+    output_batch_clear(&sifted->output);
+    if (!sifted->ok)
+        *error = sifted->error;
+    else if (sifted->advice && !shared->routes->options->quiet)
+        streams_say(shared->streams, "%.*s: %s", TEXT_ARG(sifted->source), sifted->advice);
+    return sifted->ok;
+}
+
+static void free_result(void *result) {
+    output_batch_free(&((SiftResult *)result)->output);
+}
+
+WorkerCallbacks sifter_callbacks(SiftShared *shared) {
+    return (WorkerCallbacks){shared,      sifter_new, sifter_free, sizeof(SiftResult),
+                             free_result, sift,       deliver};
 }

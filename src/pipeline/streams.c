@@ -2,10 +2,8 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <signal.h>
 
 #include "base/memory.h"
-#include "base/signals.h"
 #include "pipeline/console.h"
 #include "pipeline/long_line.h"
 
@@ -125,9 +123,7 @@ static bool describe_bad_lines(Streams *streams, Text descriptions, Error *error
     console_clear(&streams->console);
     if (diag_write(descriptions) || errno != EPIPE)
         return true;
-    fail_errno(error, "cannot write to standard error");
-    signals_request_stop(SIGPIPE);
-    return false;
+    return fail_errno(error, "cannot write to standard error") || fail_as(error, ERROR_BROKEN_PIPE);
 }
 
 static void say_problems(Streams *streams, const OutputBatch *output) {
@@ -178,7 +174,7 @@ static void finish_files(Streams *streams, FirstError *errors) {
             output_write(streams->sinks[ACCEPTED_SINK], buffer_text(&bytes), next_error(errors));
     }
     close_sinks(streams, errors);
-    streams->summary.complete = errors->ok && !signals_stopping();
+    streams->summary.complete = errors->ok && !cancel_requested(streams->routes->options->cancel);
     if (streams->summary_file) {
         bytes.length = 0;
         summary_write(&bytes, &streams->summary);

@@ -1,9 +1,9 @@
 #include "pipeline/workers.h"
 
+#include <pthread.h>
 #include <sched.h>
 
 #include "base/memory.h"
-#include "base/signals.h"
 #include "judge/judge.h"
 
 enum {
@@ -14,19 +14,13 @@ enum {
     CAP_PER_JOB = 64 << 20,  /* under a cap on memory, most of it is left for such a line */
 };
 
-/* An output batch on its way out. */
 typedef struct {
-    OutputBatch output;
-    uint64_t bytes_read;
-    Text source;
-    const char *advice; /* about that input, or NULL */
+    void *result;
     bool ready;
-    bool failed;
-    Error error;
 } Slot;
 
 typedef struct {
-    SiftShared *shared;
+    const WorkerCallbacks *callbacks;
 
     pthread_mutex_t reading; /* guards these */
     BatchReader *reader;
@@ -41,8 +35,7 @@ typedef struct {
     Slot *slots; /* a ring, by ticket */
     size_t slot_count;
 
-    Streams *streams; /* these belong to the thread that is delivering */
-    bool failed;
+    bool failed; /* these belong to the thread that is delivering */
     Error *error;
 } WorkerPool;
 
@@ -81,19 +74,11 @@ static bool take_batch(WorkerPool *pool, InputBatch *batch, uint64_t *ticket) {
 }
 
 static void deliver(WorkerPool *pool, Slot *slot) {
-    if (!pool->failed) {
-        pool->failed =
-            !streams_deliver(pool->streams, &slot->output, slot->bytes_read, pool->error);
-        if (!pool->failed && slot->failed) {
-            pool->failed = true;
-            *pool->error = slot->error;
-        }
-        if (pool->failed)
-            signals_request_stop(0);
-        else if (slot->advice && !pool->shared->routes->options->quiet)
-            streams_say(pool->streams, "%.*s: %s", TEXT_ARG(slot->source), slot->advice);
+    const WorkerCallbacks *callbacks = pool->callbacks;
+    if (!pool->failed && !callbacks->deliver(callbacks->context, slot->result, pool->error)) {
+        pool->failed = true;
+        batch_reader_cancel(pool->reader);
     }
-    output_batch_clear(&slot->output);
 }
 
 static void hand_in(WorkerPool *pool, Slot *slot) {
@@ -111,35 +96,32 @@ static void hand_in(WorkerPool *pool, Slot *slot) {
     pthread_mutex_unlock(&pool->lock);
 }
 
-static void sift_batch(WorkerPool *pool, Sifter *sifter, InputBatch *batch, uint64_t ticket) {
+static void process(WorkerPool *pool, void *worker, InputBatch *batch, uint64_t ticket) {
     Slot *slot = &pool->slots[ticket % pool->slot_count];
-    slot->failed = !sifter_sift(sifter, batch, ticket, &slot->output, &slot->error);
-    slot->bytes_read = batch->bytes_read;
-    slot->source = batch->source;
-    slot->advice = batch->advice;
+    pool->callbacks->process(worker, batch, ticket, slot->result);
     buffer_clear(&batch->block.bytes);
     hand_in(pool, slot);
 }
 
 static void *work(void *context) {
     WorkerPool *pool = context;
-    Sifter *sifter = sifter_new(pool->shared);
+    void *worker = pool->callbacks->worker_new(pool->callbacks->context);
     InputBatch batch = {0};
     pthread_mutex_lock(&pool->reading);
     for (uint64_t ticket; take_batch(pool, &batch, &ticket);) {
         if (batch.block.bytes.length >= HEAVY_BATCH) {
             wait_until_delivered(pool, ticket);
-            sift_batch(pool, sifter, &batch, ticket);
+            process(pool, worker, &batch, ticket);
             wait_until_delivered(pool, ticket + 1);
         } else {
             pthread_mutex_unlock(&pool->reading);
-            sift_batch(pool, sifter, &batch, ticket);
+            process(pool, worker, &batch, ticket);
             pthread_mutex_lock(&pool->reading);
         }
     }
     pthread_mutex_unlock(&pool->reading);
     buffer_free(&batch.block.bytes);
-    sifter_free(sifter);
+    pool->callbacks->worker_free(worker);
     return NULL;
 }
 
@@ -155,11 +137,10 @@ static size_t jobs_allowed(size_t wanted) {
     return wanted <= most ? wanted : most ? most : 1;
 }
 
-bool workers_run(SiftShared *shared, BatchReader *reader, Streams *streams, size_t jobs,
-                 Error *error) {
+bool workers_run(const WorkerCallbacks *callbacks, BatchReader *reader, size_t jobs, Error *error) {
     jobs = jobs_allowed(jobs ? jobs : processors_available());
     WorkerPool pool = {
-        .shared = shared,
+        .callbacks = callbacks,
         .reading = PTHREAD_MUTEX_INITIALIZER,
         .reader = reader,
         .threads = memory_new(jobs, sizeof(pthread_t)),
@@ -167,16 +148,20 @@ bool workers_run(SiftShared *shared, BatchReader *reader, Streams *streams, size
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .slot_freed = PTHREAD_COND_INITIALIZER,
         .slot_count = jobs == 1 ? 1 : SLOTS_PER_JOB * jobs,
-        .streams = streams,
+
         .error = error,
     };
     pool.slots = memory_new(pool.slot_count, sizeof *pool.slots);
+    for (size_t i = 0; i < pool.slot_count; i++)
+        pool.slots[i].result = memory_new(1, callbacks->result_size);
     work(&pool);
-    /* The feed has ended, so no thread is added any more. */
+    /* The input has ended, so no thread is added any more. */
     for (size_t i = 0; i < pool.thread_count; i++)
         pthread_join(pool.threads[i], NULL);
-    for (size_t i = 0; i < pool.slot_count; i++)
-        output_batch_free(&pool.slots[i].output);
+    for (size_t i = 0; i < pool.slot_count; i++) {
+        callbacks->result_free(pool.slots[i].result);
+        free(pool.slots[i].result);
+    }
     free(pool.slots);
     free(pool.threads);
     return !pool.failed;

@@ -2,8 +2,8 @@
 #ifndef JLSIFT_RECORD_READER_H
 #define JLSIFT_RECORD_READER_H
 
-#include "io/file.h"
 #include "io/framer.h"
+#include "io/path.h"
 #include "record/summary.h"
 
 typedef enum {

@@ -72,7 +72,7 @@ static bool print_raw(Extraction *extraction, const RecordItem *item, Error *err
         extraction->lineless++;
         return true;
     }
-    Error cause = {"its letter does not hold all of it"};
+    Error cause = {.message = "its letter does not hold all of it"};
     Text line = record->raw_file.data ? map_spilled_line(record, item->arena, &cause) : NO_TEXT;
     if (!line.data) {
         diag_say("%.*s:%" PRIu64 " is left out: %s", TEXT_ARG(record->source), record->line,

@@ -2,7 +2,7 @@
 #ifndef JLSIFT_REPORT_EXTRACT_H
 #define JLSIFT_REPORT_EXTRACT_H
 
-#include "io/file.h"
+#include "io/path.h"
 #include "report/selection.h"
 
 typedef struct {

@@ -10,7 +10,7 @@
 #ifndef JLSIFT_REPORT_REPORT_H
 #define JLSIFT_REPORT_REPORT_H
 
-#include "io/file.h"
+#include "io/path.h"
 #include "report/selection.h"
 
 typedef struct {

@@ -2,6 +2,7 @@
 #ifndef JLSIFT_RETRY_CHECKER_H
 #define JLSIFT_RETRY_CHECKER_H
 
+#include "base/clock.h"
 #include "judge/judge.h"
 #include "retry/options.h"
 #include "retry/prompt.h"

@@ -1,7 +1,7 @@
 /* A shell command that reads a batch's request lines, and answers each with a result line. */
 #include "retry/transport.h"
 
-#include "base/calendar.h"
+#include "base/clock.h"
 #include "base/memory.h"
 #include "io/coprocess.h"
 #include "retry/chat.h"
@@ -32,7 +32,7 @@ static void give_up(CommandTransport *command) {
 
 /* A command may answer one call at a time, so the limit counts from its last answer. */
 static void renew_deadline(CommandTransport *command) {
-    command->deadline_ms = calendar_elapsed_ms() + command->options->timeout_ms;
+    command->deadline_ms = clock_elapsed_ms() + command->options->timeout_ms;
 }
 
 static bool start(CommandTransport *command) {
@@ -102,7 +102,7 @@ static bool read_answer(CommandTransport *command, Response *response) {
         if (response->call)
             return true;
     } else if (result == COPROCESS_NOTHING) {
-        if (calendar_elapsed_ms() < command->deadline_ms)
+        if (clock_elapsed_ms() < command->deadline_ms)
             return false;
         fail(&command->failure, "did not answer in time; it must flush each line that it writes");
     }
@@ -129,7 +129,7 @@ static void command_wait(Transport *transport, const struct pollfd *watches, int
     memcpy(all, watches, MOST_WATCHES * sizeof *all);
     bool is_asked = command->count && command->coprocess;
     if (is_asked) {
-        int64_t left = command->deadline_ms - calendar_elapsed_ms();
+        int64_t left = command->deadline_ms - clock_elapsed_ms();
         timeout_ms = left < 0 ? 0 : left < timeout_ms ? (int)left : timeout_ms;
         coprocess_watch(command->coprocess, all + MOST_WATCHES);
     }

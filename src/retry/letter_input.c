@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "base/signals.h"
 #include "judge/replay.h"
 #include "pipeline/batch_reader.h"
 #include "record/key.h"
@@ -59,6 +58,7 @@ LetterInput *letter_input_open(AnswerChecker *checker, Error *error) {
     *input = (LetterInput){
         .checker = checker,
         .batches = batch_reader_new(&(BatchReaderOptions){.inputs = &options->inputs,
+                                                          .cancel = options->streams.cancel,
                                                           .stdin_name = options->streams.source,
                                                           .spill = options->streams.spill,
                                                           .max_line = record_longest(),
@@ -83,7 +83,7 @@ void letter_input_close(LetterInput *input) {
     pthread_mutex_lock(&input->lock);
     input->closing = true;
     if (!input->ended)
-        signals_request_stop(0);
+        batch_reader_cancel(input->batches);
     pthread_cond_signal(&input->emptied);
     pthread_mutex_unlock(&input->lock);
     pthread_join(input->thread, NULL);

@@ -2,7 +2,7 @@
 #ifndef JLSIFT_RETRY_OPTIONS_H
 #define JLSIFT_RETRY_OPTIONS_H
 
-#include "io/file.h"
+#include "io/path.h"
 #include "pipeline/options.h"
 #include "retry/changes.h"
 

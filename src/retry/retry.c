@@ -27,7 +27,9 @@ static void ask(RetryRun *run, QueueEntry *entry, bool continues) {
 }
 
 static void take_record(RetryRun *run, InputEvent *event) {
-    RetryJob *job = signals_stopping() ? NULL : job_open(run->checker, &event->record, event->text);
+    RetryJob *job = cancel_requested(run->checker->options->streams.cancel)
+                        ? NULL
+                        : job_open(run->checker, &event->record, event->text);
     if (job)
         ask(run, reorder_queue_add_job(&run->queue, job, event->text.length), false);
     else
@@ -135,7 +137,7 @@ static void warn_of_results(RetryRun *run) {
 
             "warning: %zu of the results answer a letter once more; its first answer counts",
             notes->rivals);
-    if (notes->unused && !signals_stopping())
+    if (notes->unused && !cancel_requested(run->checker->options->streams.cancel))
         streams_say(run->queue.streams,
 
                     "warning: no letter asked for %zu of the results; --read-batch "

@@ -1,12 +1,12 @@
 /* The delays are those of OpenAI's own client. */
 #include "retry/scheduler.h"
 
-#include "base/calendar.h"
+#include "base/clock.h"
 #include "base/memory.h"
-#include "base/signals.h"
+#include "io/deadline.h"
 #include "retry/classify.h"
 
-enum { FIRST_DELAY_MS = 500, MOST_DOUBLINGS = 4, GRACE_MS = 2000, LONGEST_WAIT_MS = 60000 };
+enum { FIRST_DELAY_MS = 500, MOST_DOUBLINGS = 4, LONGEST_WAIT_MS = 60000 };
 
 /* After this many rounds of calls have all been given up, none is made for a while. */
 enum { ROUNDS_TOLERATED = 2, FEWEST_TOLERATED = 4, OUTAGE_MS = 60000 };
@@ -25,7 +25,8 @@ struct Scheduler {
     Calls delayed; /* to be sent again; they keep their places among the `jobs` */
     Calls in_flight;
     size_t places_taken;
-    int64_t paused_until_ms, down_until_ms, grace_ends_ms;
+    int64_t paused_until_ms, down_until_ms;
+    Grace grace;
     uint64_t given_up_in_a_row;
     Spending spending;
     const char *spent_budget;
@@ -66,6 +67,7 @@ Scheduler *scheduler_open(const RetryOptions *options, size_t longest_response, 
         return NULL;
     Scheduler *scheduler = NEW(Scheduler);
     scheduler->options = options;
+    scheduler->grace.cancel = options->streams.cancel;
     scheduler->transport = transport;
     scheduler->parser = json_parser_new(JSON_DEEPEST);
     return scheduler;
@@ -95,7 +97,8 @@ static bool may_send(Scheduler *scheduler, int64_t now) {
     else if (spent->input_tokens + spent->output_tokens + spent->guessed_tokens >=
              scheduler->options->calls.max_spend_tokens)
         scheduler->spent_budget = "--max-spend-tokens";
-    return !scheduler->spent_budget && !signals_stopping() && now >= scheduler->down_until_ms;
+    return !scheduler->spent_budget && !cancel_requested(scheduler->grace.cancel) &&
+           now >= scheduler->down_until_ms;
 }
 
 static bool any_goes_alone(const Calls *calls) {
@@ -190,7 +193,7 @@ static bool handle_failure(Scheduler *scheduler, const Response *response, Failu
     } else if (kind == FAILURE_SETUP && !scheduler->setup_failed) {
         scheduler->setup_failed = true;
         fail(&scheduler->setup_error, "%s", message);
-        signals_request_stop(0);
+        cancel_request(scheduler->options->streams.cancel);
     }
     if (kind != FAILURE_PASSING && kind != FAILURE_BUSY)
         return false;
@@ -209,7 +212,7 @@ static bool handle_failure(Scheduler *scheduler, const Response *response, Failu
 
 /* Returns whether the call has ended. */
 static bool take_response(Scheduler *scheduler, const Response *response, CallResult *outcome) {
-    int64_t now = calendar_elapsed_ms();
+    int64_t now = clock_elapsed_ms();
     bool is_live = scheduler->transport->is_live;
     Call *call = calls_remove(&scheduler->in_flight, response->call);
     arena_reset(&scheduler->scratch);
@@ -243,13 +246,12 @@ static bool abandon_call(Scheduler *scheduler, CallResult *outcome) {
 
 bool scheduler_next(Scheduler *scheduler, CallResult *outcome) {
     for (;;) {
-        int64_t now = calendar_elapsed_ms();
-        if (!scheduler->grace_ends_ms && signals_stopping())
-            scheduler->grace_ends_ms = now + GRACE_MS;
+        int64_t now = clock_elapsed_ms();
+        int64_t deadline = grace_deadline(&scheduler->grace, now);
         *outcome = (CallResult){send_due_calls(scheduler, now)};
         if (outcome->call)
             return true;
-        if (scheduler->grace_ends_ms && now >= scheduler->grace_ends_ms)
+        if (now >= deadline)
             return abandon_call(scheduler, outcome);
         Response response;
         if (!scheduler->in_flight.first ||
@@ -262,8 +264,8 @@ bool scheduler_next(Scheduler *scheduler, CallResult *outcome) {
 
 /* When there is next something to do, if no response comes first. */
 static int64_t next_due_ms(const Scheduler *scheduler, int64_t now) {
-    if (scheduler->grace_ends_ms && scheduler->in_flight.first)
-        return scheduler->grace_ends_ms;
+    if (scheduler->grace.ends_ms && scheduler->in_flight.first)
+        return scheduler->grace.ends_ms;
     int64_t next = now + LONGEST_WAIT_MS;
     if (awaits_turn(scheduler))
         return next;
@@ -275,10 +277,9 @@ static int64_t next_due_ms(const Scheduler *scheduler, int64_t now) {
 }
 
 void scheduler_wait(Scheduler *scheduler, int descriptor) {
-    int64_t now = calendar_elapsed_ms(), left = next_due_ms(scheduler, now) - now;
+    int64_t now = clock_elapsed_ms(), left = next_due_ms(scheduler, now) - now;
     int timeout_ms = left < 0 ? 0 : (int)left;
-    struct pollfd watches[MOST_WATCHES] = {
-        {descriptor, POLLIN, 0}, {scheduler->grace_ends_ms ? -1 : signals_descriptor(), POLLIN, 0}};
+    struct pollfd watches[MOST_WATCHES] = {{descriptor, POLLIN, 0}, grace_watch(&scheduler->grace)};
     if (scheduler->in_flight.first)
         scheduler->transport->wait(scheduler->transport, watches, timeout_ms);
     else

@@ -7,7 +7,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-#include "base/calendar.h"
+#include "base/clock.h"
 #include "base/memory.h"
 
 enum { LONGEST_WAIT_MS = 60000 };
@@ -88,7 +88,7 @@ static Text copy_if_present(Arena *arena, Text text) {
 static void return_response(ThreadedTransport *threaded, Response response) {
     AsyncCall *async = response.call->owner;
     response.call = async->call;
-    response.latency_ms = calendar_elapsed_ms() - async->sent_ms;
+    response.latency_ms = clock_elapsed_ms() - async->sent_ms;
     response.text = copy_if_present(&async->arena, response.text);
     response.failure = copy_if_present(&async->arena, text_of(response.failure)).data;
     response.request_id = copy_if_present(&async->arena, response.request_id);
@@ -102,7 +102,7 @@ static void *run_calls(void *context) {
     const struct pollfd watches[MOST_WATCHES] = {{threaded->out.filled, POLLIN, 0}, {-1, 0, 0}};
     while (!queue_is_closed(&threaded->out)) {
         for (AsyncCall *async; (async = queue_take(&threaded->out));) {
-            async->sent_ms = calendar_elapsed_ms();
+            async->sent_ms = clock_elapsed_ms();
             inner->send(inner, &async->copy);
         }
         for (Response response; inner->receive(inner, &response);)

@@ -34,7 +34,7 @@ static bool write_request(BatchWriter *writer, const InputEvent *event, Error *e
 
 static bool write_requests(BatchWriter *writer, LetterInput *input, Error *error) {
     struct pollfd watch = {letter_input_descriptor(input), POLLIN, 0};
-    while (!signals_stopping()) {
+    while (!cancel_requested(writer->checker->options->streams.cancel)) {
         InputEvent event;
         InputEventKind kind = letter_input_next(input, &event, error);
         if (kind == EVENT_END || kind == EVENT_FAILED)

@@ -1,5 +1,6 @@
 #include "rules/cache.h"
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "json/parse.h"
 
@@ -57,11 +58,11 @@ static void forget(Cache *cache) {
     map_free(&cache->entries);
     arena_reset(&cache->rows);
     cache->bytes = 0;
-    cache->expiry_ms = calendar_elapsed_ms() + cache->table->cache_ms;
+    cache->expiry_ms = clock_elapsed_ms() + cache->table->cache_ms;
 }
 
 void cache_start_batch(Cache *cache) {
-    if (cache->bytes > KEPT_BYTES || calendar_elapsed_ms() >= cache->expiry_ms)
+    if (cache->bytes > KEPT_BYTES || clock_elapsed_ms() >= cache->expiry_ms)
         forget(cache);
 }
 
@@ -122,7 +123,7 @@ static void store(Cache *cache, Text name, const Question *question) {
 
 /* Connects if it must, and may. On failure, `cache->outage` says why. */
 static bool ask(Cache *cache, Question *questions, size_t count) {
-    int64_t began_ms = calendar_elapsed_ms();
+    int64_t began_ms = clock_elapsed_ms();
     if (!backoff_allows(&cache->backoff, began_ms))
         return false;
     const Database *database = &cache->table->database;
@@ -137,7 +138,7 @@ static bool ask(Cache *cache, Question *questions, size_t count) {
     database_close(cache->connection);
     cache->connection = NULL;
     cache->outage = keep_outage(cache, &error);
-    backoff_fail(&cache->backoff, began_ms, calendar_elapsed_ms());
+    backoff_fail(&cache->backoff, began_ms, clock_elapsed_ms());
     return false;
 }
 

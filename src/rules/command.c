@@ -4,11 +4,10 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#include "base/calendar.h"
+#include "base/clock.h"
 #include "base/memory.h"
-#include "base/signals.h"
 #include "io/coprocess.h"
-#include "io/file.h"
+#include "io/path.h"
 #include "json/parse.h"
 #include "json/pointer.h"
 #include "json/write.h"
@@ -50,13 +49,14 @@ Command *command_read(Spec *spec, const Json *object, Text name, Outages *outage
             return NULL;
     }
     Command *command = NEW(Command);
-    *command = (Command){
-        .name = name,
-        .options = {arguments, file_beside(spec->path, TEXT("."), spec->arena), LONGEST_ANSWER},
-        .program_path = file_beside(spec->path, text_of(arguments[0]), spec->arena),
-        .timeout_ms = timeout_ms,
-        .outages = outages,
-        .parser = json_parser_new(JSON_DEFAULT_DEPTH)};
+    *command =
+        (Command){.name = name,
+                  .options = {arguments, file_beside(spec->path, TEXT("."), spec->arena),
+                              LONGEST_ANSWER, spec->cancel},
+                  .program_path = file_beside(spec->path, text_of(arguments[0]), spec->arena),
+                  .timeout_ms = timeout_ms,
+                  .outages = outages,
+                  .parser = json_parser_new(JSON_DEFAULT_DEPTH)};
     pthread_mutex_init(&command->lock, NULL);
     return command;
 }
@@ -139,9 +139,9 @@ static bool converse(Command *command, const CommandQuestion *question, CommandA
         return false;
     send_question(command, question);
     Text line;
-    int64_t deadline_ms = calendar_elapsed_ms() + command->timeout_ms;
+    int64_t deadline_ms = clock_elapsed_ms() + command->timeout_ms;
     CoprocessResult result = coprocess_receive(command->process, deadline_ms, &line, error);
-    if (result == COPROCESS_NOTHING && signals_stopping())
+    if (result == COPROCESS_NOTHING && cancel_requested(command->options.cancel))
         return fail(error, "had not answered when the run was stopped");
     if (result == COPROCESS_NOTHING)
         return fail(error, "gave no answer within %g s; does it flush each line?",
@@ -158,14 +158,15 @@ static void give_up(Command *command, int64_t began_ms, const Error *cause) {
     coprocess_end(command->process, 0);
     command->process = NULL;
     command->outage = outages_keep(command->outages, &error);
-    backoff_fail(&command->backoff, began_ms, calendar_elapsed_ms());
+    backoff_fail(&command->backoff, began_ms, clock_elapsed_ms());
 }
 
 static CommandAnswer ask_alone(Command *command, const CommandQuestion *question, Arena *arena) {
-    int64_t began_ms = calendar_elapsed_ms();
+    int64_t began_ms = clock_elapsed_ms();
     CommandAnswer answer = {0};
     Error error;
-    if (command->process || (backoff_allows(&command->backoff, began_ms) && !signals_stopping())) {
+    if (command->process || (backoff_allows(&command->backoff, began_ms) &&
+                             !cancel_requested(command->options.cancel))) {
         if ((command->process || command_start(command, &error)) &&
             converse(command, question, &answer, arena, &error)) {
             command->backoff = (Backoff){0};

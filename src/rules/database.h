@@ -2,6 +2,7 @@
 #ifndef JLSIFT_RULES_DATABASE_H
 #define JLSIFT_RULES_DATABASE_H
 
+#include "base/cancel.h"
 #include "json/tape.h"
 
 typedef struct DatabaseDriver DatabaseDriver;
@@ -11,6 +12,7 @@ typedef struct {
     const char *address; /* a file or a connection string; the latter may hold a password */
     const char *query;
     int timeout_ms;
+    const Cancel *cancel;
 } Database;
 
 /* A driver's own connection starts with this. One thread at a time may use it. */

@@ -51,9 +51,9 @@ static void run_list(ExampleRun *run, Rule *rule, bool should_pass) {
         Text surprise = surprise_in(&judgement, rule, should_pass, &run->arena);
         number++;
         if (surprise.data)
-            diag_say("%s:%zu: rule %.*s: example %zu of \"%s\" %.*s", document->name,
-                     json_document_line(document, value), TEXT_ARG(rule->name), number, kind,
-                     TEXT_ARG(surprise));
+            log_say(&run->runner->rules->log, "%s:%zu: rule %.*s: example %zu of \"%s\" %.*s",
+                    document->name, json_document_line(document, value), TEXT_ARG(rule->name),
+                    number, kind, TEXT_ARG(surprise));
         run->counts.failed += surprise.data != NULL;
         run->counts.passed += surprise.data == NULL;
         run->counts.outage |= judgement.outage != NULL;
@@ -62,7 +62,8 @@ static void run_list(ExampleRun *run, Rule *rule, bool should_pass) {
 
 /* A rule with a misspelt member fails on anything, and one with a misspelt "each" passes anything.
  * Only an example that is looked at and passes rules out both. */
-static void warn_if_unproven(const JsonDocument *document, const Rule *rule) {
+static void warn_if_unproven(const Rules *rules, const Rule *rule) {
+    const JsonDocument *document = &rules->document;
     const Json *examples = json_get(rule->source, "examples");
     const Json *list = json_get(examples, "pass");
     if (!examples)
@@ -73,23 +74,24 @@ static void warn_if_unproven(const JsonDocument *document, const Rule *rule) {
             if (targets.first < targets.end)
                 return;
         }
-    diag_warn("%s:%zu: rule %.*s: a misspelt name would go unnoticed; add a \"pass\" example%s%.*s",
-              document->name, json_document_line(document, json_get(rule->source, "name")),
-              TEXT_ARG(rule->name), rule->each.length ? " with an element in " : "",
-              TEXT_ARG(rule->each));
+    log_warn(&rules->log,
+             "%s:%zu: rule %.*s: a misspelt name would go unnoticed; add a \"pass\" example%s%.*s",
+             document->name, json_document_line(document, json_get(rule->source, "name")),
+             TEXT_ARG(rule->name), rule->each.length ? " with an element in " : "",
+             TEXT_ARG(rule->each));
 }
 
 ExampleCounts rules_run_examples(const Rules *rules, Instant now) {
     ExampleRun run = {.runner = rules_runner_new(rules), .now = now};
     for (size_t i = 0; i < rules->table_count; i++)
         if (rules->tables[i].outage) {
-            diag_say("%s", rules->tables[i].outage);
+            log_say(&rules->log, "%s", rules->tables[i].outage);
             run.counts.outage = true;
         }
     for (size_t i = 0; i < rules->checks.count; i++) {
         run_list(&run, &rules->checks.items[i], true);
         run_list(&run, &rules->checks.items[i], false);
-        warn_if_unproven(&rules->document, &rules->checks.items[i]);
+        warn_if_unproven(rules, &rules->checks.items[i]);
     }
     rules_runner_free(run.runner);
     arena_free(&run.arena);

@@ -3,8 +3,8 @@
 #include "json/pointer.h"
 
 static void warn(const Rules *rules, const Json *place, const char *kind, Text name, Text doubt) {
-    diag_warn("%s:%zu: %s %.*s: %.*s", rules->document.name,
-              json_document_line(&rules->document, place), kind, TEXT_ARG(name), TEXT_ARG(doubt));
+    log_warn(&rules->log, "%s:%zu: %s %.*s: %.*s", rules->document.name,
+             json_document_line(&rules->document, place), kind, TEXT_ARG(name), TEXT_ARG(doubt));
 }
 
 static bool is_filled(const Rules *rules, Text name) {

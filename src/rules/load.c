@@ -239,7 +239,10 @@ static bool compile_document(Rules *rules, const RulesOptions *options, Error *e
     const JsonDocument *document = &rules->document;
     RulesLoader loader = {.rules = rules,
                           .options = options,
-                          .spec = {.path = document->name, .arena = &rules->arena, .error = error}};
+                          .spec = {.path = document->name,
+                                   .cancel = options->cancel,
+                                   .arena = &rules->arena,
+                                   .error = error}};
     bool sound = read_file(&loader, document->root);
     map_free(&loader.spellings);
     map_free(&loader.names);
@@ -250,13 +253,21 @@ static bool compile_document(Rules *rules, const RulesOptions *options, Error *e
                 : fail_within(error, "%s", document->name);
 }
 
-Rules *rules_load(const RulesOptions *options, Error *error) {
+static bool read_document(Rules *rules, const RulesOptions *options, Error *error) {
+    Arena *arena = &rules->arena;
+    const char *path = arena_copy(arena, text_of(options->path)).data;
+    if (options->text.data)
+        return json_document_parse(&rules->document, path, arena_copy(arena, options->text),
+                                   &rules->log, arena, error);
+    file_list_add(&rules->files, path, arena);
+    return json_document_load(&rules->document, path, &rules->log, arena, error);
+}
+
+Rules *rules_load(const RulesOptions *options, const Log *log, Error *error) {
     Rules *rules = NEW(Rules);
+    rules->log = *log;
     rules->outages = outages_new();
-    const char *path = arena_copy(&rules->arena, text_of(options->path)).data;
-    file_list_add(&rules->files, path, &rules->arena);
-    if (json_document_load(&rules->document, path, &rules->arena, error) &&
-        compile_document(rules, options, error)) {
+    if (read_document(rules, options, error) && compile_document(rules, options, error)) {
         rules_lint(rules, options->schema);
         return rules;
     }

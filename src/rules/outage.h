@@ -15,7 +15,7 @@ const char *outages_keep(Outages *outages, const Error *error);
 
 /* When to ask a failing peer again. A few failures in a row may be the records' own doing; after
  * more it is left alone for a while, so that no run pays a time limit for each record. A zeroed
- * Backoff has seen no failure. Times are those of `calendar_elapsed_ms`. */
+ * Backoff has seen no failure. Times are those of `clock_elapsed_ms`. */
 typedef struct {
     unsigned failures; /* in a row */
     int64_t wasted_ms; /* on those */

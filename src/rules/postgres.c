@@ -1,6 +1,6 @@
 /* Tables on a PostgreSQL server. Every command goes through libpq's pipeline mode, without
  * blocking, and is a transaction of its own, so that one key's error spoils no other's answer. */
-#include "base/calendar.h"
+#include "base/clock.h"
 #include "base/memory.h"
 #include "io/deadline.h"
 #include "rules/database.h"
@@ -110,7 +110,7 @@ static bool end_command(Postgres *postgres, int sent, Error *error) {
 /* The result of the oldest command, which may be an error. NULL if the connection has failed. */
 static PGresult *receive(Postgres *postgres, Error *error) {
     const Libpq *pq = &postgres->pq;
-    int64_t deadline_ms = calendar_elapsed_ms() + postgres->base.database->timeout_ms;
+    int64_t deadline_ms = clock_elapsed_ms() + postgres->base.database->timeout_ms;
     PGresult *first = NULL;
     while (await_result(postgres, deadline_ms, error)) {
         PGresult *result = pq->getResult(postgres->handle);
@@ -234,6 +234,7 @@ static DatabaseState open_postgres(Connection *connection, Error *error) {
     static DatabaseState (*const steps[])(Postgres *, Error *) = {start_session, describe_query,
                                                                   prepare_query, try_query};
     Postgres *postgres = (Postgres *)connection;
+    postgres->grace.cancel = connection->database->cancel;
     if (!libpq_load(&postgres->pq, error) ||
         !check_address(&postgres->pq, connection->database->address, error))
         return DATABASE_WRONG;

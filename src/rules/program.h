@@ -32,6 +32,7 @@ typedef struct {
 
 struct Rules {
     Arena arena;
+    Log log;
     JsonDocument document;
     FileList files;
     Outages *outages;
@@ -44,7 +45,7 @@ struct Rules {
     bool prefers_batches;
 };
 
-/* Warns on stderr. `schema` may be NULL. */
+/* `schema` may be NULL. */
 void rules_lint(const Rules *rules, const Schema *schema);
 
 #endif

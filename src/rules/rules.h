@@ -3,7 +3,8 @@
 #define JLSIFT_RULES_RULES_H
 
 #include "base/calendar.h"
-#include "io/file.h"
+#include "base/cancel.h"
+#include "io/path.h"
 #include "record/judgement.h"
 #include "schema/schema.h"
 
@@ -12,13 +13,15 @@ typedef struct Rules Rules;
 /* What the rest of the contract offers to a rules file. */
 typedef struct {
     const char *path;
+    Text text;            /* if present, stands for what the file holds */
+    const Cancel *cancel; /* cuts waits for databases and commands short; or NULL */
     const Schema *schema; /* or NULL */
     bool has_requests;    /* without them, a rule that uses `request` is a mistake */
     bool only_examples;   /* no input is read, so the request of a rule's examples will do */
 } RulesOptions;
 
-/* Warnings about the file go to stderr. */
-Rules *rules_load(const RulesOptions *options, Error *error);
+/* Borrows the token, and the context of `log`. */
+Rules *rules_load(const RulesOptions *options, const Log *log, Error *error);
 
 /* Also ends the commands that were started. */
 void rules_free(Rules *rules);
@@ -42,7 +45,7 @@ bool rules_name_member(const Rules *rules, Text name);
  * every element. */
 Text *rules_overwritten_members(const Rules *rules, size_t *count, Arena *arena);
 
-/* Runs the examples, and describes on stderr each that fails. */
+/* Runs the examples, and logs each that fails. */
 typedef struct {
     size_t passed, failed;
     bool outage;

@@ -2,10 +2,12 @@
 #ifndef JLSIFT_RULES_SPEC_H
 #define JLSIFT_RULES_SPEC_H
 
+#include "base/cancel.h"
 #include "json/tape.h"
 
 typedef struct {
     const char *path;
+    const Cancel *cancel;
     Arena *arena;       /* of the compiled rules */
     const Json *blamed; /* where the mistake in `error` stands */
     Error *error;

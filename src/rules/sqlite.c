@@ -2,7 +2,7 @@
 #include <sqlite3.h>
 #include <sys/stat.h>
 
-#include "base/calendar.h"
+#include "base/clock.h"
 #include "base/memory.h"
 #include "rules/database.h"
 #include "json/number.h"
@@ -19,11 +19,11 @@ typedef struct {
 
 static int is_overdue(void *context) {
     const Sqlite *sqlite = context;
-    return calendar_elapsed_ms() > sqlite->deadline_ms;
+    return clock_elapsed_ms() > sqlite->deadline_ms;
 }
 
 static void start_clock(Sqlite *sqlite) {
-    sqlite->deadline_ms = calendar_elapsed_ms() + sqlite->base.database->timeout_ms;
+    sqlite->deadline_ms = clock_elapsed_ms() + sqlite->base.database->timeout_ms;
 }
 
 static DatabaseState explain(const Sqlite *sqlite, Error *error) {

@@ -1,7 +1,7 @@
 #include "rules/table.h"
 
 #include "expr/expr.h"
-#include "io/file.h"
+#include "io/path.h"
 
 enum { DEFAULT_TIMEOUT_MS = 5000, DEFAULT_CACHE_MS = 10000 };
 
@@ -99,7 +99,8 @@ static bool try_database(Table *table, Spec *spec, const Json *object, Outages *
 static bool load_database(Table *table, Spec *spec, const Json *object, Outages *outages) {
     Database *database = &table->database;
     const Json *server = json_get(object, "postgres");
-    *database = (Database){.driver = SQLITE_DRIVER, .timeout_ms = DEFAULT_TIMEOUT_MS};
+    *database = (Database){
+        .driver = SQLITE_DRIVER, .timeout_ms = DEFAULT_TIMEOUT_MS, .cancel = spec->cancel};
     table->cache_ms = DEFAULT_CACHE_MS;
     if (server)
         database->driver = POSTGRES_DRIVER;

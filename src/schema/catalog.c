@@ -1,5 +1,6 @@
 #include "schema/catalog.h"
 
+#include "io/file.h"
 #include "schema/meta.h"
 #include "schema/uri.h"
 #include "json/pointer.h"
@@ -57,7 +58,7 @@ static bool looks_like_yaml(Text text) {
 
 static Document *add_document(Catalog *catalog, const char *name, Text text, Error *error) {
     Document *document = ARENA_NEW(catalog->arena, Document);
-    if (json_document_parse(&document->json, name, text, catalog->arena, error))
+    if (json_document_parse(&document->json, name, text, catalog->log, catalog->arena, error))
         return *ARENA_PUSH(catalog->arena, catalog->documents, catalog->document_count) = document;
     if (looks_like_yaml(text))
         fail(error,
@@ -195,13 +196,16 @@ static Resource *index_document(Catalog *catalog, Document *document, Text uri, 
     return indexed ? resource : NULL;
 }
 
-Resource *catalog_open(Catalog *catalog, const char *path, Text uri, Dialect dialect,
+Resource *catalog_open(Catalog *catalog, const char *path, Text text, Text uri, Dialect dialect,
                        Error *error) {
     Text file = uri_of_file(path, catalog->arena);
     const MapEntry *known = map_find(&catalog->resources, file);
-    Resource *resource =
-        known ? known->value
-              : index_document(catalog, catalog_read(catalog, path, error), uri, dialect, error);
+    Resource *resource = known ? known->value : NULL;
+    if (!known) {
+        Document *document = text.data ? add_document(catalog, path, text, error)
+                                       : catalog_read(catalog, path, error);
+        resource = index_document(catalog, document, uri, dialect, error);
+    }
     if (resource) {
         put_first(&catalog->resources, file, resource);
         put_first(&catalog->resources, uri, resource);

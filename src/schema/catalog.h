@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/map.h"
-#include "io/file.h"
+#include "io/path.h"
 #include "schema/keyword.h"
 #include "json/document.h"
 
@@ -39,9 +39,10 @@ typedef struct {
     const char *folder;
 } RefMapping;
 
-/* Set `arena` and `draft_was_chosen`, leave the rest zero, and add the mirrors. */
+/* Set `arena`, `log` and `draft_was_chosen`, leave the rest zero, and add the mappings. */
 typedef struct {
-    Arena *arena; /* owns all but the maps and `key` */
+    Arena *arena;   /* owns all but the maps and `key` */
+    const Log *log; /* only while loading */
     RefMapping *mappings;
     size_t mapping_count;
     bool draft_was_chosen; /* by --draft, which then also stands in for a missing meta-schema */
@@ -70,8 +71,9 @@ const char *place_name(Place place, Arena *arena);
 Document *catalog_read(Catalog *catalog, const char *path, Error *error);
 
 /* The resource of a whole file, which is loaded if it is new. `uri` is the name that it was asked
- * for by, and `dialect` is for a file without `$schema`. */
-Resource *catalog_open(Catalog *catalog, const char *path, Text uri, Dialect dialect, Error *error);
+ * for by, and `dialect` is for a file without `$schema`. `text` is its contents, or absent. */
+Resource *catalog_open(Catalog *catalog, const char *path, Text text, Text uri, Dialect dialect,
+                       Error *error);
 
 /* The resource of one of the standard's meta-schemas. NULL, leaving `error` as it is, for any other
  * URI. `draft` is for the address that names none. */

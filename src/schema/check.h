@@ -23,9 +23,9 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const Json *root;
-    Findings *errors; /* NULL while only the outcome is wanted */
-    bool sampling;    /* `errors` is a list of the explainer's own, for one error */
-    uintptr_t stack_start;
+    Findings *errors;    /* NULL while only the outcome is wanted */
+    bool sampling;       /* `errors` is a list of the explainer's own, for one error */
+    uintptr_t stack_end; /* the stack grows down */
     Memo outcomes;
     Memo errors_given;
     Memo large_objects;
@@ -71,15 +71,12 @@ Outcome check_gives_up(SchemaChecker *checker, const Node *node, Keyword keyword
 /* The step for a value that is too deep. */
 Step check_cannot_descend;
 
-/* The rest of the checker's 3 MiB is for what it calls: comparing values, and matching. */
-enum { CHECK_STACK = 2 << 20 };
-
 static inline uintptr_t stack_position(void) {
     return (uintptr_t)__builtin_frame_address(0);
 }
 
 static inline bool check_is_too_deep(const SchemaChecker *checker) {
-    return checker->run.stack_start - stack_position() > CHECK_STACK;
+    return stack_position() < checker->run.stack_end;
 }
 
 /* check_scalar.c */

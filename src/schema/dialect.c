@@ -110,9 +110,9 @@ static bool read_vocabularies(const Json *listed, Dialect *dialect, Error *error
 /* A draft is never guessed, but --draft may name the one to use instead. */
 static bool do_without(Catalog *catalog, const Resource *resource, Text address, Error *error) {
     if (catalog->draft_was_chosen) {
-        diag_warn("%s: there is no meta-schema for %.*s, so it is read as draft %s",
-                  place_name(resource->root, catalog->arena), TEXT_ARG(address),
-                  draft_names[resource->dialect.draft]);
+        log_warn(catalog->log, "%s: there is no meta-schema for %.*s, so it is read as draft %s",
+                 place_name(resource->root, catalog->arena), TEXT_ARG(address),
+                 draft_names[resource->dialect.draft]);
         return true;
     }
     if (text_starts_with(without_scheme(address), TEXT("json-schema.org/draft")))

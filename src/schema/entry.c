@@ -94,14 +94,16 @@ static bool check_not_wrapper(Place entry, Arena *arena, Error *error) {
                 place_name(entry, arena), document->name, TEXT_ARG(pointer));
 }
 
-bool entry_find(Catalog *catalog, const char *location, Dialect dialect, Place *entry,
+bool entry_find(Catalog *catalog, const char *location, Text text, Dialect dialect, Place *entry,
                 Error *error) {
     UriParts parts = split_location(location, catalog->arena);
     const char *path = parts.address.data;
     if (text_find(parts.address, TEXT("://")) && access(path, F_OK) != 0)
         return fail(error, "%s: nothing is fetched; save the schema, and name its file", path);
+    if (text.data)
+        text = arena_copy(catalog->arena, text);
     const Resource *file =
-        catalog_open(catalog, path, uri_of_file(path, catalog->arena), dialect, error);
+        catalog_open(catalog, path, text, uri_of_file(path, catalog->arena), dialect, error);
     if (!file)
         return false;
     if (!catalog_follow(catalog, file, parts.fragment, entry, error))

@@ -6,7 +6,7 @@
 
 /* `location` is FILE or FILE#POINTER. What only wraps a schema, and so would accept every record,
  * is refused with the pointer to give. */
-bool entry_find(Catalog *catalog, const char *location, Dialect dialect, Place *entry,
+bool entry_find(Catalog *catalog, const char *location, Text text, Dialect dialect, Place *entry,
                 Error *error);
 
 #endif

@@ -68,7 +68,8 @@ static bool is_news(Compiler *compiler, Text topic) {
     if (given->count > MOST_WARNINGS || map_put(given, topic)->count++)
         return false;
     if (given->count > MOST_WARNINGS)
-        diag_warn("the schema has more warnings than these %d", MOST_WARNINGS);
+        log_warn(compiler->catalog->log, "the schema has more warnings than these %d",
+                 MOST_WARNINGS);
     return given->count <= MOST_WARNINGS;
 }
 
@@ -80,8 +81,8 @@ static void warn_unknown(Compiler *compiler, const Json *json, const char *kind,
     Text hint = TEXT("");
     if (nearest.data)
         hint = arena_printf(&compiler->scratch, "; did you mean \"%.*s\"?", TEXT_ARG(nearest));
-    diag_warn("%s: the unknown %s \"%.*s\" checks nothing%s", name_of(compiler, json), kind,
-              TEXT_ARG(json_text(json)), hint.data);
+    log_warn(compiler->catalog->log, "%s: the unknown %s \"%.*s\" checks nothing%s",
+             name_of(compiler, json), kind, TEXT_ARG(json_text(json)), hint.data);
 }
 
 static Text nearest_keyword(Text name) {
@@ -97,16 +98,18 @@ static void warn_nullable(Compiler *compiler, const Json *key) {
     Text remedy = TEXT("\"anyOf\": [..., {\"type\": \"null\"}]");
     if (type.data)
         remedy = arena_printf(&compiler->scratch, "\"type\": [\"%.*s\", \"null\"]", TEXT_ARG(type));
-    diag_warn("%s: \"nullable\" is OpenAPI 3.0's, and has no effect; to allow null, write %s",
-              name_of(compiler, key), remedy.data);
+    log_warn(compiler->catalog->log,
+             "%s: \"nullable\" is OpenAPI 3.0's, and has no effect; to allow null, write %s",
+             name_of(compiler, key), remedy.data);
 }
 
 static void warn_other_draft(Compiler *compiler, const Json *key, const KeywordInfo *keyword) {
     Draft draft = compiler->dialect.draft;
     bool is_early = draft < keyword->first;
-    diag_warn("%s: \"%s\" checks nothing in draft %s; it %s draft %s", name_of(compiler, key),
-              keyword->name.data, draft_names[draft], is_early ? "came with" : "was dropped in",
-              draft_names[is_early ? keyword->first : keyword->dropped_by]);
+    log_warn(compiler->catalog->log, "%s: \"%s\" checks nothing in draft %s; it %s draft %s",
+             name_of(compiler, key), keyword->name.data, draft_names[draft],
+             is_early ? "came with" : "was dropped in",
+             draft_names[is_early ? keyword->first : keyword->dropped_by]);
 }
 
 void lint_ignored_member(Compiler *compiler, const Json *key) {
@@ -130,27 +133,30 @@ void lint_hidden_keyword(Compiler *compiler, Keyword keyword) {
     if (!keyword_checks(keyword) || keyword == KEYWORD_TYPE || !is_news(compiler, TEXT("$ref")))
         return;
     const Json *value = keyword_value(compiler->unit->node->place.json, keyword);
-    diag_warn("%s: in draft %s a keyword beside \"$ref\" checks nothing; put the two in \"allOf\"",
-              name_of(compiler, value), draft_names[compiler->dialect.draft]);
+    log_warn(compiler->catalog->log,
+             "%s: in draft %s a keyword beside \"$ref\" checks nothing; put the two in \"allOf\"",
+             name_of(compiler, value), draft_names[compiler->dialect.draft]);
 }
 
 void lint_vacuous_keyword(Compiler *compiler, const Json *key) {
     Text name = json_text(key);
     if (is_news(compiler, name))
-        diag_warn("%s: \"%.*s\" cannot be %s, and is ignored", name_of(compiler, key),
-                  TEXT_ARG(name), compiler_quote(compiler, json_value_of(key)));
+        log_warn(compiler->catalog->log, "%s: \"%.*s\" cannot be %s, and is ignored",
+                 name_of(compiler, key), TEXT_ARG(name),
+                 compiler_quote(compiler, json_value_of(key)));
 }
 
 void lint_other_form(Compiler *compiler, const Json *json, const char *problem, Draft draft) {
     if (is_news(compiler, text_of(problem)))
-        diag_warn("%s: in draft %s %s; it is read as in draft %s", name_of(compiler, json),
-                  draft_names[compiler->dialect.draft], problem, draft_names[draft]);
+        log_warn(compiler->catalog->log, "%s: in draft %s %s; it is read as in draft %s",
+                 name_of(compiler, json), draft_names[compiler->dialect.draft], problem,
+                 draft_names[draft]);
 }
 
 void lint_capital_type(Compiler *compiler, const Json *name, const char *best) {
     if (is_news(compiler, TEXT("type")))
-        diag_warn("%s: a type's name is in lower case; it is read as \"%s\"",
-                  name_of(compiler, name), best);
+        log_warn(compiler->catalog->log, "%s: a type's name is in lower case; it is read as \"%s\"",
+                 name_of(compiler, name), best);
 }
 
 void lint_unknown_format(Compiler *compiler, const Json *name) {
@@ -170,7 +176,8 @@ void lint_idle_entry(Compiler *compiler) {
         return;
     const JsonDocument *document = &compiler->unit->node->place.document->json;
     Text example = pointer_of(document->root, held + 1, &compiler->scratch);
-    diag_warn("%s: this schema only holds definitions, and accepts everything; name one, as in "
-              "--schema '%s#%.*s'",
-              document->name, document->name, TEXT_ARG(example));
+    log_warn(compiler->catalog->log,
+             "%s: this schema only holds definitions, and accepts everything; name one, as in "
+             "--schema '%s#%.*s'",
+             document->name, document->name, TEXT_ARG(example));
 }

@@ -185,7 +185,7 @@ static const Resource *find_resource(Catalog *catalog, const Resource *from, Tex
     /* Seen from a URN, a relative address makes no useful URI. */
     if (!uri_folder(uri).length && !uri_has_scheme(address))
         uri = uri_of_file(path, catalog->arena);
-    return catalog_open(catalog, path, uri.length ? uri : address, from->dialect, error);
+    return catalog_open(catalog, path, NO_TEXT, uri.length ? uri : address, from->dialect, error);
 }
 
 bool catalog_resolve(Catalog *catalog, Place reference, Place *target, Error *error) {

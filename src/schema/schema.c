@@ -3,11 +3,10 @@
  *   entry, catalog, dialect, reference, uri   find the files, and the places that references name
  *   meta                                      the standard's own schemas, which need no file
  *   keyword, compile*, lint, link, tag        turn them into a graph of nodes (node.h)
- *   check*, filter, marks, memo            walk a tape with it
+ *   check*, branch_filter, marks, memo        walk a tape with it
  *   names, values                             the sets that it looks keys and choices up in
- *   format*, pattern*                         what a string must look like
- *   explain*, meant                           word the errors
- *   walk*, strict, unquote                  --strict, and the `numbers` repair
+ *   explain*, best_branch                     word the errors
+ *   walk*, strict, unquote                    --strict, and the `numbers` repair
  *   bundle                                    the schema as text */
 #include "schema/schema.h"
 
@@ -21,6 +20,8 @@
 #include "json/pointer.h"
 #include "json/write.h"
 
+enum { DEFAULT_STACK_BUDGET = 2 << 20 };
+
 struct Schema {
     Arena arena;
     Catalog catalog;
@@ -28,6 +29,7 @@ struct Schema {
     Graph graph;
     bool strict;
     bool with_formats;
+    size_t stack_budget;
 };
 
 static bool read_draft(const char *name, Dialect *dialect, Error *error) {
@@ -46,13 +48,15 @@ static bool load(Schema *schema, const SchemaOptions *options, Error *error) {
     catalog->draft_was_chosen = options->draft;
     Dialect dialect = {0};
     return read_draft(options->draft, &dialect, error) &&
-           entry_find(catalog, options->location, dialect, &schema->entry, error) &&
+           entry_find(catalog, options->location, options->text, dialect, &schema->entry, error) &&
            graph_compile(&schema->graph, catalog, schema->entry, schema->with_formats, error);
 }
 
-Schema *schema_load(const SchemaOptions *options, Error *error) {
+Schema *schema_load(const SchemaOptions *options, const Log *log, Error *error) {
     Schema *schema = NEW(Schema);
     schema->catalog.arena = &schema->arena;
+    schema->catalog.log = log;
+    schema->stack_budget = options->stack_budget ? options->stack_budget : DEFAULT_STACK_BUDGET;
     schema->strict = options->strict;
     schema->with_formats = !options->no_formats;
     bool loaded = load(schema, options, error);
@@ -118,8 +122,10 @@ void schema_checker_free(SchemaChecker *checker) {
 }
 
 static void start_run(SchemaChecker *checker, const Json *value, Findings *errors, Arena *arena) {
-    checker->run = (CheckRun){
-        .arena = arena, .root = value, .errors = errors, .stack_start = stack_position()};
+    checker->run = (CheckRun){.arena = arena,
+                              .root = value,
+                              .errors = errors,
+                              .stack_end = stack_position() - checker->schema->stack_budget};
 }
 
 bool schema_check(SchemaChecker *checker, Judgement *judgement, Arena *arena) {

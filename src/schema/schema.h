@@ -2,22 +2,24 @@
 #ifndef JLSIFT_SCHEMA_SCHEMA_H
 #define JLSIFT_SCHEMA_SCHEMA_H
 
-#include "io/file.h"
+#include "io/path.h"
 #include "record/judgement.h"
 
 typedef struct {
     const char *location; /* FILE or FILE#POINTER */
-    const char *draft;    /* as --draft spells it, or NULL for the default */
-    const char **refs;    /* each URI=DIR */
+    Text text; /* if present, stands for what FILE holds; references lead on from its folder */
+    const char *draft; /* as --draft spells it, or NULL for the default */
+    const char **refs; /* each URI=DIR */
     size_t ref_count;
     bool no_formats;
     bool strict;
+    size_t stack_budget; /* for nested checks, past which a value is undecided; 0 for 2 MiB */
 } SchemaOptions;
 
 typedef struct Schema Schema;
 
-/* Warnings about the schema go to stderr. */
-Schema *schema_load(const SchemaOptions *options, Error *error);
+/* Copies what it needs of `options`. */
+Schema *schema_load(const SchemaOptions *options, const Log *log, Error *error);
 void schema_free(Schema *schema);
 
 /* The files that it was read from. */
@@ -35,7 +37,8 @@ JsonTypes schema_root_types(const Schema *schema);
 /* Whether some `properties` or `required` names this member. */
 bool schema_names_member(const Schema *schema, Text name);
 
-/* What changes while checking. One for each thread; it needs 3 MiB of that thread's stack. */
+/* What changes while checking. One for each thread; beyond `stack_budget`, it may use 1 MiB of
+ * stack to compare values and match patterns. */
 typedef struct SchemaChecker SchemaChecker;
 
 SchemaChecker *schema_checker_new(const Schema *schema);

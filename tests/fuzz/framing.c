@@ -27,7 +27,7 @@ static void check_line(Text text, Arena *arena) {
 }
 
 static void fuzz(Text input, Arena *arena) {
-    Input *file = input_open(file_of(input, arena));
+    Input *file = input_open(file_of(input, arena), NULL);
     Framer *framer = framer_new(file, MAX_LINE, (LongLineSink){0});
     bool is_plain = !text_starts_with(input, TEXT("\x1F\x8B"));
     Text rest = input;

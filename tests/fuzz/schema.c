@@ -16,7 +16,7 @@ static void fuzz(Text input, Arena *arena) {
     SchemaOptions options = {.strict = input.length % 2};
     options.location = file_of(take_line(&input), arena);
     Error error;
-    Schema *schema = schema_load(&options, &error);
+    Schema *schema = schema_load(&options, &(Log){0}, &error);
     if (!schema)
         return;
     assert(schema_text(schema, arena).length);

@@ -4,8 +4,7 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 
-#include "base/calendar.h"
-#include "base/signals.h"
+#include "base/clock.h"
 #include "io/coprocess.h"
 
 enum { LONGEST_LINE = 1000, PATIENCE_MS = 20000 };
@@ -20,7 +19,7 @@ static Coprocess *start_script(const char *script) {
 }
 
 static CoprocessResult receive(Coprocess *coprocess, Text *line, Error *error) {
-    return coprocess_receive(coprocess, calendar_elapsed_ms() + PATIENCE_MS, line, error);
+    return coprocess_receive(coprocess, clock_elapsed_ms() + PATIENCE_MS, line, error);
 }
 
 static void more_in_flight_than_the_pipes_hold(void **state) {
@@ -98,7 +97,5 @@ int main(void) {
         cmocka_unit_test(lines_before_a_failure_still_count),
         cmocka_unit_test(a_stubborn_command_is_killed_and_reaped),
     };
-    Error error;
-    signals_let_writes_fail();
-    return signals_catch(&error) ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_FAILURE;
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,87 @@
+#include "io/path.h"
+
+#include <limits.h>
+#include <unistd.h>
+
+enum { MOST_LINKS = 40 }; /* as many as Linux follows */
+
+bool file_status(const char *path, int standard, struct stat *status) {
+    return (file_is_standard(path) ? fstat(standard, status) : stat(path, status)) == 0;
+}
+
+const char *file_beside(const char *neighbour, Text path, Arena *arena) {
+    const char *slash = strrchr(neighbour, '/');
+    int folder = slash && !text_starts_with(path, TEXT("/")) ? (int)(slash + 1 - neighbour) : 0;
+    return arena_printf(arena, "%.*s%.*s", folder, neighbour, TEXT_ARG(path)).data;
+}
+
+const char *output_shown_name(const char *path) {
+    return file_is_standard(path) ? "standard output" : path;
+}
+
+bool file_is_same(const struct stat *a, const struct stat *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+bool output_check_not_input(const char *path, const FileList *inputs, Error *error) {
+    struct stat output, input;
+    bool exists = file_status(path, STDOUT_FILENO, &output);
+    if (exists && !S_ISREG(output.st_mode))
+        return true;
+    for (size_t i = 0; i < inputs->count; i++) {
+        const char *name = inputs->paths[i];
+        if (exists ? file_status(name, STDIN_FILENO, &input) && file_is_same(&output, &input)
+                   : output_same_file(path, name))
+            return fail(error, "%s is also an input (%s); write to another file",
+                        output_shown_name(path), file_is_standard(name) ? "standard input" : name);
+    }
+    return true;
+}
+
+static const char *last_part(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+/* The name under which opening `path` would create a file: a link may lead to none as yet. */
+static const char *follow_links(const char *path, Arena *arena) {
+    char target[PATH_MAX];
+    ssize_t length;
+    for (int i = 0; i < MOST_LINKS && (length = readlink(path, target, sizeof target)) > 0; i++)
+        path = file_beside(path, (Text){target, (size_t)length}, arena);
+    return path;
+}
+
+bool output_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    if (file_status(a, STDOUT_FILENO, &first))
+        return file_status(b, STDOUT_FILENO, &second) && file_is_same(&first, &second);
+    Arena arena = {0};
+    a = follow_links(a, &arena);
+    b = follow_links(b, &arena);
+    bool same = strcmp(last_part(a), last_part(b)) == 0 &&
+                stat(file_beside(a, TEXT("."), &arena), &first) == 0 &&
+                stat(file_beside(b, TEXT("."), &arena), &second) == 0 &&
+                file_is_same(&first, &second);
+    arena_free(&arena);
+    return same;
+}
+
+int output_standard_descriptor(const char *path) {
+    if (file_is_standard(path))
+        return STDOUT_FILENO;
+    struct stat named, standard;
+    if (!text_starts_with(text_of(path), TEXT("/dev/")) || stat(path, &named) != 0 ||
+        S_ISCHR(named.st_mode))
+        return -1;
+    for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fstat(descriptor, &standard) == 0 && file_is_same(&named, &standard))
+            return descriptor;
+    return -1;
+}
+
+bool output_is_plain_file(const char *path) {
+    struct stat status;
+    return output_standard_descriptor(path) < 0 &&
+           (stat(path, &status) != 0 || S_ISREG(status.st_mode));
+}
