@@ -49,7 +49,7 @@ uninstall-local:
 
 check_PROGRAMS = \
 	tests/unit/base tests/unit/cell tests/unit/coprocess tests/unit/format tests/unit/guard \
-	tests/unit/number tests/unit/outage tests/unit/parse tests/unit/pattern \
+	tests/unit/judge tests/unit/number tests/unit/outage tests/unit/parse tests/unit/pattern \
 	tests/unit/pattern_property tests/unit/repair
 LDADD = libjlsift.a $(CONTRACT_LIBS) $(CORE_LIBS) $(CMOCKA_LIBS)
 
@@ -192,9 +192,9 @@ libjlsift_a_SOURCES += \
 	src/judge/request_tracker.h
 
 libjlsift_a_SOURCES += \
-	src/payload/answer.c src/payload/answer.h src/payload/causes.h src/payload/decode.c \
-	src/payload/decode.h src/payload/fault.c src/payload/fault.h src/payload/payload.c \
-	src/payload/payload.h src/payload/repetition.c src/payload/repetition.h
+	src/payload/answer.c src/payload/answer.h src/payload/decode.c src/payload/decode.h \
+	src/payload/payload.c src/payload/payload.h src/payload/repetition.c \
+	src/payload/repetition.h
 
 libjlsift_a_SOURCES += \
 	src/repair/candidate.c src/repair/candidate.h src/repair/fragment.c \
@@ -261,6 +261,7 @@ libjlsift_a_SOURCES += \
 	src/record/key.c src/record/key.h src/record/key_set.c src/record/labels.c \
 	src/record/labels.h src/record/reader.c src/record/reader.h src/record/record.c \
 	src/record/record.h src/record/record_read.c src/record/redact.c src/record/redact.h \
+	src/record/retries.c src/record/retries.h src/record/stored.c src/record/stored.h \
 	src/record/summary.c src/record/summary.h src/record/summary_format.c
 
 libjlsift_a_SOURCES += \
@@ -282,10 +283,11 @@ libjlsift_a_SOURCES += \
 libjlsift_a_SOURCES += \
 	src/base/arena.c src/base/arena.h src/base/base64.c src/base/base64.h src/base/buffer.c \
 	src/base/buffer.h src/base/calendar.c src/base/calendar.h src/base/cancel.c \
-	src/base/cancel.h src/base/clock.c src/base/clock.h src/base/diag.c src/base/diag.h \
-	src/base/map.c src/base/map.h src/base/memory.c src/base/memory.h src/base/signals.c \
-	src/base/signals.h src/base/suggest.c src/base/suggest.h src/base/terminal.c \
-	src/base/terminal.h src/base/text.c src/base/text.h src/base/text_list.h
+	src/base/cancel.h src/base/cause.c src/base/cause.h src/base/clock.c src/base/clock.h \
+	src/base/diag.c src/base/diag.h src/base/map.c src/base/map.h src/base/memory.c \
+	src/base/memory.h src/base/signals.c src/base/signals.h src/base/suggest.c \
+	src/base/suggest.h src/base/terminal.c src/base/terminal.h src/base/text.c \
+	src/base/text.h src/base/text_list.h
 
 if HAVE_CURL
 libjlsift_a_SOURCES += src/retry/endpoint.c

@@ -41,8 +41,7 @@ static bool set_timeout(const OptionUse *use, Error *error) {
 }
 
 static bool set_keep(const OptionUse *use, Error *error) {
-    PointerList *kept = use->field;
-    *ARENA_PUSH(use->arena, kept->pointers, kept->count) = text_of(use->argument);
+    text_list_add(use->field, text_of(use->argument), use->arena);
     return pointer_check(text_of(use->argument), error);
 }
 

@@ -58,23 +58,19 @@ static void add_count(RunRecord *answer, const char *key, uint64_t count, Arena 
     add_own_label(answer, key, JSON_NUMBER, arena_printf(arena, "%" PRIu64, count), arena);
 }
 
-static void add_retries(RunRecord *answer, const Json *retries, Arena *arena) {
+static void add_retries(RunRecord *answer, const Retries *retries, Arena *arena) {
     uint64_t latency = 0, tokens = 0;
-    JSON_EACH_ELEMENT (retry, retries) {
-        uint64_t milliseconds = 0;
-        json_count(json_get(retry, "latency_ms"), &milliseconds);
-        Usage usage = usage_read(json_get(retry, "usage"));
-        latency += milliseconds;
-        tokens += usage.input_tokens + usage.output_tokens;
+    for (const Retry *retry = retries->items; retry < retries->items + retries->count; retry++) {
+        latency += retry->latency_ms > 0 ? (uint64_t)retry->latency_ms : 0;
+        tokens += retry->judgement.usage.input_tokens + retry->judgement.usage.output_tokens;
     }
-    add_count(answer, "retries", retries->length, arena);
+    add_count(answer, "retries", retries->count, arena);
     add_count(answer, "retry_latency_ms", latency, arena);
     if (tokens)
         add_count(answer, "retry_tokens", tokens, arena);
 }
 
-static void add_labels(RunRecord *answer, const RecordItem *item, JsonParser *parser,
-                       Arena *arena) {
+static void add_labels(RunRecord *answer, const RecordItem *item, Arena *arena) {
     const Record *record = &item->record;
     const Usage *usage = &record->judgement.usage;
     for (size_t i = 0; i < record->labels.count; i++)
@@ -85,13 +81,11 @@ static void add_labels(RunRecord *answer, const RecordItem *item, JsonParser *pa
         add_count(answer, "input_tokens", usage->input_tokens, arena);
     if (usage->has_output)
         add_count(answer, "output_tokens", usage->output_tokens, arena);
-    const Json *retries =
-        record->retries.data ? json_parse(parser, record->retries, item->arena).value : NULL;
-    if (retries)
-        add_retries(answer, retries, arena);
+    if (record->retries.count)
+        add_retries(answer, &record->retries, arena);
 }
 
-static RunRecord answer_of(const RecordItem *item, JsonParser *parser, Arena *arena) {
+static RunRecord answer_of(const RecordItem *item, Arena *arena) {
     const Judgement *judgement = &item->record.judgement;
     bool has_id = judgement->id && !json_is(judgement->id, JSON_NULL);
     RunRecord answer = {
@@ -109,19 +103,17 @@ static RunRecord answer_of(const RecordItem *item, JsonParser *parser, Arena *ar
     add_faults(&answer, FAULT_SCHEMA, &judgement->errors, STAGE_SCHEMA, item->arena, arena);
     add_faults(&answer, FAULT_RULE, &judgement->errors, STAGE_RULES, item->arena, arena);
     add_faults(&answer, FAULT_WARNING, &judgement->warnings, STAGE_RULES, item->arena, arena);
-    add_labels(&answer, item, parser, arena);
+    add_labels(&answer, item, arena);
     return answer;
 }
 
 bool answers_read(RunRecords *answers, const FileList *files, Arena *arena, Error *error) {
     *answers = (RunRecords){0};
-    JsonParser *parser = json_parser_new(RECORD_DEEPEST);
     RecordReader *reading = record_reader_open(files, SKIP_REPEATS);
     for (const RecordItem *item; (item = record_reader_next(reading));)
-        if (item->kind == ITEM_RECORD)
-            *ARENA_PUSH(arena, answers->items, answers->count) = answer_of(item, parser, arena);
+        if (item->kind == STORED_RECORD)
+            *ARENA_PUSH(arena, answers->items, answers->count) = answer_of(item, arena);
     answers->reading = record_reader_close(reading);
-    json_parser_free(parser);
     return answers->count || answers->reading.torn + answers->reading.summaries == 0 ||
            fail(error, "no line is a record; score what jlsift --all writes");
 }

@@ -36,7 +36,7 @@ static void add_below(Classes *classes, Text pointer, bool normalize, const Json
                       const Json *got, Arena *scratch) {
     Text token;
     while (pointer_next_token(&pointer, &token)) {
-        if (text_is(token, "*")) {
+        if (pointer_is_wildcard(token)) {
             for (ElementPair pair = elements_first(expected, got); pair.expected || pair.got;
                  elements_next(&pair))
                 add_below(classes, pointer, normalize, pair.expected, pair.got, scratch);

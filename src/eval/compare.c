@@ -78,20 +78,11 @@ void member_scores_free(MemberScores *members) {
     arena_free(&members->arena);
 }
 
-static bool is_named_by(Text path, Text pointer) {
-    Text step, wanted;
-    while (pointer_next_token(&pointer, &wanted))
-        if (!pointer_next_token(&path, &step) ||
-            !(text_is(wanted, "*") || text_equal(wanted, step)))
-            return false;
-    return true;
-}
-
 static bool is_ignored(const CompareWalk *walk) {
     bool ignored = false;
     for (size_t i = 0; i < walk->comparison->ignored.count; i++) {
         Text pointer = walk->comparison->ignored.items[i];
-        if (!is_named_by(buffer_text(&walk->path), pointer))
+        if (!pointer_matches(buffer_text(&walk->path), pointer, true))
             continue;
         ignored = true;
         if (walk->members)

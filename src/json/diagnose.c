@@ -3,8 +3,8 @@
 #define PRETTY_PRINTED "`jq -c .` puts a document on one line, and `jq -c '.[]'` each element"
 #define FROM_UTF16 "convert the file, as with `iconv -f UTF-16 -t UTF-8`"
 
-static JsonFault syntax(const char *rule, const char *message, size_t at) {
-    return (JsonFault){JSON_SYNTAX, rule, message, at};
+static JsonFault syntax(Cause cause, const char *message, size_t at) {
+    return (JsonFault){JSON_SYNTAX, cause, message, at};
 }
 
 /* Space past the end, which no cause looks for. */
@@ -41,10 +41,10 @@ static bool starts_as_utf16(Text text) {
 
 static JsonFault nul_bytes(Text text, size_t at) {
     if (starts_as_utf16(text))
-        return syntax("nul-bytes", "every other byte is NUL, as in UTF-16; " FROM_UTF16, at);
+        return syntax(CAUSE_NUL_BYTES, "every other byte is NUL, as in UTF-16; " FROM_UTF16, at);
     if (text.length == 1)
-        return syntax("nul-bytes", "a lone NUL byte, as UTF-16 has after a line's end", at);
-    return syntax("nul-bytes", "NUL bytes, as a crash or a power loss leaves in a file", at);
+        return syntax(CAUSE_NUL_BYTES, "a lone NUL byte, as UTF-16 has after a line's end", at);
+    return syntax(CAUSE_NUL_BYTES, "NUL bytes, as a crash or a power loss leaves in a file", at);
 }
 
 static const char *control_code_message(char code) {
@@ -66,20 +66,22 @@ static bool find_foreign_token(Text text, size_t at, JsonFault *fault) {
     if (c == '\0')
         *fault = nul_bytes(text, at);
     else if ((unsigned char)c < ' ')
-        *fault = syntax("control-code", control_code_message(c), at);
+        *fault = syntax(CAUSE_CONTROL_CODE, control_code_message(c), at);
     else if (stands_at(text, at, "```"))
-        *fault = syntax("fence", "a Markdown code fence is not JSON", at);
+        *fault = syntax(CAUSE_FENCE, "a Markdown code fence is not JSON", at);
     else if (stands_at(text, at, "//") || stands_at(text, at, "/*") || stands_at(text, at, "# "))
-        *fault = syntax("comments", "JSON has no comments", at);
+        *fault = syntax(CAUSE_COMMENTS, "JSON has no comments", at);
     else if (stands_at(text, at, "<think>") || stands_at(text, at, "</think>"))
-        *fault = syntax("reasoning", "a model's reasoning is not JSON", at);
+        *fault = syntax(CAUSE_REASONING, "a model's reasoning is not JSON", at);
     else if (stands_at(text, at, "\xE2\x80\x9C") || stands_at(text, at, "\xE2\x80\x9D") ||
              stands_at(text, at, "\xE2\x80\x98"))
-        *fault = syntax("curly-quotes", "a curly quote stands where JSON needs a straight one", at);
+        *fault =
+            syntax(CAUSE_CURLY_QUOTES, "a curly quote stands where JSON needs a straight one", at);
     else if (stands_at(text, at, "\xC2\xA0") || stands_at(text, at, "\xEF\xBB\xBF"))
-        *fault = syntax("invisible", "a no-break space or byte-order mark is not white space", at);
+        *fault =
+            syntax(CAUSE_INVISIBLE, "a no-break space or byte-order mark is not white space", at);
     else if (stands_at(text, at, "\xE2\x80\x8B"))
-        *fault = syntax("invisible", "a zero-width space is not white space", at);
+        *fault = syntax(CAUSE_INVISIBLE, "a zero-width space is not white space", at);
     else
         return false;
     return true;
@@ -91,7 +93,7 @@ static JsonFault bad_string(Text text, size_t at) {
         if (text.data[at] == '\0')
             return nul_bytes(text, at);
         if ((unsigned char)text.data[at] < ' ')
-            return syntax("control-chars",
+            return syntax(CAUSE_CONTROL_CHARS,
                           "a string holds a raw line break, tab or other control code", at);
         if (text.data[at] != '\\')
             continue;
@@ -103,23 +105,26 @@ static JsonFault bad_string(Text text, size_t at) {
             break;
         at++;
     }
-    return syntax("invalid-escape", "a backslash starts no JSON escape; a plain one is \\\\", at);
+    return syntax(CAUSE_INVALID_ESCAPE, "a backslash starts no JSON escape; a plain one is \\\\",
+                  at);
 }
 
 static JsonFault single_quotes(size_t at) {
-    return syntax("single-quotes", "JSON strings take double quotes, not single ones", at);
+    return syntax(CAUSE_SINGLE_QUOTES, "JSON strings take double quotes, not single ones", at);
 }
 
 static JsonFault bad_number(size_t at) {
-    return syntax("number", "a number is not written as JSON writes them: -0.5, 12, 1e3", at);
+    return syntax(CAUSE_NUMBER, "a number is not written as JSON writes them: -0.5, 12, 1e3", at);
 }
 
 static JsonFault glued_records(size_t at) {
-    return syntax("glued-records", "a record seems to be cut off here, with the next glued on", at);
+    return syntax(CAUSE_GLUED_RECORDS, "a record seems to be cut off here, with the next glued on",
+                  at);
 }
 
 static JsonFault pretty_printed(size_t at) {
-    return syntax("fragment", "this is a piece of a pretty-printed document; " PRETTY_PRINTED, at);
+    return syntax(CAUSE_FRAGMENT, "this is a piece of a pretty-printed document; " PRETTY_PRINTED,
+                  at);
 }
 
 /* Such as `[INFO] started`, or `[2026-05-14 09:30] started`, which only start as an array does. */
@@ -139,12 +144,13 @@ static JsonFault stray_text(Text text, size_t at) {
     if (byte_at(text, at) == '}' || byte_at(text, at) == ']')
         return pretty_printed(at);
     if (text_find(text, TEXT("```")))
-        return syntax("fence", "prose and a Markdown code fence are not JSON", at);
+        return syntax(CAUSE_FENCE, "prose and a Markdown code fence are not JSON", at);
     if (byte_at(text, at) == '<')
-        return syntax("prose", "this is markup, such as an HTML error page, not JSON", at);
+        return syntax(CAUSE_PROSE, "this is markup, such as an HTML error page, not JSON", at);
     if (text_find(text, TEXT("{\"")) && text_ends_with(text_trim(text), TEXT("}")))
-        return syntax("prose", "plain text, such as a log's prefix, stands before the JSON", at);
-    return syntax("prose", "it starts with plain text, not with JSON", at);
+        return syntax(CAUSE_PROSE, "plain text, such as a log's prefix, stands before the JSON",
+                      at);
+    return syntax(CAUSE_PROSE, "it starts with plain text, not with JSON", at);
 }
 
 static JsonFault bad_value(Text text, size_t at, bool at_root) {
@@ -157,17 +163,17 @@ static JsonFault bad_value(Text text, size_t at, bool at_root) {
     if (at_root)
         return stray_text(text, at);
     if (is_non_finite(text, at))
-        return syntax("non-finite", "JSON has no NaN or Infinity", at);
+        return syntax(CAUSE_NON_FINITE, "JSON has no NaN or Infinity", at);
     if (text_index(word_at(text, at), python_literals, COUNT_OF(python_literals)) >= 0)
-        return syntax("python-literals", "True, False and None are true, false and null in JSON",
-                      at);
+        return syntax(CAUSE_PYTHON_LITERALS,
+                      "True, False and None are true, false and null in JSON", at);
     if (stands_at(text, at, "..."))
-        return syntax("missing-value", "an ellipsis stands in place of a value", at);
+        return syntax(CAUSE_MISSING_VALUE, "an ellipsis stands in place of a value", at);
     if (is_digit(c) || c == '-' || c == '+' || c == '.')
         return bad_number(at);
     if (is_word_byte(c))
-        return syntax("bare-word", "a word without quotes stands where a value is due", at);
-    return syntax("missing-value", "a value is missing", at);
+        return syntax(CAUSE_BARE_WORD, "a word without quotes stands where a value is due", at);
+    return syntax(CAUSE_MISSING_VALUE, "a value is missing", at);
 }
 
 static JsonFault bad_key(Text text, size_t at) {
@@ -177,13 +183,13 @@ static JsonFault bad_key(Text text, size_t at) {
     if (c == '\'')
         return single_quotes(at);
     if (is_word_byte(c))
-        return syntax("bare-keys", "a key needs double quotes", at);
+        return syntax(CAUSE_BARE_KEYS, "a key needs double quotes", at);
     if (stands_at(text, at, "{\""))
         return glued_records(at);
     if (stands_at(text, at, "\\\""))
-        return syntax("missing-key",
+        return syntax(CAUSE_MISSING_KEY,
                       "the quotes are escaped, as if the JSON were still inside a string", at);
-    return syntax("missing-key", "a key in double quotes is due", at);
+    return syntax(CAUSE_MISSING_KEY, "a key in double quotes is due", at);
 }
 
 /* After a whole value at the root. */
@@ -194,20 +200,22 @@ static JsonFault trailing_data(Text text, size_t end, size_t at) {
     if (c == ':' && text.data[start] == '"')
         return pretty_printed(start);
     if (c == ',' && text_skip_space(text, at + 1) == text.length)
-        return syntax("trailing-data",
+        return syntax(CAUSE_TRAILING_DATA,
                       "a comma follows the record, as in a large array; " PRETTY_PRINTED, at);
     if (!is_container)
         return is_digit(c) && at == end ? bad_number(start) : stray_text(text, start);
     if (c == '}' || c == ']')
-        return syntax("trailing-data", "a closing bracket is left over after the JSON value", at);
+        return syntax(CAUSE_TRAILING_DATA, "a closing bracket is left over after the JSON value",
+                      at);
     if (c == ',')
         c = byte_at(text, text_skip_space(text, at + 1));
     if (c != '{' && c != '[')
-        return syntax("trailing-data", "more text follows the JSON value", at);
+        return syntax(CAUSE_TRAILING_DATA, "more text follows the JSON value", at);
     Text gap = text_slice(text, end, at);
     if (text_find(gap, TEXT("\r")) && !text_find(gap, TEXT("\n")))
-        return syntax("cr-line-ends", "lines end in CR alone; tr '\\r' '\\n' converts them", end);
-    return syntax("trailing-data", "a second record follows the first on the same line", at);
+        return syntax(CAUSE_CR_LINE_ENDS, "lines end in CR alone; tr '\\r' '\\n' converts them",
+                      end);
+    return syntax(CAUSE_TRAILING_DATA, "a second record follows the first on the same line", at);
 }
 
 /* After a key or a value within a container, where neither its separator nor its closer stands. */
@@ -220,15 +228,16 @@ static JsonFault no_separator(Text text, ErrorPosition position, size_t at) {
     if (stands_at(text, at, "{\"") && position.closer == '}' && touches)
         return glued_records(at);
     if (position.last == AFTER_KEY)
-        return syntax("missing-colon", "a colon is missing after a key", at);
+        return syntax(CAUSE_MISSING_COLON, "a colon is missing after a key", at);
     if (c == '}' || c == ']')
-        return syntax("wrong-closer", "a closing bracket does not match the one that is open", at);
+        return syntax(CAUSE_WRONG_CLOSER, "a closing bracket does not match the one that is open",
+                      at);
     if (touches && is_digit(before) && (is_word_byte(c) || c == '.' || c == '-'))
         return bad_number(at);
     if (before == '"' && c != '"' && c != ':' && c != ';' && (touches || is_letter(c)))
-        return syntax("unescaped-quote", "a quote within a string needs a backslash",
+        return syntax(CAUSE_UNESCAPED_QUOTE, "a quote within a string needs a backslash",
                       position.end - 1);
-    return syntax("missing-comma", "a comma or a closing bracket is missing", at);
+    return syntax(CAUSE_MISSING_COMMA, "a comma or a closing bracket is missing", at);
 }
 
 JsonFault diagnose_syntax(Text text, ErrorPosition position) {
@@ -249,7 +258,7 @@ JsonFault diagnose_syntax(Text text, ErrorPosition position) {
         return position.closer ? no_separator(text, position, at)
                                : trailing_data(text, position.end, at);
     if (position.last == AFTER_VALUE && byte_at(text, at) == position.closer)
-        return syntax("trailing-comma", "a trailing comma stands before a closing bracket",
+        return syntax(CAUSE_TRAILING_COMMA, "a trailing comma stands before a closing bracket",
                       separator);
     if (position.closer == '}' && position.last != AFTER_KEY)
         return bad_key(text, at);
@@ -264,9 +273,11 @@ JsonFault diagnose_truncation(Text text, Cut cut) {
     else if (trimmed.length == 0)
         message = "the text holds no value";
     else if (text_is(trimmed, "{") || text_is(trimmed, "["))
-        message =
-            "the text ends at its opening bracket; if the input is pretty-printed, " PRETTY_PRINTED;
-    return (JsonFault){JSON_TRUNCATED, "cut-off", message, text.length};
+        return (JsonFault){
+            JSON_TRUNCATED, CAUSE_CUT_AT_OPENER,
+            "the text ends at its opening bracket; if the input is pretty-printed, " PRETTY_PRINTED,
+            text.length};
+    return (JsonFault){JSON_TRUNCATED, CAUSE_CUT_OFF, message, text.length};
 }
 
 JsonFault diagnose_encoding(Text text, size_t at) {
@@ -279,5 +290,5 @@ JsonFault diagnose_encoding(Text text, size_t at) {
         message = "every other byte is NUL, as in UTF-16; " FROM_UTF16;
     else if (stands_at(text, 0, "\x1F\x8B"))
         message = "gzip data starts here, as in a file compressed twice or joined to a plain one";
-    return (JsonFault){JSON_ENCODING, "not-utf8", message, at};
+    return (JsonFault){JSON_ENCODING, CAUSE_NOT_UTF8, message, at};
 }

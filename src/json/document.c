@@ -38,10 +38,10 @@ static void warn_of_repeated_keys(const JsonDocument *document, const Log *log, 
 
 static bool refuse(const JsonDocument *document, JsonFault fault, Error *error) {
     /* These two causes are worded for lines of records. */
-    if (strcmp(fault.rule, "max-depth") == 0)
+    if (fault.cause == CAUSE_MAX_DEPTH)
         return fail(error, "%s: it is nested more than %d levels deep", document->name,
                     JSON_DEFAULT_DEPTH);
-    if (strcmp(fault.rule, "trailing-data") == 0)
+    if (fault.cause == CAUSE_TRAILING_DATA)
         fault.message = "more text follows the JSON value, and the file must hold only one";
     LineColumn place = place_of(document->text, fault.at);
     return fail(error, "%s:%zu:%zu: not JSON: %s", document->name, place.line, place.column,
@@ -73,7 +73,7 @@ bool json_document_load(JsonDocument *document, const char *path, const Log *log
 }
 
 size_t json_document_line(const JsonDocument *document, const Json *node) {
-    if ((uintptr_t)node - (uintptr_t)document->root >= document->root->span * sizeof *node)
+    if (!json_holds(document->root, node))
         return 0;
     /* Only strings and numbers point into the text, so take the nearest one before. */
     for (;; node--) {

@@ -249,7 +249,7 @@ static JsonResult explain(JsonParser *parser, Text text, Cut cut) {
         ErrorPosition position = locate_error(text, max_depth_of(parser), &parser->scratch);
         result.fault =
             parser->too_deep
-                ? (JsonFault){JSON_LIMIT, "max-depth",
+                ? (JsonFault){JSON_LIMIT, CAUSE_MAX_DEPTH,
                               "it is nested deeper than the limit, --max-depth", position.end}
                 : diagnose_syntax(text, position);
     }
@@ -270,8 +270,8 @@ static JsonResult refuse_false_space(JsonParser *parser, Text text, size_t at, A
     JsonResult before = parse_screened(parser, text_slice(text, 0, at), arena);
     if (!before.value && before.fault.kind != JSON_TRUNCATED)
         return before;
-    return (JsonResult){
-        .fault = {JSON_SYNTAX, "control-chars", "it holds a raw form feed or vertical tab", at}};
+    return (JsonResult){.fault = {JSON_SYNTAX, CAUSE_CONTROL_CHARS,
+                                  "it holds a raw form feed or vertical tab", at}};
 }
 
 /* In a finished string of cut text. yajl decodes one to bytes that no tape may hold. */
@@ -289,7 +289,7 @@ static JsonResult parse_with_care(JsonParser *parser, Text text, Arena *arena) {
 
     JsonResult result = parse_screened(parser, text, arena);
     if (result.value && (at = screen_find_lone_surrogate(text)) < text.length)
-        return (JsonResult){.fault = {JSON_ENCODING, "lone-surrogate",
+        return (JsonResult){.fault = {JSON_ENCODING, CAUSE_LONE_SURROGATE,
                                       "a \\u escape is only half of a surrogate pair", at}};
     if (result.finished && holds_lone_surrogate(text))
         result.finished = NULL;
@@ -298,7 +298,7 @@ static JsonResult parse_with_care(JsonParser *parser, Text text, Arena *arena) {
 
 JsonResult json_parse(JsonParser *parser, Text text, Arena *arena) {
     if (text.length > JSON_LONGEST_TEXT)
-        return (JsonResult){.fault = {JSON_LIMIT, "max-line", "it is longer than 1000 MiB", 0}};
+        return (JsonResult){.fault = {JSON_LIMIT, CAUSE_MAX_LINE, "it is longer than 1000 MiB", 0}};
     Arena before = *arena;
     JsonResult result = screen_passes(text) ? parse_screened(parser, text, arena)
                                             : parse_with_care(parser, text, arena);

@@ -2,6 +2,7 @@
 #ifndef JLSIFT_JSON_PARSE_H
 #define JLSIFT_JSON_PARSE_H
 
+#include "base/cause.h"
 #include "json/tape.h"
 
 enum {
@@ -17,10 +18,10 @@ typedef enum {
     JSON_LIMIT,     /* too deep or too long */
 } JsonFaultKind;
 
-/* Why a text is not JSON. The strings are constants, and never quote the text. */
+/* Why a text is not JSON. The message is a constant, and never quotes the text. */
 typedef struct {
     JsonFaultKind kind;
-    const char *rule; /* the cause's name, such as "trailing-comma" */
+    Cause cause;
     const char *message;
     size_t at; /* a byte offset into the text */
 } JsonFault;

@@ -137,3 +137,11 @@ bool pointer_is_within(Text pointer, Text outer) {
     return text_starts_with(pointer, outer) &&
            (pointer.length == outer.length || pointer.data[outer.length] == '/');
 }
+
+bool pointer_matches(Text pointer, Text pattern, bool or_within) {
+    for (Text wanted, token; pointer_next_token(&pattern, &wanted);)
+        if (!pointer_next_token(&pointer, &token) ||
+            !(pointer_is_wildcard(wanted) || text_equal(wanted, token)))
+            return false;
+    return or_within || !pointer.length;
+}

@@ -48,6 +48,14 @@ Text pointer_along(PointerTrail *trail, const Json *root, const Json *node, Aren
 /* Appends the pointer with `*` for each token that is all digits. */
 void pointer_add_folded(Buffer *out, Text pointer);
 
+/* In a pattern, the token `*` stands for any one token. */
+static inline bool pointer_is_wildcard(Text token) {
+    return text_is(token, "*");
+}
+
+/* Whether `pointer` is one that the pattern names; or, with `or_within`, lies inside one. */
+bool pointer_matches(Text pointer, Text pattern, bool or_within);
+
 /* Whether `pointer` names `outer` or something inside it. */
 bool pointer_is_within(Text pointer, Text outer);
 

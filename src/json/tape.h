@@ -36,6 +36,11 @@ static inline const Json *json_next(const Json *value) {
     return value + value->span;
 }
 
+/* Whether `node`, which may be NULL or on another tape, is `value` or a part of it. */
+static inline bool json_holds(const Json *value, const Json *node) {
+    return (uintptr_t)node - (uintptr_t)value < value->span * sizeof *node;
+}
+
 #define JSON_EACH_ELEMENT(element, array)                                                          \
     for (const Json *element = (array) + 1, *element##_end = json_next(array);                     \
          element < element##_end; element = json_next(element))

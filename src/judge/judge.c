@@ -51,7 +51,7 @@ static void refuse_long_line(const Contract *contract, const Line *line, Judgeme
         arena_printf(arena, "the line has %" PRIu64 " bytes, and --max-line allows %zu%s",
                      line->length, contract->max_line, likely_cause_of_length(line));
     Finding *error =
-        judgement_fail(judgement, REASON_LIMIT, STAGE_FRAME, TEXT("max-line"), message, arena);
+        judgement_fail(judgement, REASON_LIMIT, STAGE_FRAME, CAUSE_MAX_LINE, message, arena);
     error->got = arena_printf(arena, "%" PRIu64, line->length);
     error->limit = arena_printf(arena, "%zu", contract->max_line);
 }
@@ -83,7 +83,7 @@ void judge_text(Judge *judge, const Line *line, Judgement *judgement, Arena *are
     if (!judgement->line)
         return;
     if (may_have_lost_digits(line, judgement->line))
-        judgement_fail(judgement, REASON_TRUNCATED, STAGE_FRAME, TEXT("cut-off"),
+        judgement_fail(judgement, REASON_TRUNCATED, STAGE_FRAME, CAUSE_CUT_OFF,
                        TEXT("the input broke off here, so the number may have lost digits"), arena);
     else if (contract->reads_envelope)
         payload_extract(&contract->payload, judge->parser, judgement, arena);

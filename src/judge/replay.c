@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 
-#include "record/summary.h"
-
 static bool has_all_checks(const LetterReader *reader, const Record *letter, Error *error) {
     static const char *const options[CHECK_COUNT] = {"--payload or --provider", "--schema",
                                                      "--rules"};
@@ -17,38 +15,14 @@ static bool has_all_checks(const LetterReader *reader, const Record *letter, Err
     return true;
 }
 
-static void start_torn_letter(Record *record, Text source, const Line *line) {
-    *record =
-        (Record){.source = source, .line = line->number, .offset = line->offset, .raw = line->raw};
-}
-
-static LetterKind read_parsed(const LetterReader *reader, const Json *parsed, Record *record,
-                              Arena *arena, Error *error) {
-    uint64_t version;
-    if (is_summary(parsed))
-        return LETTER_SUMMARY;
-    if (record_read(record, parsed, arena, error))
-        return has_all_checks(reader, record, error) ? LETTER_RECORD : LETTER_REFUSED;
-    bool is_later = json_count(json_get(parsed, "jlsift"), &version) && version > RECORD_VERSION;
-    return is_later ? LETTER_REFUSED : LETTER_TORN;
-}
-
-LetterKind letter_read(const LetterReader *reader, Text source, const Line *line, Record *record,
+StoredKind letter_read(const LetterReader *reader, Text source, const Line *line, Record *record,
                        Arena *arena, Error *error) {
-    JsonResult result = json_parse(reader->parser, line_text(line), arena);
-    if (!result.value) {
-        start_torn_letter(record, source, line);
-        judgement_fail_parse(&record->judgement, &result.fault, LAYER_LINE, arena);
-        return LETTER_TORN;
-    }
-    LetterKind kind = read_parsed(reader, result.value, record, arena, error);
-    if (kind == LETTER_TORN) {
-        start_torn_letter(record, source, line);
-        judgement_fail(&record->judgement, REASON_SYNTAX, STAGE_PARSE, TEXT("not-a-record"),
-                       arena_copy(arena, text_of(error->message)), arena);
-    } else if (kind == LETTER_REFUSED) {
+    const Json *parsed;
+    StoredKind kind = stored_read(reader->parser, source, line, &parsed, record, arena, error);
+    if (kind == STORED_RECORD && !has_all_checks(reader, record, error))
+        kind = STORED_REFUSED;
+    if (kind == STORED_REFUSED)
         fail_within(error, "%.*s:%" PRIu64, TEXT_ARG(source), line->number);
-    }
     return kind;
 }
 

@@ -3,13 +3,7 @@
 #define JLSIFT_JUDGE_REPLAY_H
 
 #include "judge/judge.h"
-
-typedef enum {
-    LETTER_RECORD,  /* a letter, or an accepted record */
-    LETTER_SUMMARY, /* passed over */
-    LETTER_TORN,    /* not a record: it is now the raw line of a new dead letter */
-    LETTER_REFUSED, /* the run must stop */
-} LetterKind;
+#include "record/stored.h"
 
 typedef struct {
     const Contract *contract;
@@ -17,9 +11,8 @@ typedef struct {
     JsonParser *parser; /* with RECORD_DEEPEST */
 } LetterReader;
 
-/* Reads one line of `source`, which is not too long, into `record`. That borrows from `source`, the
- * line and `arena`. `error` means something only after LETTER_REFUSED. */
-LetterKind letter_read(const LetterReader *reader, Text source, const Line *line, Record *record,
+/* As `stored_read`, but it also refuses a letter that had a check which the contract lacks. */
+StoredKind letter_read(const LetterReader *reader, Text source, const Line *line, Record *record,
                        Arena *arena, Error *error);
 
 /* Whether judging its line again can tell anything. If not, it is passed on unchanged. */

@@ -41,8 +41,8 @@ void request_tracker_free(RequestTracker *tracker) {
 static void warn_of_unknown_id(Judgement *judgement, Arena *arena) {
     Text message = judgement->id ? TEXT("no request has this id")
                                  : TEXT("the result has no id, so it answers no request");
-    Finding *warning =
-        findings_add(&judgement->warnings, STAGE_PAYLOAD, TEXT("unknown-id"), message, arena);
+    Finding *warning = findings_add(&judgement->warnings, STAGE_PAYLOAD,
+                                    cause_name(CAUSE_UNKNOWN_ID), message, arena);
     warning->severity = SEVERITY_WARNING;
     if (judgement->id)
         finding_set_got(warning, judgement->id, arena);
@@ -53,7 +53,7 @@ static void reject_duplicate(const RequestState *state, Judgement *judgement, Ar
         arena_printf(arena, "a result with this id was already accepted, at %.*s:%" PRIu64,
                      TEXT_ARG(state->accepted_source), state->accepted_line);
     Finding *error = judgement_fail(judgement, REASON_DUPLICATE_ID, STAGE_PAYLOAD,
-                                    TEXT("duplicate-id"), message, arena);
+                                    CAUSE_DUPLICATE_ID, message, arena);
     finding_set_got(error, judgement->id, arena);
 }
 
@@ -100,7 +100,7 @@ bool request_tracker_next_missing(RequestTracker *tracker, Record *letter, Arena
         .request = json_to_text(json_parse(tracker->parser, request->text, arena).value, arena),
         .judgement = {.id = request->id},
     };
-    judgement_fail(&letter->judgement, REASON_MISSING, STAGE_PAYLOAD, TEXT("missing"),
+    judgement_fail(&letter->judgement, REASON_MISSING, STAGE_PAYLOAD, CAUSE_MISSING,
                    TEXT("the request has no result"), arena);
     return true;
 }

@@ -1,6 +1,5 @@
 #include "payload/answer.h"
 
-#include "payload/causes.h"
 #include "payload/repetition.h"
 #include "json/compare.h"
 
@@ -9,6 +8,7 @@
 static const Json *decode(Answer answer, const DecodeOptions *options, JsonParser *parser,
                           Judgement *judgement, Arena *arena) {
     judgement->payload_text = answer.text;
+    judgement->payload_at = answer.node;
     if (answer.value)
         return answer.value;
     return decode_text(options, parser, answer.text, LAYER_PAYLOAD, judgement, arena);
@@ -39,13 +39,13 @@ bool answers_decode(const Answers *answers, const DecodeOptions *options, JsonPa
     if (!answer) {
         Text message =
             arena_printf(arena, "the line holds %zu answers, and they differ", answers->count);
-        judgement_fail(judgement, REASON_AMBIGUOUS, STAGE_PAYLOAD, TEXT(CAUSE_SEVERAL_ANSWERS),
-                       message, arena);
+        judgement_fail(judgement, REASON_AMBIGUOUS, STAGE_PAYLOAD, CAUSE_SEVERAL_ANSWERS, message,
+                       arena);
         return false;
     }
     judgement->value = decode(*answer, options, parser, judgement, arena);
     if (judgement->reason == REASON_TRUNCATED && ends_in_loop(answer->text, arena)) {
-        judgement->errors.last->rule = TEXT(CAUSE_REPETITION_LOOP);
+        judgement->errors.last->rule = cause_name(CAUSE_REPETITION_LOOP);
         judgement->errors.last->message = TEXT(LOOP_MESSAGE);
     }
     return judgement->value;
@@ -59,9 +59,9 @@ static bool is_whole(Answer answer, JsonTypes root_types, JsonParser *parser, Ar
     return decode(answer, &lenient, parser, &trial, arena);
 }
 
-static bool fail_truncated(Judgement *judgement, Text rule, Text message, Arena *arena) {
+static bool fail_truncated(Judgement *judgement, Cause cause, Text message, Arena *arena) {
     Finding *error =
-        judgement_fail(judgement, REASON_TRUNCATED, STAGE_PAYLOAD, rule, message, arena);
+        judgement_fail(judgement, REASON_TRUNCATED, STAGE_PAYLOAD, cause, message, arena);
     if (judgement->payload_text.data) {
         error->layer = LAYER_PAYLOAD;
         error->at = judgement->payload_text.length;
@@ -72,21 +72,21 @@ static bool fail_truncated(Judgement *judgement, Text rule, Text message, Arena 
 bool answers_fail_at_limit(const Answers *answers, const DecodeOptions *options, JsonParser *parser,
                            Judgement *judgement, Arena *arena) {
     if (!answers->count)
-        return fail_truncated(judgement, TEXT(CAUSE_TOKEN_LIMIT),
+        return fail_truncated(judgement, CAUSE_TOKEN_LIMIT,
                               TEXT("the model reached its token limit before it gave an answer"),
                               arena);
     for (const Answer *answer = answers->items; answer < answers->items + answers->count;
          answer++) {
         judgement->payload_text = answer->text;
+        judgement->payload_at = answer->node;
         if (ends_in_loop(answer->text, arena))
-            return fail_truncated(judgement, TEXT(CAUSE_REPETITION_LOOP), TEXT(LOOP_MESSAGE),
-                                  arena);
+            return fail_truncated(judgement, CAUSE_REPETITION_LOOP, TEXT(LOOP_MESSAGE), arena);
         if (!is_whole(*answer, options->root_types, parser, arena))
-            return fail_truncated(judgement, TEXT(CAUSE_TOKEN_LIMIT),
+            return fail_truncated(judgement, CAUSE_TOKEN_LIMIT,
                                   TEXT("the text was cut off at the token limit"), arena);
     }
     return fail_truncated(
-        judgement, TEXT(CAUSE_WHOLE_AT_LIMIT),
+        judgement, CAUSE_WHOLE_AT_LIMIT,
         TEXT("the value is whole, but the model stopped at its token limit and may have had more"),
         arena);
 }

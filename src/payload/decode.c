@@ -1,9 +1,6 @@
 #include "payload/decode.h"
 
 #include "base/map.h"
-#include "payload/causes.h"
-#include "payload/fault.h"
-#include "repair/repair.h"
 #include "json/duplicates.h"
 #include "json/pointer.h"
 
@@ -16,7 +13,7 @@ static void reject_keys(const Json *root, const Json *object, const bool *overri
             map_put(&reported, json_text(key))->count++)
             continue;
         Finding *error =
-            judgement_fail(judgement, REASON_DUPLICATE_KEY, STAGE_PARSE, TEXT(CAUSE_DUPLICATE_KEY),
+            judgement_fail(judgement, REASON_DUPLICATE_KEY, STAGE_PARSE, CAUSE_DUPLICATE_KEY,
                            TEXT("the object has this key more than once"), arena);
         error->path = pointer_of(root, key, arena);
     }
@@ -46,7 +43,7 @@ const Json *decode_text(const DecodeOptions *options, JsonParser *parser, Text t
             ((options->allowed | options->suggested) & REPAIRS_OF_TEXT))
             result = repair_text(options, parser, text, &strict, layer, judgement, arena);
         else
-            fault_report(judgement, strict, layer, arena);
+            judgement_fail_parse(judgement, &strict, layer, arena);
         if (!result.value)
             return NULL;
     }

@@ -2,14 +2,7 @@
 #ifndef JLSIFT_PAYLOAD_DECODE_H
 #define JLSIFT_PAYLOAD_DECODE_H
 
-#include "record/judgement.h"
-
-typedef struct {
-    RepairKinds allowed;
-    RepairKinds suggested; /* the kinds that a letter may name as `repairable` */
-    JsonTypes root_types;  /* what the schema's root can be */
-    bool allow_duplicate_keys;
-} DecodeOptions;
+#include "repair/repair.h"
 
 /* Returns the value, which has no duplicate keys and borrows from `text` and `arena`. Otherwise
  * returns NULL, and the judgement has the reason. Repairs are recorded in the judgement. */

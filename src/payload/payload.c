@@ -3,8 +3,6 @@
 #include "payload/payload.h"
 
 #include "payload/answer.h"
-#include "payload/causes.h"
-#include "provider/provider.h"
 #include "repair/latex.h"
 #include "json/pointer.h"
 #include "json/write.h"
@@ -12,10 +10,9 @@
 enum { LONGEST_QUOTE = 300, DEEPEST_ERROR = 4 };
 
 /* `got` may be NULL. Returns false. */
-static bool fail_payload(Judgement *judgement, Reason reason, const char *rule, Text message,
+static bool fail_payload(Judgement *judgement, Reason reason, Cause cause, Text message,
                          const Json *got, Arena *arena) {
-    Finding *error =
-        judgement_fail(judgement, reason, STAGE_PAYLOAD, text_of(rule), message, arena);
+    Finding *error = judgement_fail(judgement, reason, STAGE_PAYLOAD, cause, message, arena);
     if (got)
         finding_set_got(error, got, arena);
     return false;
@@ -91,7 +88,8 @@ static Answers answers_at(const Json *line, Text pointer, Arena *arena) {
         (text.data && text_skip_space(text, 0) == text.length))
         return (Answers){0};
     Answer *answer = ARENA_NEW(arena, Answer);
-    *answer = text.data ? (Answer){.text = text} : (Answer){.value = member};
+    *answer = text.data ? (Answer){.text = text, .node = member}
+                        : (Answer){.value = member, .node = member};
     return (Answers){answer, 1};
 }
 
@@ -155,6 +153,7 @@ bool payload_extract(const PayloadOptions *options, JsonParser *parser, Judgemen
     judgement->model = reply.model;
     judgement->usage = reply.usage;
     judgement->payload_text = reply.answers.count ? reply.answers.items->text : NO_TEXT;
+    judgement->payload_at = reply.answers.count ? reply.answers.items->node : NULL;
     judgement->value = NULL;
 
     if (!check_provider_status(&reply, judgement, arena))

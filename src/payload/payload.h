@@ -3,11 +3,7 @@
 #define JLSIFT_PAYLOAD_PAYLOAD_H
 
 #include "payload/decode.h"
-
-/* A name that --provider takes; "auto" is one. */
-typedef struct Provider Provider;
-
-const Provider *provider_find(const char *name, Error *error);
+#include "provider/provider.h"
 
 /* Where to look. The pointers are valid or absent; beside a provider they override its own. */
 typedef struct {

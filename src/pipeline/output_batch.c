@@ -18,6 +18,14 @@ static void stamp(Record *record, const Routes *routes, Arena *arena) {
     }
 }
 
+/* Absent for an answer that is no node of the line, such as one that a retry brought. */
+static Text payload_pointer(const Judgement *judgement, Arena *arena) {
+    const Json *line = judgement->line;
+    return line && json_holds(line, judgement->payload_at)
+               ? pointer_of(line, judgement->payload_at, arena)
+               : NO_TEXT;
+}
+
 static void add_line(Buffer *out, Text text) {
     char *to = buffer_reserve(out, text.length);
     memcpy(to, text.data, text.length);
@@ -34,7 +42,7 @@ static void add_accepted(OutputBatch *output, const Routes *routes, Record *reco
     const Judgement *judgement = &record->judgement;
     Buffer *out = &output->bytes[ACCEPTED_SINK];
     bool audited = routes->audit_sink != NO_SINK &&
-                   (judgement->repairs.kinds || judgement->warnings.first || record->retries.data);
+                   (judgement->repairs.kinds || judgement->warnings.first || record->retries.count);
     if (audited || routes->emit == EMIT_RECORD)
         stamp(record, routes, arena);
     if (audited)
@@ -79,6 +87,7 @@ void output_batch_add(OutputBatch *output, const Routes *routes, Record *record,
     Buffer *out = route_letter(output, routes, record, arena);
     if (out) {
         stamp(record, routes, arena);
+        record->payload_at = payload_pointer(&record->judgement, arena);
         record_write(out, record, routes->options->all);
     }
 }

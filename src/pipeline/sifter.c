@@ -106,16 +106,16 @@ static bool add_letter(Sifter *sifter, InputBatch *batch, const Line *line, Outp
     PendingLine *added = &sifter->pending[sifter->pending_count];
     Record *record = &added->record;
     switch (letter_read(&sifter->letters, batch->source, line, record, &sifter->arena, error)) {
-    case LETTER_REFUSED:
+    case STORED_REFUSED:
         return false;
-    case LETTER_SUMMARY:
+    case STORED_SUMMARY:
         output_batch_count_line(output, TALLY_SKIPPED);
         return true;
-    case LETTER_TORN:
+    case STORED_TORN:
         record->time = buffer_text(&sifter->time);
         added->action = ACTION_JUDGE;
         break;
-    case LETTER_RECORD:
+    case STORED_RECORD:
         added->action = record->judgement.reason ? ACTION_PASS_ON : ACTION_SKIP;
         break;
     }
@@ -126,11 +126,9 @@ static bool add_letter(Sifter *sifter, InputBatch *batch, const Line *line, Outp
 
 static void mark_duplicates(Sifter *sifter, uint64_t ticket) {
     ordered_lock_acquire(&sifter->shared->keys_lock, ticket);
-    for (size_t i = 0; i < sifter->pending_count; i++) {
-        Text key = sifter->pending[i].record.key;
-        if (key.data && !key_set_add(&sifter->shared->replayed_keys, key))
+    for (size_t i = 0; i < sifter->pending_count; i++)
+        if (!key_set_add(&sifter->shared->replayed_keys, sifter->pending[i].record.key))
             sifter->pending[i].action = ACTION_DROP_REPEAT;
-    }
     ordered_lock_release(&sifter->shared->keys_lock);
 }
 

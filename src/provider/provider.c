@@ -1,5 +1,6 @@
 #include "provider/provider.h"
 
+#include "base/buffer.h"
 #include "base/suggest.h"
 
 struct Provider {

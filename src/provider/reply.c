@@ -191,15 +191,15 @@ static void read_leaf(ReplyReader *reader, Role role, const Json *value) {
     Reply *reply = reader->reply;
     switch (role) {
     case ROLE_TEXT:
-        ARENA_PUSH(reader->arena, reader->parts.items, reader->parts.count)->text =
-            json_text(value);
+        *ARENA_PUSH(reader->arena, reader->parts.items, reader->parts.count) =
+            (Answer){json_text(value), .node = value};
         break;
     case ROLE_ARGUMENTS:
     case ROLE_INPUT:
         add_answer(reader, &reply->answers,
                    role == ROLE_ARGUMENTS && value->type == JSON_STRING
-                       ? (Answer){.text = json_text(value)}
-                       : (Answer){.value = value});
+                       ? (Answer){.text = json_text(value), .node = value}
+                       : (Answer){.value = value, .node = value});
         break;
     case ROLE_STOP:
         note_stop(reader, stop_meaning(value), value);

@@ -10,6 +10,7 @@
 typedef struct {
     Text text;
     const Json *value;
+    const Json *node; /* that holds it; NULL if it was joined from parts */
 } Answer;
 
 typedef struct {

@@ -3,6 +3,7 @@
 #define JLSIFT_RECORD_FINDING_H
 
 #include "base/buffer.h"
+#include "base/cause.h"
 #include "json/tape.h"
 
 #define STAGE_FRAME TEXT("frame")
@@ -58,6 +59,10 @@ typedef struct {
 /* Adds a finding of severity `error`, for the caller to complete. Past the limit the finding is
  * not listed and the list is `overflowed`, at which a check may stop looking for more. */
 Finding *findings_add(Findings *findings, Text stage, Text rule, Text message, Arena *arena);
+
+static inline bool finding_is(const Finding *finding, Cause cause) {
+    return text_equal(finding->rule, cause_name(cause));
+}
 
 /* Sets `got`, shortened if it is long. Returns it, for use in a message. */
 Text finding_set_got(Finding *finding, const Json *value, Arena *arena);

@@ -37,10 +37,22 @@ const char *const repair_names[REPAIR_KIND_COUNT] = {
     [REPAIR_FILL] = "fill",
 };
 
-Finding *judgement_fail(Judgement *judgement, Reason reason, Text stage, Text rule, Text message,
+Finding *judgement_fail(Judgement *judgement, Reason reason, Text stage, Cause cause, Text message,
                         Arena *arena) {
     judgement->reason = reason;
-    return findings_add(&judgement->errors, stage, rule, message, arena);
+    return findings_add(&judgement->errors, stage, cause_name(cause), message, arena);
+}
+
+/* The parser's own advice is meant for files of lines. */
+static const char *message_for_payload(const JsonFault *fault) {
+    static const char *const messages[CAUSE_COUNT] = {
+        [CAUSE_FRAGMENT] =
+            "the start of the value is missing, as when a request begins the model's answer",
+        [CAUSE_TRAILING_DATA] = "more text follows the JSON value",
+        [CAUSE_PROSE] = "it starts with text that is not JSON",
+        [CAUSE_CUT_AT_OPENER] = "the text is cut off after its opening bracket",
+    };
+    return messages[fault->cause] ? messages[fault->cause] : fault->message;
 }
 
 Finding *judgement_fail_parse(Judgement *judgement, const JsonFault *fault, Layer layer,
@@ -51,12 +63,25 @@ Finding *judgement_fail_parse(Judgement *judgement, const JsonFault *fault, Laye
         [JSON_ENCODING] = REASON_ENCODING,
         [JSON_LIMIT] = REASON_LIMIT,
     };
-    Finding *finding = judgement_fail(judgement, reasons[fault->kind], STAGE_PARSE,
-                                      text_of(fault->rule), text_of(fault->message), arena);
+    Finding *finding = judgement_fail(
+        judgement, reasons[fault->kind], STAGE_PARSE, fault->cause,
+        text_of(layer == LAYER_PAYLOAD ? message_for_payload(fault) : fault->message), arena);
     finding->layer = layer;
     finding->at = fault->at;
     return finding;
 }
+
+const Cause repair_causes[REPAIR_KIND_COUNT] = {
+    [REPAIR_REASONING] = CAUSE_REASONING,
+    [REPAIR_FENCE] = CAUSE_FENCE,
+    [REPAIR_PROSE] = CAUSE_PROSE,
+    [REPAIR_CONTROL_CHARS] = CAUSE_CONTROL_CHARS,
+    [REPAIR_TRAILING_COMMA] = CAUSE_TRAILING_COMMA,
+    [REPAIR_COMMENTS] = CAUSE_COMMENTS,
+    [REPAIR_SINGLE_QUOTES] = CAUSE_SINGLE_QUOTES,
+    [REPAIR_PYTHON_LITERALS] = CAUSE_PYTHON_LITERALS,
+    [REPAIR_BARE_KEYS] = CAUSE_BARE_KEYS,
+};
 
 Repair *repairs_add(Repairs *repairs, RepairKind kind, Arena *arena) {
     Repair *repair = ARENA_NEW(arena, Repair);

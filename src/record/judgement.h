@@ -60,6 +60,9 @@ extern const char *const verdict_names[VERDICT_COUNT];
 extern const char *const reason_names[REASON_COUNT];
 extern const char *const repair_names[REPAIR_KIND_COUNT];
 
+/* What each kind removes, as the cause of a syntax error; or CAUSE_NONE. */
+extern const Cause repair_causes[REPAIR_KIND_COUNT];
+
 /* Later uses of a kind of --repair are made but not listed, so that no text can make its record
  * huge. */
 enum { LISTED_OF_ONE_REPAIR = 100 };
@@ -97,6 +100,7 @@ typedef struct {
     const Json *line;       /* the whole line, if it parsed */
     const Json *request;    /* its line of --requests, if a stage needs it */
     Text payload_text;      /* the payload as it came, if that was text */
+    const Json *payload_at; /* the node that held it, unless it was joined from parts */
     const Json *value;      /* what is judged, once it is known */
     const Json *unfilled;   /* `value` as it was, if a fill has changed it */
     const Json *id;
@@ -112,7 +116,7 @@ static inline Verdict reason_verdict(Reason reason) {
 }
 
 /* Sets the reason and adds an error, for the caller to complete. */
-Finding *judgement_fail(Judgement *judgement, Reason reason, Text stage, Text rule, Text message,
+Finding *judgement_fail(Judgement *judgement, Reason reason, Text stage, Cause cause, Text message,
                         Arena *arena);
 
 /* The same for text that did not parse. */

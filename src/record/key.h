@@ -27,7 +27,7 @@ typedef struct {
     size_t count;
 } KeySet;
 
-/* Adds a key. False if it was there already. */
+/* Adds a key. False if it was there already, which an absent one never is. */
 bool key_set_add(KeySet *set, Text key);
 
 void key_set_free(KeySet *set);

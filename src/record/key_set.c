@@ -30,6 +30,8 @@ static void grow(KeySet *set) {
 }
 
 bool key_set_add(KeySet *set, Text key) {
+    if (!key.data)
+        return true;
     if (set->count == set->slot_count / 4 * 3)
         grow(set);
     KeySlot wanted = {hash_text(key, 0), hash_text(key, 1) | 1};

@@ -55,29 +55,24 @@ static bool decode(RecordReader *reader, Error *error) {
         reader->result.status = STATUS_DEGRADED;
         return fail(error, "it is too long to hold in memory");
     }
-    JsonResult parsed = json_parse(reader->parser, line_text(&item->line), item->arena);
-    if (!parsed.value)
-        return fail(error, "it is torn: %s", parsed.fault.message);
-    if (!record_check_version(parsed.value, error)) {
-        if (json_is(json_get(parsed.value, "jlsift"), JSON_NUMBER))
-            reader->result.status = STATUS_DEGRADED;
-        return false;
-    }
-    item->kind = is_summary(parsed.value) ? ITEM_SUMMARY : ITEM_RECORD;
-    return item->kind == ITEM_SUMMARY
-               ? summary_read(&item->summary, parsed.value, error)
-               : record_read(&item->record, parsed.value, item->arena, error);
+    const Json *parsed;
+    item->kind = stored_read(reader->parser, text_of(item->path), &item->line, &parsed,
+                             &item->record, item->arena, error);
+    if (item->kind == STORED_RECORD ||
+        (item->kind == STORED_SUMMARY && summary_read(&item->summary, parsed, error)))
+        return true;
+    if (!parsed)
+        return fail(error, "it is torn: %.*s",
+                    TEXT_ARG(item->record.judgement.errors.first->message));
+    if (json_is(json_get(parsed, "jlsift"), JSON_NUMBER) && !record_check_version(parsed, error))
+        reader->result.status = STATUS_DEGRADED;
+    return false;
 }
 
 static void forget_item(RecordReader *reader) {
-    if (reader->item.kind != ITEM_RECORD)
+    if (reader->item.kind != STORED_RECORD)
         summary_free(&reader->item.summary);
     arena_reset(&reader->arena);
-}
-
-static bool is_repeat(RecordReader *reader, const Record *record) {
-    return reader->repeats == SKIP_REPEATS && record->key.data &&
-           !key_set_add(&reader->keys, record->key);
 }
 
 const RecordItem *record_reader_next(RecordReader *reader) {
@@ -85,13 +80,14 @@ const RecordItem *record_reader_next(RecordReader *reader) {
     for (forget_item(reader); next_line(reader); forget_item(reader)) {
         Error error;
         if (!decode(reader, &error)) {
-            item->kind = ITEM_TORN;
+            item->kind = STORED_TORN;
             if (reader->result.torn++ < TORN_LINES_NAMED)
                 diag_warn("%s:%" PRIu64 ": not read as a record: %s", item->path, item->line.number,
                           error.message);
-        } else if (item->kind == ITEM_SUMMARY) {
+        } else if (item->kind == STORED_SUMMARY) {
             reader->result.summaries++;
-        } else if (is_repeat(reader, &item->record)) {
+        } else if (reader->repeats == SKIP_REPEATS &&
+                   !key_set_add(&reader->keys, item->record.key)) {
             reader->result.repeats++;
             continue;
         } else {

@@ -2,23 +2,17 @@
 #ifndef JLSIFT_RECORD_READER_H
 #define JLSIFT_RECORD_READER_H
 
-#include "io/framer.h"
 #include "io/path.h"
+#include "record/stored.h"
 #include "record/summary.h"
-
-typedef enum {
-    ITEM_RECORD,
-    ITEM_SUMMARY,
-    ITEM_TORN, /* neither; it has been counted and warned about */
-} RecordItemKind;
 
 /* One line that is not blank. Everything in it is valid until the next is read. */
 typedef struct {
-    RecordItemKind kind;
+    StoredKind kind; /* never STORED_REFUSED; a torn line has been counted and warned about */
     const char *path;
     Line line;
-    Record record;   /* of ITEM_RECORD */
-    Summary summary; /* of ITEM_SUMMARY */
+    Record record;   /* of STORED_RECORD */
+    Summary summary; /* of STORED_SUMMARY */
     Arena *arena;    /* scratch space, which lasts as long as the item */
 } RecordItem;
 

@@ -60,9 +60,10 @@ static void put_raw(Buffer *out, const Record *record) {
         json_put_count(out, "length", record->length);
 }
 
-static bool points_into_payload(const Findings *findings) {
-    EACH_FINDING (finding, findings)
-        if (finding->layer == LAYER_PAYLOAD)
+/* For a byte offset to count in, or for a path where the line has no one place for the text. */
+static bool needs_payload(const Record *record) {
+    EACH_FINDING (finding, &record->judgement.errors)
+        if (finding->layer == LAYER_PAYLOAD || (finding->path.data && !record->payload_at.data))
             return true;
     return false;
 }
@@ -97,14 +98,15 @@ void record_write(Buffer *out, const Record *record, bool with_rejected_value) {
     json_put_string(out, "model", judgement->model);
     usage_put(out, &judgement->usage);
     put_findings(out, judgement);
-    json_put_text(out, "retries", record->retries);
+    retries_put(out, &record->retries);
     if (judgement->value &&
         (verdict == VERDICT_ACCEPTED || (verdict == VERDICT_REJECTED && with_rejected_value))) {
         json_write_name(out, "value");
         record_write_value(out, judgement);
     }
     if (verdict != VERDICT_ACCEPTED) {
-        if (points_into_payload(&judgement->errors))
+        json_put_string(out, "payload_at", record->payload_at);
+        if (needs_payload(record))
             json_put_string(out, "payload", judgement->payload_text);
         json_put_text(out, "request", record->request);
         put_raw(out, record);

@@ -2,8 +2,8 @@
 #ifndef JLSIFT_RECORD_RECORD_H
 #define JLSIFT_RECORD_RECORD_H
 
-#include "record/judgement.h"
 #include "record/labels.h"
+#include "record/retries.h"
 
 enum { RECORD_VERSION = 1 };
 
@@ -36,7 +36,8 @@ typedef struct {
     uint64_t length;  /* of a line that was too long, or 0 */
     Text raw_file;    /* where that line was spilled */
     Text request;     /* JSON text, on a `missing` letter */
-    Text retries;     /* JSON text: the array that jlsift-retry keeps */
+    Text payload_at;  /* a JSON Pointer into `raw` */
+    Retries retries;
     Judgement judgement;
 } Record;
 

@@ -53,7 +53,8 @@ static Repairs read_repairs(const Json *array, Arena *arena) {
 typedef struct {
     const Json *verdict, *reason, *source, *line, *offset, *key, *id, *time, *replayed, *contract,
         *checks, *labels, *model, *usage, *errors, *more_errors, *warnings, *repairs, *repairable,
-        *retries, *value, *payload, *request, *raw, *raw_base64, *raw_partial, *raw_file, *length;
+        *retries, *value, *payload, *payload_at, *request, *raw, *raw_base64, *raw_partial,
+        *raw_file, *length;
 } RecordMembers;
 
 #define MEMBER(name)                                                                               \
@@ -71,6 +72,7 @@ static RecordMembers find_members(const Json *line) {
         MEMBER(warnings),   MEMBER(repairs),     MEMBER(repairable), MEMBER(retries),
         MEMBER(value),      MEMBER(payload),     MEMBER(request),    MEMBER(raw),
         MEMBER(raw_base64), MEMBER(raw_partial), MEMBER(raw_file),   MEMBER(length),
+        MEMBER(payload_at),
     };
     RecordMembers members = {0};
     JSON_EACH_MEMBER (key, line) {
@@ -143,8 +145,8 @@ bool record_read(Record *record, const Json *line, Arena *arena, Error *error) {
         .checks = read_names(members.checks, check_names, CHECK_COUNT),
         .labels = labels_read(members.labels, arena),
         .request = members.request ? json_to_text(members.request, arena) : NO_TEXT,
-        .retries =
-            json_is(members.retries, JSON_ARRAY) ? json_to_text(members.retries, arena) : NO_TEXT,
+        .retries = retries_read(members.retries, arena),
+        .payload_at = json_string(members.payload_at),
         .judgement = read_judgement(&members, arena),
     };
     json_count(members.line, &record->line);

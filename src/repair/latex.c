@@ -1,6 +1,5 @@
 #include "repair/latex.h"
 
-#include "payload/causes.h"
 #include "json/pointer.h"
 
 enum { LONGEST_COMMAND = 24 };
@@ -47,7 +46,7 @@ void latex_warn(Judgement *judgement, Arena *arena) {
             arena, "the string holds a %s before letters, which may be LaTeX's \\%c%.*s",
             feed ? "form feed" : "backspace", feed ? 'f' : 'b', TEXT_ARG(text_from(command, 1)));
         Finding *warning = findings_add(&judgement->warnings, STAGE_PAYLOAD,
-                                        TEXT(CAUSE_LATEX_ESCAPE), message, arena);
+                                        cause_name(CAUSE_LATEX_ESCAPE), message, arena);
         if (judgement->warnings.overflowed)
             return;
         warning->severity = SEVERITY_WARNING;

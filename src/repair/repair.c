@@ -2,8 +2,6 @@
  * kinds that it took are; so allowing one more kind never changes a value that was accepted. */
 #include "repair/repair.h"
 
-#include "payload/causes.h"
-#include "payload/fault.h"
 #include "repair/candidate.h"
 
 typedef struct {
@@ -18,13 +16,12 @@ typedef struct {
 } Attempt;
 
 static Finding *fail_with(Attempt *attempt, const JsonFault *fault) {
-    return fault_report(attempt->judgement, *fault, attempt->layer, attempt->arena);
+    return judgement_fail_parse(attempt->judgement, fault, attempt->layer, attempt->arena);
 }
 
-static Finding *fail_at(Attempt *attempt, Reason reason, const char *rule, Text message,
-                        size_t at) {
-    Finding *error = judgement_fail(attempt->judgement, reason, STAGE_REPAIR, text_of(rule),
-                                    message, attempt->arena);
+static Finding *fail_at(Attempt *attempt, Reason reason, Cause cause, Text message, size_t at) {
+    Finding *error =
+        judgement_fail(attempt->judgement, reason, STAGE_REPAIR, cause, message, attempt->arena);
     error->layer = attempt->layer;
     error->at = at;
     return error;
@@ -36,8 +33,10 @@ static bool allows(const Attempt *attempt, RepairKinds kinds) {
 
 /* Whether the parser blames something that the user has allowed, which would mislead. */
 static bool blames_allowed_kind(const Attempt *attempt) {
-    int kind = text_index(text_of(attempt->strict->rule), repair_names, REPAIR_KIND_COUNT);
-    return kind >= 0 && allows(attempt, REPAIR_BIT(kind));
+    for (int kind = 0; kind < REPAIR_KIND_COUNT; kind++)
+        if (repair_causes[kind] == attempt->strict->cause)
+            return allows(attempt, REPAIR_BIT(kind));
+    return false;
 }
 
 static Finding *fail_unallowed(Attempt *attempt) {
@@ -46,9 +45,10 @@ static Finding *fail_unallowed(Attempt *attempt) {
     const RepairMark *mark = attempt->marks.items;
     while (allows(attempt, REPAIR_BIT(mark->kind)))
         mark++;
-    const char *name = repair_names[mark->kind];
-    Text message = arena_printf(attempt->arena, "the repair \"%s\" is not allowed", name);
-    return fail_at(attempt, REASON_SYNTAX, name, message, mark->at);
+
+    Text message =
+        arena_printf(attempt->arena, "the repair \"%s\" is not allowed", repair_names[mark->kind]);
+    return fail_at(attempt, REASON_SYNTAX, repair_causes[mark->kind], message, mark->at);
 }
 
 static void suggest_repairs(Attempt *attempt, Finding *error) {

@@ -2,7 +2,14 @@
 #ifndef JLSIFT_REPAIR_REPAIR_H
 #define JLSIFT_REPAIR_REPAIR_H
 
-#include "payload/decode.h"
+#include "record/judgement.h"
+
+typedef struct {
+    RepairKinds allowed;
+    RepairKinds suggested; /* the kinds that a letter may name as `repairable` */
+    JsonTypes root_types;  /* what the schema's root can be */
+    bool allow_duplicate_keys;
+} DecodeOptions;
 
 /* `strict` is why the text did not parse as it came. Returns a result with a value, and records
  * the repairs, if those that are allowed are enough. Otherwise the judgement has the reason. */

@@ -1,37 +1,41 @@
 #include "report/advice.h"
 
 #include "display/numbers.h"
-#include "payload/causes.h"
 #include "json/number.h"
 
 typedef struct {
     Reason reason;
-    const char *rule; /* NULL for any */
+    Cause cause; /* or CAUSE_NONE, for any */
     const char *action;
     const char *text;
-    bool of_answers; /* it fits only faults in a model's answer */
+    bool of_answers;     /* it fits only faults in a model's answer */
+    const char *keyword; /* of the schema, if it fits only that */
 } AdviceRule;
 
 /* The first that fits is taken, and each reason ends with one for any rule. */
 static const AdviceRule steps[] = {
-    {REASON_SCHEMA, "enum", "change-contract",
+    {REASON_SCHEMA, CAUSE_NONE, "change-contract",
      "If the values are right, add them to the schema and replay; if not, tell the producer or "
-     "the prompt which are allowed."},
-    {REASON_SCHEMA, "required", "change-contract",
-     "Have the producer or the prompt supply this member, or make it optional and replay."},
-    {REASON_SCHEMA, "additionalProperties", "change-contract",
-     "Declare this member in the schema and replay, or stop it at the producer or the prompt."},
-    {REASON_SCHEMA, "type", "change-contract",
-     "Have the producer or the prompt give the right type, or allow this one and replay."},
-    {REASON_SCHEMA, NULL, "change-contract",
+     "the prompt which are allowed.",
+     .keyword = "enum"},
+    {REASON_SCHEMA, CAUSE_NONE, "change-contract",
+     "Have the producer or the prompt supply this member, or make it optional and replay.",
+     .keyword = "required"},
+    {REASON_SCHEMA, CAUSE_NONE, "change-contract",
+     "Declare this member in the schema and replay, or stop it at the producer or the prompt.",
+     .keyword = "additionalProperties"},
+    {REASON_SCHEMA, CAUSE_NONE, "change-contract",
+     "Have the producer or the prompt give the right type, or allow this one and replay.",
+     .keyword = "type"},
+    {REASON_SCHEMA, CAUSE_NONE, "change-contract",
      "Fix the producer or the prompt; or, if the schema is too strict, change it and replay."},
-    {REASON_RULE, NULL, "change-contract",
+    {REASON_RULE, CAUSE_NONE, "change-contract",
      "Fix the producer or the prompt; or, if the rule or its table is out of date, change it and "
      "replay."},
-    {REASON_DUPLICATE_KEY, NULL, "fix-producer",
+    {REASON_DUPLICATE_KEY, CAUSE_NONE, "fix-producer",
      "Have the producer write each key once, or replay with --allow-duplicate-keys to let the "
      "last one win."},
-    {REASON_DUPLICATE_ID, NULL, "fix-producer",
+    {REASON_DUPLICATE_ID, CAUSE_NONE, "fix-producer",
      "The first result of each of these requests was accepted. Look for a batch that was sent or "
      "read twice."},
     {REASON_TRUNCATED, CAUSE_TOKEN_LIMIT, "raise-token-limit",
@@ -45,76 +49,77 @@ static const AdviceRule steps[] = {
     {REASON_TRUNCATED, CAUSE_UNFINISHED, "fix-producer",
      "These are pieces of a streamed answer. Have the producer join the pieces, or ask without "
      "streaming."},
-    {REASON_TRUNCATED, NULL, "raise-token-limit",
+    {REASON_TRUNCATED, CAUSE_NONE, "raise-token-limit",
      "The answer ends too soon, most likely at the token limit: raise it, and ask again. With "
      "--stop or --provider, jlsift can tell for sure.",
      .of_answers = true},
-    {REASON_TRUNCATED, NULL, "fix-producer",
+    {REASON_TRUNCATED, CAUSE_NONE, "fix-producer",
      "The producer cut the line short. Look for a crash, a full disk or a cap on length; if a "
      "model wrote it, raise its token limit."},
-    {REASON_SYNTAX, "invalid-escape", "change-prompt",
+    {REASON_SYNTAX, CAUSE_INVALID_ESCAPE, "change-prompt",
      "The model writes bare backslashes, as in LaTeX or a Windows path, and no repair guesses at "
      "them. Turn on its structured output, or have the prompt ask for text without them.",
      .of_answers = true},
-    {REASON_SYNTAX, NULL, "change-prompt",
+    {REASON_SYNTAX, CAUSE_NONE, "change-prompt",
      "No repair can mend this without guessing. Turn on the model's structured output, or have the "
      "prompt ask for one JSON value and nothing else.",
      .of_answers = true},
-    {REASON_SYNTAX, "prose", "fix-producer",
+    {REASON_SYNTAX, CAUSE_PROSE, "fix-producer",
      "Plain text is among the records: a stack trace, a banner, or the tail of a split line. Have "
      "the producer put it inside a record, or in another file."},
-    {REASON_SYNTAX, "nul-bytes", "fix-producer",
+    {REASON_SYNTAX, CAUSE_NUL_BYTES, "fix-producer",
      "Runs of NUL bytes are what a crash or a power cut leaves in a file. Check the writer's "
      "machine at these times."},
-    {REASON_SYNTAX, "trailing-data", "fix-producer",
+    {REASON_SYNTAX, CAUSE_TRAILING_DATA, "fix-producer",
      "More follows the value on its line. Look for writers that share a file without a lock, or "
      "that leave out the newline."},
-    {REASON_SYNTAX, NULL, "fix-producer",
+    {REASON_SYNTAX, CAUSE_NONE, "fix-producer",
      "No repair can mend this without guessing. Have the producer write its lines with a JSON "
      "library; if it is a model, turn on its structured output."},
-    {REASON_ENCODING, NULL, "fix-producer",
+    {REASON_ENCODING, CAUSE_NONE, "fix-producer",
      "Have the producer write UTF-8, and cut no string inside a character. --raw gives the bytes "
      "back, for iconv."},
-    {REASON_LIMIT, NULL, "raise-limit",
+    {REASON_LIMIT, CAUSE_NONE, "raise-limit",
      "If such lines are meant, raise --max-line or --max-depth and sift them again. --spill keeps "
      "over-long lines whole."},
     {REASON_NO_PAYLOAD, CAUSE_UNKNOWN_SHAPE, "check-payload",
      "These are not that provider's result lines. Check --provider, or say with --payload where "
      "the answer is, and replay."},
-    {REASON_NO_PAYLOAD, NULL, "check-payload",
+    {REASON_NO_PAYLOAD, CAUSE_NONE, "check-payload",
      "Check that --payload or --provider names the right place. If it does, the answer was empty: "
      "send the request again."},
-    {REASON_REFUSAL, NULL, "change-prompt",
+    {REASON_REFUSAL, CAUSE_NONE, "change-prompt",
      "The model refused, or a filter stopped it. Asking again seldom helps: change the prompt, or "
      "give these to a person."},
-    {REASON_PROVIDER_ERROR, NULL, "resend",
+    {REASON_PROVIDER_ERROR, CAUSE_NONE, "resend",
      "The provider gave no usable answer. Mend what its message names, and send the requests "
      "again."},
-    {REASON_MISSING, NULL, "resend",
+    {REASON_MISSING, CAUSE_NONE, "resend",
      "These requests have no result. Check that every result file was read, and send them again; "
      "each letter holds its request."},
-    {REASON_AMBIGUOUS, NULL, "change-prompt",
+    {REASON_AMBIGUOUS, CAUSE_NONE, "change-prompt",
      "The text holds more than one answer. Have the prompt ask for one value and nothing else."},
-    {REASON_UNDECIDED, NULL, "replay",
+    {REASON_UNDECIDED, CAUSE_NONE, "replay",
      "A check could not finish, so these may be good. Replay them when the service is back, or "
      "when the costly pattern or rule is simpler."},
-    {REASON_RETRY_EXHAUSTED, NULL, "change-prompt",
+    {REASON_RETRY_EXHAUSTED, CAUSE_NONE, "change-prompt",
      "Asking again did not help. Change the prompt or the model, or give these to a person."},
-    {REASON_MEANING_CHANGED, NULL, "review",
+    {REASON_MEANING_CHANGED, CAUSE_NONE, "review",
      "The new answer changed what was not wrong. Have a person compare it with the first."},
     {REASON_NONE, CAUSE_LATEX_ESCAPE, "change-prompt",
      "These were accepted, but JSON read the start of \\frac or \\boxed as a control code. Have "
      "the model double its backslashes, or turn on its structured output."},
-    {REASON_NONE, "unknown-id", "review",
+    {REASON_NONE, CAUSE_UNKNOWN_ID, "review",
      "These were accepted, but answer no request. Check that --requests names this batch's file."},
-    {REASON_NONE, NULL, "review",
+    {REASON_NONE, CAUSE_NONE, "review",
      "These were accepted. If that is wrong, give the rule the severity \"error\"."},
 };
 
 static bool fits(const AdviceRule *step, const CauseEntry *cause) {
     bool mostly_answers = cause->details.in_answers > cause->counts[GROUP_ALL] / 2;
     return step->reason == cause->name.reason &&
-           (!step->rule || text_is(cause->name.rule, step->rule)) &&
+           (!step->cause || text_equal(cause->name.rule, cause_name(step->cause))) &&
+           (!step->keyword || text_is(cause->name.rule, step->keyword)) &&
            (!step->of_answers || mostly_answers);
 }
 

@@ -75,7 +75,7 @@ static bool add_causes(Aggregate *aggregate, const RecordItem *item, Bucket plac
 static bool was_good_at_once(const Record *record) {
     const Judgement *judgement = &record->judgement;
     return judgement->reason == REASON_NONE && !judgement->repairs.first &&
-           !judgement->warnings.first && !record->replayed.data && !record->retries.data;
+           !judgement->warnings.first && !record->replayed.data && !record->retries.count;
 }
 
 static void add_record(Aggregate *aggregate, const RecordItem *item) {
@@ -171,9 +171,9 @@ static void add_summary(Aggregate *aggregate, const Summary *summary, Arena *scr
 }
 
 void aggregate_add(Aggregate *aggregate, const RecordItem *item) {
-    if (item->kind == ITEM_RECORD)
+    if (item->kind == STORED_RECORD)
         add_record(aggregate, item);
-    else if (item->kind == ITEM_SUMMARY)
+    else if (item->kind == STORED_SUMMARY)
         add_summary(aggregate, &item->summary, item->arena);
 }
 

@@ -86,7 +86,7 @@ static bool print_raw(Extraction *extraction, const RecordItem *item, Error *err
 }
 
 static bool is_letter_item(const RecordItem *item) {
-    return item->kind == ITEM_RECORD && record_verdict(&item->record) != VERDICT_ACCEPTED;
+    return item->kind == STORED_RECORD && record_verdict(&item->record) != VERDICT_ACCEPTED;
 }
 
 static bool is_selected(const RecordItem *item, const Selection *selection) {

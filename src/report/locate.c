@@ -66,9 +66,14 @@ static bool fits(const Search *search, const Json *value) {
            text_equal(json_to_text(found, search->arena), finding->got);
 }
 
-/* A letter does not say where in its line the payload lies. It is taken to be the one string that
- * the finding fits or, if no string does, the one container. */
-static ValueText find_payload(const Search *search, ValueText line) {
+static ValueText payload_at(const Search *search, ValueText line, Text pointer) {
+    line.value = pointer_get(line.root, pointer);
+    return json_is(line.value, JSON_STRING) ? read_as_judged(search, json_text(line.value)) : line;
+}
+
+/* For a letter without `payload_at`, as release 1.0 wrote them. The payload is taken to be the one
+ * string that the finding fits or, if no string does, the one container. */
+static ValueText guess_payload(const Search *search, ValueText line) {
     if (!line.root)
         return line;
     ValueText string = {0}, container = line;
@@ -139,8 +144,10 @@ TextRange locate_member(const Record *record, Text text, const Finding *finding,
                      arena};
     bool is_envelope = record->checks & CHECK_BIT(CHECK_PAYLOAD) && text.data == record->raw.data;
     ValueText holder = read_as_it_is(&search, text);
-    if (is_envelope)
-        holder = find_payload(&search, holder);
+    if (is_envelope && record->payload_at.data)
+        holder = payload_at(&search, holder, record->payload_at);
+    else if (is_envelope)
+        holder = guess_payload(&search, holder);
     else if (!holder.root)
         holder = read_as_judged(&search, text);
     json_parser_free(search.parser);

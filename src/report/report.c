@@ -15,7 +15,7 @@ typedef struct {
 
 static bool belongs_in_sum(const Selection *selection, const RecordItem *item) {
     const Summary *summary = &item->summary;
-    return item->kind == ITEM_SUMMARY &&
+    return item->kind == STORED_SUMMARY &&
            selection_period(selection, time_of(summary->time)) == PERIOD_SELECTED &&
            selection_has_labels(selection, &summary->labels, NO_TEXT, item->arena);
 }

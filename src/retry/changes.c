@@ -33,19 +33,11 @@ Finding *changes_add(Findings *findings, Text rule, const Json *before, const Js
     return change;
 }
 
-static bool fits(Text pattern, Text path) {
-    for (Text wanted, token; pointer_next_token(&pattern, &wanted);)
-        if (!pointer_next_token(&path, &token) ||
-            !(text_is(wanted, "*") || text_equal(wanted, token)))
-            return false;
-    return !path.length;
-}
-
 static bool may_differ(const ChangeWalk *walk) {
     const AllowedChanges *allowed = walk->comparison->allowed;
     Text path = buffer_text(&walk->path);
     for (size_t i = 0; i < allowed->filled.count; i++)
-        if (fits(allowed->filled.pointers[i], path))
+        if (pointer_matches(path, allowed->filled.items[i], false))
             return true;
     return path.length && map_find(&allowed->named, path);
 }
@@ -99,7 +91,7 @@ static void follow_pointer(ChangeWalk *walk, const Json *before, const Json *aft
                            ChangeScope scope) {
     Text token;
     pointer_next_token(&scope.pointer, &token);
-    if (text_is(token, "*") && (json_is(before, JSON_ARRAY) || json_is(after, JSON_ARRAY))) {
+    if (pointer_is_wildcard(token) && (json_is(before, JSON_ARRAY) || json_is(after, JSON_ARRAY))) {
         compare_elements(walk, before, after, scope);
         return;
     }

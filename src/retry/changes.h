@@ -3,19 +3,14 @@
 #define JLSIFT_RETRY_CHANGES_H
 
 #include "base/map.h"
+#include "base/text_list.h"
 #include "record/finding.h"
-
-/* JSON Pointers in which `*` stands for every element of an array. */
-typedef struct {
-    Text *pointers;
-    size_t count;
-} PointerList;
 
 /* Members that may differ, by their pointers. Zeroed, it frees none. */
 typedef struct {
-    Map named;   /* by errors */
-    Map repeats; /* named elements that repeat another, and so may go without leaving a gap */
-    PointerList filled; /* by the rules, whatever the model wrote */
+    Map named;       /* by errors */
+    Map repeats;     /* named elements that repeat another, and so may go without leaving a gap */
+    TextList filled; /* by the rules, whatever the model wrote */
 } AllowedChanges;
 
 /* Each finding has the new value as `got` and the old as `limit`. */

@@ -22,7 +22,7 @@ static void warn_of_unknown_names(const Contract *contract, Text pointer, Arena 
     for (Text rest = pointer, token; pointer_next_token(&rest, &token);) {
         uint64_t index;
         Text name = pointer_unescape(token, arena);
-        if (!text_is(name, "*") && !text_to_count(name, &index) &&
+        if (!pointer_is_wildcard(name) && !text_to_count(name, &index) &&
             !known.knows(known.context, name))
             diag_warn("--keep %.*s: neither the schema nor a rule has a member \"%.*s\"",
                       TEXT_ARG(pointer), TEXT_ARG(name));
@@ -44,9 +44,9 @@ bool checker_open(AnswerChecker *checker, const RetryOptions *options, const Con
     };
     checker->files = list_files(options, &checker->arena);
     for (size_t i = 0; i < options->kept.count; i++)
-        warn_of_unknown_names(contract, options->kept.pointers[i], &checker->arena);
+        warn_of_unknown_names(contract, options->kept.items[i], &checker->arena);
     if (contract->rules)
-        checker->filled.pointers =
+        checker->filled.items =
             rules_overwritten_members(contract->rules, &checker->filled.count, &checker->arena);
     if (contract->schema)
         checker->prompt.schema = schema_text(contract->schema, &checker->arena);

@@ -15,7 +15,7 @@ typedef struct {
     Judge *judge;
     JsonParser *record_parser, *value_parser;
     PayloadOptions of_response, of_retry; /* where each holds its answer */
-    PointerList filled;                   /* that the rules overwrite */
+    TextList filled;                      /* that the rules overwrite */
     FileList files;                       /* that the run reads, but for the contract's */
     Arena arena;
 } AnswerChecker;

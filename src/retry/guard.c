@@ -132,7 +132,7 @@ static void check_kept(const Guard *guard, const Json *value, Findings *changes)
     AllowedChanges fills_alone = {.filled = guard->allowed.filled};
     ChangeSearch comparison = {&fills_alone, TEXT("keep"), changes, guard->arena};
     for (size_t i = 0; i < guard->kept->count && guard->allowed.named.count; i++)
-        changes_list(&comparison, guard->value, value, guard->kept->pointers[i]);
+        changes_list(&comparison, guard->value, value, guard->kept->items[i]);
 }
 
 void guard_check(Guard *guard, const Json *parsed, const Judgement *judgement, Findings *changes) {

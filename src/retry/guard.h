@@ -16,7 +16,7 @@ typedef enum {
 /* Set the first four and `allowed.filled`, and leave the rest zero. It borrows from all that it is
  * given. */
 typedef struct {
-    const PointerList *kept; /* that must not change, whatever the errors name */
+    const TextList *kept; /* that must not change, whatever the errors name */
     JsonTypes root_types;
     JsonParser *parser;
     Arena *arena;

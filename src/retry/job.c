@@ -2,10 +2,8 @@
 
 #include "base/memory.h"
 #include "judge/replay.h"
-#include "payload/causes.h"
 #include "retry/chat.h"
 #include "retry/guard.h"
-#include "json/write.h"
 
 typedef enum {
     PROGRESS_OPEN,      /* another answer could help */
@@ -24,8 +22,7 @@ struct RetryJob {
     Progress progress;
     Judgement first, last;
     FailedOutput fault; /* what feedback is about; without an output, the request is made afresh */
-    Buffer retries;     /* the array, without its closing bracket */
-    uint64_t answers, new_answers;
+    bool has_new_answer;
     Arena arena;
 };
 
@@ -48,7 +45,7 @@ static bool needs_request(Reason reason) {
 
 /* `limit` is the one at which the output was cut, or 0 if that is not known. */
 static bool more_tokens_could_help(const RetryJob *job, const Judgement *cut, uint64_t limit) {
-    if (cut->errors.last && text_is(cut->errors.last->rule, CAUSE_REPETITION_LOOP))
+    if (cut->errors.last && finding_is(cut->errors.last, CAUSE_REPETITION_LOOP))
         return false;
     return job->checker->options->chat.max_tokens > (limit ? limit : cut->usage.output_tokens);
 }
@@ -96,20 +93,14 @@ static CheckedOutput check_answer_in(RetryJob *job, const PayloadOptions *where,
 }
 
 /* What the provider said against an answer stands, since its text alone would not show it. */
-static void take_earlier_answer(RetryJob *job, const Json *retry) {
-    Judgement stored = {.errors = findings_read(json_get(retry, "errors"), &job->arena),
-                        .payload_text = json_string(json_get(retry, "text")),
-                        .usage = usage_read(json_get(retry, "usage"))};
-    int reason = text_index(json_string(json_get(retry, "result")), reason_names, REASON_COUNT);
-    uint64_t token_limit = 0;
-    json_count(json_get(retry, "max_tokens"), &token_limit);
-    if (reason > 0 && stored.errors.first &&
-        text_equal(stored.errors.first->stage, STAGE_PAYLOAD)) {
-        stored.reason = (Reason)reason;
-        take_answer(job, (CheckedOutput){{stored.payload_text, stored}}, token_limit);
-    } else {
-        take_answer(job, check_answer_in(job, &job->checker->of_retry, retry), token_limit);
-    }
+static void take_earlier_answer(RetryJob *job, const Retry *retry) {
+    const Judgement *stored = &retry->judgement;
+    if (stored->reason && stored->errors.first &&
+        text_equal(stored->errors.first->stage, STAGE_PAYLOAD))
+        take_answer(job, (CheckedOutput){{stored->payload_text, *stored}}, retry->max_tokens);
+    else
+        take_answer(job, check_answer_in(job, &job->checker->of_retry, retry->stored),
+                    retry->max_tokens);
 }
 
 static const Json *parse(RetryJob *job, Text json) {
@@ -117,15 +108,9 @@ static const Json *parse(RetryJob *job, Text json) {
 }
 
 static void take_earlier_answers(RetryJob *job) {
-    const Json *retries = parse(job, job->letter.retries);
-    buffer_add(&job->retries, retries ? job->letter.retries : TEXT("[]"));
-    job->retries.length--; /* `record_read` gives an array or nothing, and compactly */
-    if (!retries)
-        return;
-    job->answers = retries->length;
-    JSON_EACH_ELEMENT (retry, retries)
+    for (size_t i = 0; i < job->letter.retries.count; i++)
         if (job->progress == PROGRESS_OPEN || job->progress == PROGRESS_STUCK)
-            take_earlier_answer(job, retry);
+            take_earlier_answer(job, &job->letter.retries.items[i]);
 }
 
 static void find_request(RetryJob *job) {
@@ -141,7 +126,7 @@ static FailedOutput first_output(RetryJob *job) {
     if (!letter->request.data)
         return check_letter(job->checker, letter, &job->arena).fault;
     FailedOutput nothing = {.judgement = {.id = letter->judgement.id}};
-    judgement_fail(&nothing.judgement, REASON_MISSING, STAGE_PAYLOAD, TEXT("missing"),
+    judgement_fail(&nothing.judgement, REASON_MISSING, STAGE_PAYLOAD, CAUSE_MISSING,
                    TEXT("the request has no result"), &job->arena);
     return nothing;
 }
@@ -180,7 +165,7 @@ RetryJob *job_open(AnswerChecker *checker, const Record *record, Text text) {
     Arena *arena = &job->arena;
     job->checker = checker;
     job->text = arena_copy(arena, text);
-    job->retries = buffer_in(arena);
+
     job->guard = (Guard){.kept = &checker->options->kept,
                          .root_types = checker->of_retry.decode.root_types,
                          .parser = checker->value_parser,
@@ -206,7 +191,8 @@ Text job_key(const RetryJob *job) {
 }
 
 bool job_wants_answer(const RetryJob *job) {
-    return job->progress == PROGRESS_OPEN && job->answers < job->checker->options->retries;
+    return job->progress == PROGRESS_OPEN &&
+           job->letter.retries.count < job->checker->options->retries;
 }
 
 Text job_write_request(RetryJob *job) {
@@ -215,33 +201,16 @@ Text job_write_request(RetryJob *job) {
                            job->fault.output.data ? &job->fault : NULL, &job->arena);
 }
 
-static void write_retry(Buffer *out, Text output, const Judgement *judgement, int64_t latency_ms,
-                        uint64_t token_limit) {
-    json_write_comma(out);
-    buffer_add_byte(out, '{');
-    json_put_string(out, "text", output);
-    json_put_word(out, "result",
-                  text_of(judgement->reason ? reason_names[judgement->reason]
-                                            : verdict_names[VERDICT_ACCEPTED]));
-    findings_put(out, "errors", &judgement->errors);
-    json_put_string(out, "model", judgement->model);
-    if (token_limit && judgement->reason == REASON_TRUNCATED)
-        json_put_count(out, "max_tokens", token_limit);
-    if (latency_ms >= 0)
-        json_put_count(out, "latency_ms", (uint64_t)latency_ms);
-    usage_put(out, &judgement->usage);
-    buffer_add_byte(out, '}');
-}
-
 void job_take_reply(RetryJob *job, Text reply, int64_t latency_ms) {
     uint64_t asked = job->checker->options->chat.max_tokens;
     uint64_t token_limit = asked ? asked : job->conversation.max_tokens;
     const Json *response = parse(job, arena_copy(&job->arena, reply));
     CheckedOutput answer = check_answer_in(job, &job->checker->of_response, response);
     take_answer(job, answer, token_limit);
-    write_retry(&job->retries, answer.fault.output, &job->last, latency_ms, token_limit);
-    job->answers++;
-    job->new_answers++;
+    Retry *retry = ARENA_PUSH(&job->arena, job->letter.retries.items, job->letter.retries.count);
+    *retry = (Retry){job->last, token_limit, latency_ms};
+    retry->judgement.payload_text = answer.fault.output;
+    job->has_new_answer = true;
 }
 
 /* The last answer's judgement, as that of the letter's line. */
@@ -258,7 +227,7 @@ static Judgement final_judgement(const RetryJob *job) {
 }
 
 JobResult job_conclude(RetryJob *job) {
-    JobResult conclusion = {job->letter, .retried = job->new_answers > 0};
+    JobResult conclusion = {job->letter, .retried = job->has_new_answer};
     Record *record = &conclusion.record;
     bool is_over = job->progress != PROGRESS_UNDECIDED && !job_wants_answer(job);
     Judgement judgement = is_over ? final_judgement(job) : job->first;
@@ -267,7 +236,6 @@ JobResult job_conclude(RetryJob *job) {
     else
         record->judgement = judgement;
     record->judgement.outage = job->last.outage;
-    if (job->answers)
-        record->retries = arena_printf(&job->arena, "%.*s]", TEXT_ARG(buffer_text(&job->retries)));
+
     return conclusion;
 }

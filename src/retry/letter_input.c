@@ -139,20 +139,19 @@ static InputEventKind read_line(LetterInput *input, const Line *line, InputEvent
     if (line->too_long)
         return read_long_line(input, line, record, error);
     switch (letter_read(&thread, input->batch.source, line, record, &input->arena, error)) {
-    case LETTER_REFUSED:
+    case STORED_REFUSED:
         return EVENT_FAILED;
-    case LETTER_SUMMARY:
+    case STORED_SUMMARY:
         event->tally = TALLY_SKIPPED;
         return EVENT_UNCOUNTED;
-    case LETTER_TORN:
+    case STORED_TORN:
         return date_torn_letter(input, record);
-    case LETTER_RECORD:
+    case STORED_RECORD:
         break;
     }
     event->text = line_text(line);
     event->tally = TALLY_DUPLICATES;
-    return !record->key.data || key_set_add(&input->keys, record->key) ? EVENT_RECORD
-                                                                       : EVENT_UNCOUNTED;
+    return key_set_add(&input->keys, record->key) ? EVENT_RECORD : EVENT_UNCOUNTED;
 }
 
 InputEventKind letter_input_next(LetterInput *input, InputEvent *event, Error *error) {

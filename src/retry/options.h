@@ -35,7 +35,7 @@ typedef struct {
     ChatOptions chat;
     CallOptions calls;
     uint64_t retries;
-    PointerList kept;
+    TextList kept;
     bool force;
     bool dry_run;
 } RetryOptions;

@@ -106,7 +106,7 @@ static Text list_errors(const Prompt *prompt, const FailedOutput *fault, Arena *
     EACH_FINDING (error, &fault->judgement.errors)
         add_error(&out, error, fault->output);
     for (size_t i = 0; i < prompt->kept->count; i++)
-        buffer_printf(&out, "\nDo not change %.*s.", TEXT_ARG(prompt->kept->pointers[i]));
+        buffer_printf(&out, "\nDo not change %.*s.", TEXT_ARG(prompt->kept->items[i]));
     return buffer_text(&out);
 }
 

@@ -8,7 +8,7 @@
 typedef struct {
     Text wording; /* the user's, or absent */
     Text schema;  /* JSON text, or absent */
-    const PointerList *kept;
+    const TextList *kept;
 } Prompt;
 
 /* An output, and why it failed. */

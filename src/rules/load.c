@@ -142,7 +142,8 @@ static bool read_each(Spec *spec, Rule *rule) {
     if (!spec_pointer(spec, rule->source, "each", &rule->each))
         return false;
     for (Text rest = rule->each, token; pointer_next_token(&rest, &token);)
-        if (text_is(token, "*") || text_find(token, TEXT("[*]")) || text_find(token, TEXT("[]")))
+        if (pointer_is_wildcard(token) || text_find(token, TEXT("[*]")) ||
+            text_find(token, TEXT("[]")))
             return spec_fail(spec, json_get(rule->source, "each"),
                              "\"each\" names one array, as in /items, and has no wildcards; for an "
                              "array within its elements, use all() or map()");

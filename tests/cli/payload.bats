@@ -124,3 +124,13 @@ END
     jq -nc '{out: [range(100000) | "\frac"]}' >in.jsonl
     same "$(judge '.warnings | length' --payload /out --max-errors 5 in.jsonl)" 5
 }
+
+@test "a letter says where its payload was, and the report marks the fault there" {
+    echo '{"properties":{"qty":{"minimum":1}}}' >schema.json
+    # Both strings fit the error, so only the letter can tell which was judged.
+    echo '{"draft":"{\"qty\":0,\"a\":1}","out":["{\"qty\":0,\"b\":2}"]}' >in
+    jlsift -s schema.json --payload /out/0 -r letters in
+    same "$(jq -r .payload_at letters)" /out/0
+    run -0 jlsift-report letters
+    contains "$output" '{"qty":0,"b":2}'
+}

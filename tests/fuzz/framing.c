@@ -13,7 +13,7 @@ static void check_cut(Text text, size_t length, Arena *arena) {
 static void check_line(Text text, Arena *arena) {
     JsonResult result = parse(text, arena);
     if (!result.value) {
-        assert(result.fault.at <= text.length && result.fault.rule && result.fault.message);
+        assert(result.fault.at <= text.length && result.fault.cause && result.fault.message);
         return;
     }
     assert(screen_find_invalid_utf8(text) == text.length);

@@ -26,14 +26,16 @@ static Judgement decoded(const char *text, bool allow_duplicate_keys, const Guar
 
 static Ruling rule_on(const Trial *trial, Arena *arena) {
     Text pointer = text_of(trial->kept);
-    PointerList kept = {&pointer, trial->kept != NULL};
+    TextList kept = {&pointer, trial->kept != NULL};
     Guard guard = {&kept, JSON_ANY_TYPE, json_parser_new(JSON_DEFAULT_DEPTH), arena};
     Judgement first = decoded(trial->first, false, &guard);
     Judgement answer = decoded(trial->answer, true, &guard);
     assert_non_null(answer.value);
-    if (first.value)
-        judgement_fail(&first, REASON_SCHEMA, STAGE_SCHEMA, TEXT("type"), TEXT("wrong"), arena)
-            ->path = text_of(trial->named);
+    if (first.value) {
+        first.reason = REASON_SCHEMA;
+        findings_add(&first.errors, STAGE_SCHEMA, TEXT("type"), TEXT("wrong"), arena)->path =
+            text_of(trial->named);
+    }
     Findings changes = {0};
     bool is_guarded = guard_learn(&guard, text_of(trial->first), &first);
     if (trial->between) {
@@ -213,8 +215,8 @@ static void a_syntax_error_does_not_free_a_repeated_key(void **state) {
 
 static Judgement failing(const char *text, const char *rule, const char *path, const Guard *guard) {
     Judgement judgement = decoded(requoted(text, guard->arena), false, guard);
-    judgement_fail(&judgement, REASON_SCHEMA, STAGE_SCHEMA, text_of(rule), TEXT("wrong"),
-                   guard->arena)
+    judgement.reason = REASON_SCHEMA;
+    findings_add(&judgement.errors, STAGE_SCHEMA, text_of(rule), TEXT("wrong"), guard->arena)
         ->path = text_of(path);
     return judgement;
 }
@@ -229,7 +231,7 @@ static bool passes(Guard *guard, const char *text) {
 static void a_repeated_element_may_go(void **state) {
     (void)state;
     Arena arena = {0};
-    Guard guard = {&(PointerList){0}, JSON_ANY_TYPE, json_parser_new(JSON_DEFAULT_DEPTH), &arena};
+    Guard guard = {&(TextList){0}, JSON_ANY_TYPE, json_parser_new(JSON_DEFAULT_DEPTH), &arena};
     Judgement first = failing("[1,1,2,3]", "uniqueItems", "/1", &guard);
     assert_true(guard_learn(&guard, first.payload_text, &first));
     assert_true(passes(&guard, "[1,7,2,3]"));

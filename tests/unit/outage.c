@@ -36,16 +36,16 @@ static void a_few_failures_cause_no_pause(void **state) {
 static void messages_are_kept_once_and_not_without_end(void **state) {
     (void)state;
     Outages *outages = outages_new();
-    Error error = {"first"};
+    Error error = {.message = "first"};
     const char *first = outages_keep(outages, &error);
     const char *last = NULL;
     for (int i = 0; i < 1000; i++) {
         fail(&error, "failure %d", i);
         last = outages_keep(outages, &error);
     }
-    assert_ptr_equal(outages_keep(outages, &(Error){"first"}), first);
+    assert_ptr_equal(outages_keep(outages, &(Error){.message = "first"}), first);
     assert_string_equal(first, "first");
-    assert_ptr_equal(outages_keep(outages, &(Error){"another"}), last);
+    assert_ptr_equal(outages_keep(outages, &(Error){.message = "another"}), last);
     outages_free(outages);
 }
 
