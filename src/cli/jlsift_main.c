@@ -11,12 +11,13 @@ typedef struct {
 } FilterSettings;
 
 static const Option modes[] = {
-    {"check", 0, NULL, "compile the contract, run the rules' examples, and read no input",
-     option_flag, offsetof(FilterSettings, contract.only_check)},
-    {"replay", 0, NULL, "read letters, and judge their lines again", option_flag,
+    {"check", 0, NULL, "test the schema, the rules and their examples; read no input", option_flag,
+     offsetof(FilterSettings, contract.only_check)},
+    {"replay", 0, NULL, "read saved letters, and check their lines again", option_flag,
      offsetof(FilterSettings, filter.replay)},
-    {"force", 0, NULL, "replay letters even without a check that they had", option_flag,
-     offsetof(FilterSettings, filter.force)},
+    {"force", 0, NULL,
+     "replay even if a check that the letters were made with, such as --rules, is now left out",
+     option_flag, offsetof(FilterSettings, filter.force)},
     {0},
 };
 
@@ -28,15 +29,17 @@ static bool parse_settings(FilterSettings *settings, int argc, char **argv, Aren
     CommandLine command = {
         .name = "jlsift",
         .usage = "[OPTION]... [FILE]...",
-        .about = "Split JSON Lines, plain or gzipped, into accepted, rejected and dead-letter\n"
-                 "streams. With no FILE, or for -, read standard input. A bad line becomes a\n"
-                 "letter: a JSON object with its place, its errors and its own bytes.",
+        .about =
+            "Check each line of JSON Lines files, plain or gzipped, and pass on the good\n"
+            "ones. Each bad line can be saved as a letter: a JSON object that holds the line,\n"
+            "where it came from and what is wrong. With no FILE, or -, read standard input.",
         .footer =
-            "Exit status: 0 every line went to a stream; 1 bad lines had none, or passed\n"
-            "--max-bad; 2 it did not finish; 3 an input was damaged or a lookup was down.\n\n"
+            "Exit status: 0 if every line was accepted or saved; 1 if bad lines were not\n"
+            "saved, or were more than --max-bad; 2 if the run did not finish; 3 if an input\n"
+            "was damaged, or a database or program that the rules ask did not answer.\n\n"
             "Example:\n"
             "  jlsift -s schema.json -r rejected.jsonl -d dead.jsonl in.jsonl.gz >good.jsonl\n\n"
-            "The manual starts at jlsift(1).",
+            "New to jlsift? See jlsift-guide(7). The full manual is jlsift(1).",
         .groups = groups,
         .group_count = COUNT_OF(groups),
     };
@@ -47,7 +50,7 @@ static bool parse_settings(FilterSettings *settings, int argc, char **argv, Aren
         return fail(error, "--check needs --schema or --rules");
     const char *first_input = settings->filter.inputs.paths[0];
     if (settings->contract.only_check && !file_is_standard(first_input))
-        diag_warn("--check tries only the contract; leave it out to judge %s", first_input);
+        diag_warn("--check reads no input; leave it out to sift %s", first_input);
     return !settings->filter.force || settings->filter.replay ||
            fail(error, "--force needs --replay");
 }

@@ -4,8 +4,6 @@
 
 #include "io/path.h"
 
-typedef struct Option Option;
-
 /* One use of an option. */
 typedef struct {
     const char *argument; /* NULL if it has none */
@@ -17,7 +15,7 @@ typedef struct {
  * change nothing when it fails. */
 typedef bool OptionSetter(const OptionUse *use, Error *error);
 
-struct Option {
+typedef struct {
     const char *name;
     char letter;          /* or 0 */
     const char *argument; /* its name in --help, or NULL; "[=NAME]" if it is optional */
@@ -25,7 +23,7 @@ struct Option {
     OptionSetter *set;
     size_t offset;   /* of the field within the group's settings */
     bool repeatable; /* otherwise a second, different argument is an error */
-};
+} Option;
 
 typedef struct {
     const char *title;
@@ -54,6 +52,7 @@ OptionSetter option_count;    /* uint64_t */
 OptionSetter option_positive; /* uint64_t, not 0 */
 OptionSetter option_size;     /* uint64_t, not 0, with an optional K, M or G */
 OptionSetter option_pointer;  /* Text: a JSON Pointer */
+OptionSetter option_pointers; /* TextList: adds a JSON Pointer */
 OptionSetter option_label;    /* Labels: adds KEY=VALUE, as a string */
 
 /* Splits KEY=VALUE. */

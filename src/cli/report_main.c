@@ -37,33 +37,40 @@ static bool add_label(const OptionUse *use, Error *error) {
 #define FIELD(name) offsetof(ReportSettings, name)
 
 static const Option selecting[] = {
-    {"since", 0, "WHEN", "from this date, time, or span ago (7d)", option_string, FIELD(since)},
-    {"until", 0, "WHEN", "up to this time, or to the end of this date", option_string,
-     FIELD(until)},
-    {"reason", 0, "REASON", "only letters with this reason", add_reason, FIELD(selection), true},
-    {"rule", 0, "RULE", "only those that fail this rule or keyword", add_rule,
-     FIELD(selection.rules), true},
-    {"path", 0, "POINTER", "only those with a fault here; * is any index", add_path,
+    {"since", 0, "WHEN", "take only letters from this date or time on, or from a span such as 7d",
+     option_string, FIELD(since)},
+    {"until", 0, "WHEN", "take only letters up to this time, or to the end of this date",
+     option_string, FIELD(until)},
+    {"reason", 0, "REASON", "take only letters with this reason, such as schema", add_reason,
      FIELD(selection), true},
-    {"label", 0, "KEY=VALUE", "only those with this label, or model", add_label, FIELD(selection),
-     true},
+    {"rule", 0, "RULE", "take only letters that fail this rule or schema keyword", add_rule,
+     FIELD(selection.rules), true},
+    {"path", 0, "POINTER", "take only letters with an error at this place; * stands for any index",
+     add_path, FIELD(selection), true},
+    {"label", 0, "KEY=VALUE", "take only letters with this label; model=NAME selects a model",
+     add_label, FIELD(selection), true},
     {0},
 };
 
 static const Option reporting[] = {
-    {"by", 0, "KEY", "compare the values of a label, or models", option_string, FIELD(report.by)},
-    {"top", 0, "N", "show the N largest causes (default 20)", option_positive, FIELD(report.top)},
-    {"html", 0, "FILE", "write one self-contained page", option_string, FIELD(report.html)},
-    {"json", 0, NULL, "print the figures; for summaries alone, their sum", option_flag,
-     FIELD(report.json)},
-    {"redact", 0, NULL, "leave out records' text and values", option_flag, FIELD(report.redact)},
+    {"by", 0, "KEY", "compare the values of the label KEY; --by model compares models",
+     option_string, FIELD(report.by)},
+    {"top", 0, "N", "show the N commonest causes (default 20)", option_positive, FIELD(report.top)},
+    {"html", 0, "FILE", "write the report to FILE as a web page", option_string,
+     FIELD(report.html)},
+    {"json", 0, NULL, "print the report as JSON; given only summaries, print their sum",
+     option_flag, FIELD(report.json)},
+    {"redact", 0, NULL, "leave the lines' text and values out of the report", option_flag,
+     FIELD(report.redact)},
     {0},
 };
 
 static const Option extracting[] = {
     {"letters", 0, NULL, "print the selected letters", option_flag, FIELD(letters)},
-    {"raw", 0, NULL, "print their original lines", option_flag, FIELD(extract.raw)},
-    {"invert", 0, NULL, "print all but the selected letters", option_flag, FIELD(extract.invert)},
+    {"raw", 0, NULL, "print the original lines that those letters hold", option_flag,
+     FIELD(extract.raw)},
+    {"invert", 0, NULL, "print the letters that are not selected", option_flag,
+     FIELD(extract.invert)},
     {0},
 };
 
@@ -100,7 +107,7 @@ static bool check_outputs(const ReportSettings *settings, const FileList *files,
 static Status run(int argc, char **argv, Arena *arena, Error *error) {
     ReportSettings settings = {.selection = {.since = NO_TIME, .until = NO_TIME}};
     const OptionGroup groups[] = {
-        {"Selecting", selecting, &settings},
+        {"Selecting letters", selecting, &settings},
         {"Reporting", reporting, &settings},
         {"In place of a report", extracting, &settings},
     };
@@ -108,9 +115,10 @@ static Status run(int argc, char **argv, Arena *arena, Error *error) {
         .name = "jlsift-report",
         .usage = "[OPTION]... [FILE]...",
         .about =
-            "Groups jlsift's letters by cause, and says what to do about each. Reads letters,\n"
-            "audit records and summaries, plain or gzipped; summaries supply the rates.",
-        .footer = "Status: 0 done, 2 failed, 3 an input was unreadable or a line was not whole.\n"
+            "Group the bad lines that jlsift saved (its letters) by cause, and say what to do\n"
+            "about each. FILEs hold letters, audit records or summaries, plain or gzipped.\n"
+            "Give the runs' summaries too, to see what share of all lines was bad.",
+        .footer = "Exit status: 0 on success; 2 on failure; 3 if some input could not be read.\n"
                   "See jlsift-report(1).",
         .groups = groups,
         .group_count = COUNT_OF(groups),

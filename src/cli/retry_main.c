@@ -4,12 +4,11 @@
 #include "cli/program.h"
 #include "retry/retry.h"
 #include "json/number.h"
-#include "json/pointer.h"
 
 enum { DEFAULT_JOBS = 8, MOST_JOBS = 512, DEFAULT_TIMEOUT_MS = 600000 };
 
 static bool set_temperature(const OptionUse *use, Error *error) {
-    Text text = {use->argument, strlen(use->argument)};
+    Text text = text_of(use->argument);
     bool none = text_is(text, "none");
     *(Text *)use->field = none ? NO_TEXT : text;
     return none || (number_is_valid(text) && text.data[0] != '-') ||
@@ -28,7 +27,7 @@ static bool set_format(const OptionUse *use, Error *error) {
 }
 
 static bool set_timeout(const OptionUse *use, Error *error) {
-    Text text = {use->argument, strlen(use->argument)};
+    Text text = text_of(use->argument);
     int64_t *milliseconds = use->field;
     if (number_is_valid(text)) {
         Number seconds = number_parse(text);
@@ -40,56 +39,58 @@ static bool set_timeout(const OptionUse *use, Error *error) {
     return fail(error, "\"%s\" is not a number of seconds, such as 30 or 0.5", use->argument);
 }
 
-static bool set_keep(const OptionUse *use, Error *error) {
-    text_list_add(use->field, text_of(use->argument), use->arena);
-    return pointer_check(text_of(use->argument), error);
-}
-
 #define FIELD(name) offsetof(RetryOptions, name)
 
 static const Option ways[] = {
-    {"endpoint", 0, "URL", "an OpenAI-compatible server, such as http://localhost:8000/v1",
+    {"endpoint", 0, "URL", "call this OpenAI-compatible server, such as http://localhost:8000/v1",
      option_string, FIELD(calls.endpoint)},
-    {"command", 0, "CMD", "a shell command that answers a batch's request lines", option_string,
-     FIELD(calls.command)},
-    {"write-batch", 0, "FILE", "write the requests for a batch API, and no streams", option_string,
-     FIELD(calls.write_batch)},
-    {"read-batch", 0, "FILE", "take the answers from that batch's results", option_string,
+    {"command", 0, "CMD",
+     "run this shell command, which reads requests and prints results, as lines of a batch",
+     option_string, FIELD(calls.command)},
+    {"write-batch", 0, "FILE", "only write the requests to FILE, for you to submit as a batch",
+     option_string, FIELD(calls.write_batch)},
+    {"read-batch", 0, "FILE", "take the answers from FILE, that batch's results", option_string,
      FIELD(calls.read_batch)},
     {"dry-run", 0, NULL, "show the requests on standard output, and send none", option_flag,
      FIELD(dry_run)},
-    {"api-key-env", 0, "NAME", "the variable that holds the key (" DEFAULT_KEY_VARIABLE ")",
+    {"api-key-env", 0, "NAME",
+     "read the API key from this environment variable (default " DEFAULT_KEY_VARIABLE ")",
      option_string, FIELD(calls.key_variable)},
-    {"timeout", 0, "SECONDS", "for one call (600)", set_timeout, FIELD(calls.timeout_ms)},
-    {"transport-retries", 0, "N", "how often a call that failed is sent again (2)", option_count,
-     FIELD(calls.transport_retries)},
+    {"timeout", 0, "SECONDS", "give up on a call after this long (default 600)", set_timeout,
+     FIELD(calls.timeout_ms)},
+    {"transport-retries", 0, "N", "send a failed call again up to N times (default 2)",
+     option_count, FIELD(calls.transport_retries)},
     {0},
 };
 
 static const Option requests[] = {
-    {"model", 0, "NAME", "the model to ask", option_string, FIELD(chat.model)},
-    {"prompt", 0, "FILE", "the wording of the feedback", option_string, FIELD(chat.prompt)},
-    {"temperature", 0, "T", "a number (0), or none to leave it out", set_temperature,
-     FIELD(chat.temperature)},
-    {"max-tokens", 0, "N", "the limit on an answer; a larger one lets cut answers be asked again",
-     option_positive, FIELD(chat.max_tokens)},
-    {"max-tokens-name", 0, "NAME", "its name in a request, such as max_completion_tokens",
+    {"model", 0, "NAME", "ask this model", option_string, FIELD(chat.model)},
+    {"prompt", 0, "FILE", "word the request for a correction as in FILE", option_string,
+     FIELD(chat.prompt)},
+    {"temperature", 0, "T", "ask for this temperature (default 0); none sends none",
+     set_temperature, FIELD(chat.temperature)},
+    {"max-tokens", 0, "N",
+     "allow N tokens for an answer; raise it to retry answers that were cut off", option_positive,
+     FIELD(chat.max_tokens)},
+    {"max-tokens-name", 0, "NAME", "send that limit under this name, such as max_completion_tokens",
      option_string, FIELD(chat.max_tokens_name)},
-    {"response-format", 0, "[=KIND]", "ask for constrained decoding: schema, strict or object",
+    {"response-format", 0, "[=KIND]",
+     "ask the server to hold the model to a format: schema (the default), strict or object",
      set_format, FIELD(chat.format)},
     {0},
 };
 
 static const Option limits[] = {
-    {"keep", 0, "POINTER", "a member that must not change, even if an error names it", set_keep,
-     FIELD(kept), .repeatable = true},
-    {"retries", 0, "N", "answers for a letter after its first, over all runs (1)", option_count,
-     FIELD(retries)},
-    {"max-calls", 0, "N", "calls in this run", option_count, FIELD(calls.max_calls)},
-    {"max-spend-tokens", 0, "N", "start no call once this run has spent so many", option_count,
-     FIELD(calls.max_spend_tokens)},
-    {"force", 0, NULL, "take letters even without a check that they had", option_flag,
-     FIELD(force)},
+    {"keep", 0, "POINTER", "refuse an answer that changes this member, even if it had an error",
+     option_pointers, FIELD(kept), .repeatable = true},
+    {"retries", 0, "N", "ask at most N times for each letter, counting earlier runs (default 1)",
+     option_count, FIELD(retries)},
+    {"max-calls", 0, "N", "make at most N calls in this run", option_count, FIELD(calls.max_calls)},
+    {"max-spend-tokens", 0, "N", "start no more calls once this run has used N tokens",
+     option_count, FIELD(calls.max_spend_tokens)},
+    {"force", 0, NULL,
+     "retry even if a check that the letters were made with, such as --rules, is now left out",
+     option_flag, FIELD(force)},
     {0},
 };
 
@@ -97,7 +98,7 @@ static bool check_way(const RetryOptions *options, const ContractOptions *contra
     const CallOptions *calls = &options->calls;
     int count = !!calls->endpoint + !!calls->command + !!calls->write_batch + !!calls->read_batch;
     if (count > 1 || (!count && !options->dry_run))
-        return fail(error, "give one way to the model: --endpoint URL, --command CMD, "
+        return fail(error, "give one way to reach the model: --endpoint URL, --command CMD, "
                            "--write-batch FILE or --read-batch FILE");
     if (!options->chat.model && (calls->endpoint || (calls->write_batch && !contract->requests)))
         return fail(error, "%s needs --model", calls->endpoint ? "--endpoint" : "--write-batch");
@@ -109,7 +110,7 @@ static bool check_way(const RetryOptions *options, const ContractOptions *contra
 static bool check_settings(const RetryOptions *options, const ContractOptions *contract,
                            Error *error) {
     if (options->streams.emit == EMIT_LINE)
-        return fail(error, "--emit line would give out the line that failed, not the answer");
+        return fail(error, "--emit line would write the line that failed, not the new answer");
     if (options->streams.jobs > MOST_JOBS)
         return fail(error, "--jobs can be at most %d", MOST_JOBS);
     if (options->chat.format > FORMAT_OBJECT && !contract->schema.location)
@@ -119,23 +120,26 @@ static bool check_settings(const RetryOptions *options, const ContractOptions *c
 
 static bool parse_settings(RetryOptions *options, ContractOptions *contract, int argc, char **argv,
                            Arena *arena, Error *error) {
-    OptionGroup groups[] = {{"Ways to the model", ways, options},
-                            {"Requests", requests, options},
-                            {"Guard and budget", limits, options},
+    OptionGroup groups[] = {{"How to reach the model", ways, options},
+                            {"What to ask", requests, options},
+                            {"Limits", limits, options},
                             contract_option_group(contract),
                             stream_option_group(&options->streams)};
     CommandLine command = {
         .name = "jlsift-retry",
         .usage = "[OPTION]... [FILE]...",
-        .about = "Ask a model to mend the letters of jlsift, and refuse answers that change their\n"
-                 "meaning. With no FILE, or for -, read standard input.",
-        .footer = "Here --jobs is the number of calls at once (8).\n\n"
-                  "Exit status: 0 every letter went to a stream; 1 some had none, or passed\n"
-                  "--max-bad; 2 it did not finish; 3 an input was damaged or a call failed.\n\n"
-                  "Example:\n"
-                  "  jlsift-retry -s schema.json --endpoint http://localhost:8000/v1 --model m \\\n"
-                  "      -r left.jsonl -d left.jsonl rejected.jsonl >recovered.jsonl\n\n"
-                  "The manual is jlsift-retry(1).",
+        .about = "Ask a language model to correct the bad answers that jlsift saved as letters.\n"
+                 "Each new answer is checked, and refused if it changes more than was wrong.\n"
+                 "With no FILE, or -, read the letters from standard input.",
+        .footer =
+            "Here --jobs is the number of calls at once (default 8).\n\n"
+            "Exit status: 0 if every letter was recovered or saved; 1 if some were not saved,\n"
+            "or more than --max-bad are left; 2 if the run did not finish; 3 if an input was\n"
+            "damaged or a call failed.\n\n"
+            "Example:\n"
+            "  jlsift-retry -s schema.json --endpoint http://localhost:8000/v1 --model m \\\n"
+            "      -r left.jsonl -d left.jsonl rejected.jsonl >recovered.jsonl\n\n"
+            "The manual is jlsift-retry(1).",
         .groups = groups,
         .group_count = COUNT_OF(groups),
     };

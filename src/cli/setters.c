@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "base/text_list.h"
 #include "record/labels.h"
 #include "json/pointer.h"
 #include "json/screen.h"
@@ -42,6 +43,11 @@ bool option_size(const OptionUse *use, Error *error) {
 
 bool option_pointer(const OptionUse *use, Error *error) {
     *(Text *)use->field = text_of(use->argument);
+    return pointer_check(text_of(use->argument), error);
+}
+
+bool option_pointers(const OptionUse *use, Error *error) {
+    text_list_add(use->field, text_of(use->argument), use->arena);
     return pointer_check(text_of(use->argument), error);
 }
 

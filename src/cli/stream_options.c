@@ -32,10 +32,10 @@ static bool parse_share(Text percent, uint64_t *in_a_million) {
 
 static bool set_max_bad(const OptionUse *use, Error *error) {
     Text text = text_of(use->argument);
-    BadLineLimit *threshold = use->field;
-    *threshold = (BadLineLimit){.given = true, .is_share = text_ends_with(text, TEXT("%"))};
-    if (threshold->is_share ? parse_share(text_slice(text, 0, text.length - 1), &threshold->limit)
-                            : text_to_count(text, &threshold->limit))
+    BadLineLimit *max_bad = use->field;
+    *max_bad = (BadLineLimit){.given = true, .is_share = text_ends_with(text, TEXT("%"))};
+    if (max_bad->is_share ? parse_share(text_slice(text, 0, text.length - 1), &max_bad->limit)
+                          : text_to_count(text, &max_bad->limit))
         return true;
     return fail(error, "\"%s\" is neither a count of lines, such as 10, nor a share, such as 0.5%%",
                 use->argument);
@@ -44,34 +44,44 @@ static bool set_max_bad(const OptionUse *use, Error *error) {
 #define FIELD(name) offsetof(StreamOptions, name)
 
 static const Option options[] = {
-    {"accepted", 'o', "FILE", "in place of standard output; gzipped if its name ends in .gz",
+    {"accepted", 'o', "FILE",
+     "write accepted lines to FILE, not standard output; a name ending in .gz is gzipped",
      option_string, FIELD(accepted)},
-    {"rejected", 'r', "FILE", "append letters of lines that break the contract", option_string,
+    {"rejected", 'r', "FILE",
+     "append to FILE a letter for each line that is JSON but fails a check", option_string,
      FIELD(rejected)},
-    {"dead-letter", 'd', "FILE", "append letters of lines that cannot be judged", option_string,
-     FIELD(dead_letter)},
-    {"audit", 0, "FILE", "append the records of accepted lines that were changed or warned about",
+    {"dead-letter", 'd', "FILE",
+     "append to FILE a letter for each line that cannot be checked, such as one that is cut off",
+     option_string, FIELD(dead_letter)},
+    {"audit", 0, "FILE",
+     "append to FILE a record of each line that was accepted after a change or with a warning",
      option_string, FIELD(audit)},
-    {"emit", 0, "FORM", "write accepted lines as value, line or record", set_emit, FIELD(emit)},
-    {"all", 0, NULL, "every verdict on standard output, as records", option_flag, FIELD(all)},
-    {"spill", 0, "DIR", "keep each line that is past --max-line there", option_string,
+    {"emit", 0, "FORM",
+     "write an accepted line as the checked value, the whole line, or a record with its origin: "
+     "FORM is value, line or record",
+     set_emit, FIELD(emit)},
+    {"all", 0, NULL, "write a record of every line, good or bad, to standard output", option_flag,
+     FIELD(all)},
+    {"spill", 0, "DIR", "save lines longer than --max-line as files in DIR", option_string,
      FIELD(spill)},
-    {"summary", 0, "FILE", "write the run's counts as JSON", option_string, FIELD(summary)},
-    {"label", 0, "KEY=VALUE", "stamp records and the summary", option_label, FIELD(labels),
-     .repeatable = true},
-    {"carry", 0, "KEY=POINTER", "copy a member of the line into the labels", set_carry,
+    {"summary", 0, "FILE", "write the run's counts to FILE, as JSON", option_string,
+     FIELD(summary)},
+    {"label", 0, "KEY=VALUE", "add this label to every record and to the summary", option_label,
+     FIELD(labels), .repeatable = true},
+    {"carry", 0, "KEY=POINTER", "label each record with this member of its line", set_carry,
      FIELD(carried), .repeatable = true},
-    {"source", 0, "NAME", "the name that records give standard input", option_string,
-     FIELD(source)},
-    {"redact", 0, NULL, "keep records' text out of messages and the summary", option_flag,
+    {"source", 0, "NAME", "call standard input NAME in records", option_string, FIELD(source)},
+    {"redact", 0, NULL, "keep the input's text out of messages and the summary", option_flag,
      FIELD(redact)},
-    {"max-bad", 0, "N[%]", "exit 1 if more lines than this are not accepted", set_max_bad,
+    {"max-bad", 0, "N[%]",
+     "exit with status 1 if more than N lines, or N percent, are not accepted", set_max_bad,
      FIELD(max_bad)},
-    {"jobs", 'j', "N", "threads (one for each processor)", option_positive, FIELD(jobs)},
-    {"quiet", 'q', NULL, "no progress, closing table or advice", option_flag, FIELD(quiet)},
+    {"jobs", 'j', "N", "use N threads (default: one for each processor)", option_positive,
+     FIELD(jobs)},
+    {"quiet", 'q', NULL, "show no progress, final counts or advice", option_flag, FIELD(quiet)},
     {0},
 };
 
 OptionGroup stream_option_group(StreamOptions *settings) {
-    return (OptionGroup){"Streams", options, settings};
+    return (OptionGroup){"What to write", options, settings};
 }

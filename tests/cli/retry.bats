@@ -230,8 +230,8 @@ JSON Schema:
         run -2 jlsift-retry "${@:2}" letters
         contains "$output" "$1"
     }
-    refused 'give one way to the model'
-    refused 'give one way to the model' --command cat --read-batch results
+    refused 'give one way to reach the model'
+    refused 'give one way to reach the model' --command cat --read-batch results
     refused '--endpoint needs --model' --endpoint http://127.0.0.1/v1
     refused '--write-batch needs --model' --write-batch batch
     refused 'needs --schema' --dry-run --response-format
