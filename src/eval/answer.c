@@ -70,8 +70,7 @@ static void add_retries(RunRecord *answer, const Retries *retries, Arena *arena)
         add_count(answer, "retry_tokens", tokens, arena);
 }
 
-static void add_labels(RunRecord *answer, const RecordItem *item, Arena *arena) {
-    const Record *record = &item->record;
+static void add_labels(RunRecord *answer, const Record *record, Arena *arena) {
     const Usage *usage = &record->judgement.usage;
     for (size_t i = 0; i < record->labels.count; i++)
         add_label(answer, record->labels.items[i].key, record->labels.items[i].value, arena);
@@ -103,7 +102,7 @@ static RunRecord answer_of(const RecordItem *item, Arena *arena) {
     add_faults(&answer, FAULT_SCHEMA, &judgement->errors, STAGE_SCHEMA, item->arena, arena);
     add_faults(&answer, FAULT_RULE, &judgement->errors, STAGE_RULES, item->arena, arena);
     add_faults(&answer, FAULT_WARNING, &judgement->warnings, STAGE_RULES, item->arena, arena);
-    add_labels(&answer, item, arena);
+    add_labels(&answer, &item->record, arena);
     return answer;
 }
 

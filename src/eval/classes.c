@@ -32,26 +32,20 @@ static void add_pair(Classes *classes, bool normalize, const Json *expected, con
         wanted->unanswered++;
 }
 
-static void add_below(Classes *classes, Text pointer, bool normalize, const Json *expected,
-                      const Json *got, Arena *scratch) {
+void classes_add(Classes *classes, Text pointer, bool normalize, const Json *expected,
+                 const Json *got, Arena *scratch) {
     Text token;
     while (pointer_next_token(&pointer, &token)) {
         if (pointer_is_wildcard(token)) {
             for (ElementPair pair = elements_first(expected, got); pair.expected || pair.got;
                  elements_next(&pair))
-                add_below(classes, pointer, normalize, pair.expected, pair.got, scratch);
+                classes_add(classes, pointer, normalize, pair.expected, pair.got, scratch);
             return;
         }
         expected = pointer_step(expected, token);
         got = pointer_step(got, token);
     }
     add_pair(classes, normalize, expected, got, scratch);
-}
-
-void classes_add(Classes *classes, const CompareOptions *comparison, const Json *expected,
-                 const Json *got, Arena *scratch) {
-    add_below(classes, text_from(classes->pointer, comparison->field.length), comparison->normalize,
-              expected, got, scratch);
 }
 
 static int compare_classes(const void *left, const void *right) {

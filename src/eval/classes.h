@@ -1,5 +1,4 @@
-/* The values of one member as classes: how often each was expected, given, and taken for another.
- */
+/* The values of one member as classes: how often each was expected, given and confused. */
 #ifndef JLSIFT_EVAL_CLASSES_H
 #define JLSIFT_EVAL_CLASSES_H
 
@@ -24,10 +23,8 @@ typedef struct {
     Arena arena;
 } Classes;
 
-/* `expected` and `got` stand at `comparison->field`, which encloses the pointer. Either may be
- * NULL.
- */
-void classes_add(Classes *classes, const CompareOptions *comparison, const Json *expected,
+/* Counts the values at `pointer` within `expected` and `got`. Either may be NULL. */
+void classes_add(Classes *classes, Text pointer, bool normalize, const Json *expected,
                  const Json *got, Arena *scratch);
 
 void classes_finish(Classes *classes);

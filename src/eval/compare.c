@@ -184,26 +184,15 @@ static bool compare(CompareWalk *walk, const Json *expected, const Json *got) {
     return equal;
 }
 
-static CompareWalk walk_from_field(const CompareOptions *comparison, MemberScores *members,
-                                   Arena *scratch) {
-    CompareWalk walk = {comparison, members, .path = buffer_in(scratch),
-                        .folded_path = buffer_in(scratch), .scratch = scratch};
-    buffer_add(&walk.path, comparison->field);
-    buffer_add(&walk.folded_path, comparison->field);
-    return walk;
-}
-
 bool compare_answer(const CompareOptions *comparison, const Json *expected, const Json *got,
                     MemberScores *members, Difference *difference, Arena *scratch) {
-    CompareWalk walk = walk_from_field(comparison, members, scratch);
-    walk.answered = true;
+    CompareWalk walk = {comparison,         members,
+                        difference != NULL, buffer_in(scratch),
+                        buffer_in(scratch), .scratch = scratch};
+    buffer_add(&walk.path, comparison->field);
+    buffer_add(&walk.folded_path, comparison->field);
     bool equal = compare(&walk, expected, got);
-    *difference = walk.difference;
+    if (difference)
+        *difference = walk.difference;
     return equal;
-}
-
-void compare_nothing(const CompareOptions *comparison, const Json *expected, MemberScores *members,
-                     Arena *scratch) {
-    CompareWalk walk = walk_from_field(comparison, members, scratch);
-    compare(&walk, expected, NULL);
 }

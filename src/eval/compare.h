@@ -33,13 +33,10 @@ typedef struct {
 } Difference;
 
 /* Either value may be NULL, for absent. `difference` is set if they differ, and its path belongs to
- * `scratch`. `members` may be NULL. */
+ * `scratch`. `members` may be NULL. For a case with no answer, `got` and `difference` are NULL, and
+ * each member of the gold counts as wrong. */
 bool compare_answer(const CompareOptions *comparison, const Json *expected, const Json *got,
                     MemberScores *members, Difference *difference, Arena *scratch);
-
-/* Counts each member of the gold as wrong, for a case with no answer to compare. */
-void compare_nothing(const CompareOptions *comparison, const Json *expected, MemberScores *members,
-                     Arena *scratch);
 
 /* Adds the member if it is new. */
 MemberScore *member_score(MemberScores *members, Text pointer);

@@ -11,7 +11,7 @@
 enum { BILLION = 1000000000 };
 
 bool threshold_parse(Threshold *threshold, const char *text, Error *error) {
-    Text digits = {text, strlen(text)};
+    Text digits = text_of(text);
     bool percent = text_ends_with(digits, TEXT("%"));
     digits.length -= percent;
     int64_t billionths = -1;
@@ -39,22 +39,20 @@ static bool holds(Threshold threshold, const char *option, const Score *score, L
     return false;
 }
 
-static size_t uses_of_standard_input(const FileList *files) {
+static size_t stdin_uses(const FileList *files) {
     size_t uses = 0;
     for (size_t i = 0; i < files->count; i++)
-        uses += strcmp(files->paths[i], "-") == 0;
+        uses += file_is_standard(files->paths[i]);
     return uses;
 }
 
 static bool check_options(const EvalOptions *options, const FileList *files, Error *error) {
     if (!options->gold.path)
         return fail(error, "--gold is needed: a file of lines such as {\"id\":1,\"expected\":...}");
-    bool gold_is_piped = strcmp(options->gold.path, "-") == 0;
-    if (gold_is_piped + uses_of_standard_input(files) + uses_of_standard_input(&options->baseline) >
-        1)
+    const char *gold = options->gold.path;
+    if (file_is_standard(gold) + stdin_uses(files) + stdin_uses(&options->baseline) > 1)
         return fail(error,
                     "only one of the gold, the records and the baseline can be standard input");
-    const char *gold = options->gold.path;
     if (!output_check_not_input("-", &(FileList){&gold, 1}, error) ||
         !output_check_not_input("-", files, error) ||
         !output_check_not_input("-", &options->baseline, error))

@@ -72,7 +72,7 @@ static bool read_case(GoldLoader *loader, const Line *line, Error *error) {
     if (!parsed.value)
         return refuse_text(line_text(line), parsed.fault, loader->gold->count == 0, error);
     if (parsed.has_duplicate_keys)
-        return fail(error, "it has a key twice in one object, so its answer is in doubt");
+        return fail(error, "it has a key twice in one object, so it could be read in two ways");
     return add_case(loader, parsed.value, line->number, error);
 }
 
@@ -99,12 +99,14 @@ static void narrow_to_field(Gold *gold, Text field) {
 }
 
 /* Goes backwards, so that each id ends up at its first case. */
-static void index_ids(Gold *gold, Arena *scratch) {
-    for (size_t i = gold->count; i-- > 0; arena_reset(scratch)) {
-        MapEntry *entry = map_put(&gold->ids, comparable_text(gold->cases[i].id, false, scratch));
-        gold->cases[i].twin = (size_t)entry->count;
+static void index_ids(Gold *gold) {
+    Arena scratch = {0};
+    for (size_t i = gold->count; i-- > 0; arena_reset(&scratch)) {
+        MapEntry *entry = map_put(&gold->ids, comparable_text(gold->cases[i].id, false, &scratch));
+        gold->cases[i].next_same_id = (size_t)entry->count;
         entry->count = i;
     }
+    arena_free(&scratch);
 }
 
 bool gold_load(Gold *gold, const GoldLayout *layout, Text field, Error *error) {
@@ -115,10 +117,8 @@ bool gold_load(Gold *gold, const GoldLayout *layout, Text field, Error *error) {
         return fail(error, "%s: it has no cases", gold->path);
     if (field.data)
         narrow_to_field(gold, field);
-    Arena scratch = {0};
     if (gold->cases->id)
-        index_ids(gold, &scratch);
-    arena_free(&scratch);
+        index_ids(gold);
     return true;
 }
 

@@ -15,7 +15,7 @@ typedef struct {
     uint64_t line;
     const Json *id;       /* NULL in a file without ids */
     const Json *expected; /* of `field` alone, if there is one; NULL if the case lacks that */
-    size_t twin;          /* the index of the next case with this id, or 0 */
+    size_t next_same_id;  /* the index of the next case with this id, or 0 */
 } GoldCase;
 
 typedef struct {

@@ -43,11 +43,10 @@ static void warn_of(const JoinWarning *warning, const char *run, const char *wha
                   place_of(warning->first, arena));
 }
 
-/* Cases may share an id as repeated trials. With different answers, the pairing would be a guess.
- */
-static bool check_twins(const Gold *gold, Arena *arena, Error *error) {
+/* Repeated cases may share an id. With different answers, the pairing would be a guess. */
+static bool check_repeated_ids(const Gold *gold, Arena *arena, Error *error) {
     for (const GoldCase *one = gold->cases; one < gold->cases + gold->count; one++) {
-        const GoldCase *other = one->twin ? &gold->cases[one->twin] : one;
+        const GoldCase *other = one->next_same_id ? &gold->cases[one->next_same_id] : one;
         if (one->expected != other->expected &&
             !(one->expected && other->expected &&
               json_equal(one->expected, other->expected, arena)))
@@ -66,7 +65,7 @@ static void pair(Joiner *joiner, size_t index, const RunRecord *answer) {
 
 static void join_by_id(Joiner *joiner, const RunRecords *answers) {
     const Gold *gold = joiner->gold;
-    /* For the first case of each id, the last of its twins to have been given a record. */
+    /* For the first case of each id, the last case with that id to have been given a record. */
     size_t *latest = ARENA_ARRAY(joiner->arena, size_t, gold->count);
     Arena scratch = {0};
     for (size_t i = 0; i < answers->count; i++, arena_reset(&scratch)) {
@@ -81,8 +80,8 @@ static void join_by_id(Joiner *joiner, const RunRecords *answers) {
         size_t first = (size_t)(found - gold->cases);
         if (!joiner->join->answers[first])
             pair(joiner, latest[first] = first, answer);
-        else if (gold->cases[latest[first]].twin)
-            pair(joiner, latest[first] = gold->cases[latest[first]].twin, answer);
+        else if (gold->cases[latest[first]].next_same_id)
+            pair(joiner, latest[first] = gold->cases[latest[first]].next_same_id, answer);
         else
             note(&joiner->surplus, answer);
     }
@@ -134,7 +133,8 @@ bool join_answers(Join *join, const Gold *gold, const RunRecords *answers, bool 
         diag_warn("%s: there are no records, so every case is wrong", run);
         return true;
     }
-    if (join->by_line ? !join_by_line(&joiner, answers, error) : !check_twins(gold, arena, error))
+    if (join->by_line ? !join_by_line(&joiner, answers, error)
+                      : !check_repeated_ids(gold, arena, error))
         return false;
     if (!join->by_line)
         join_by_id(&joiner, answers);

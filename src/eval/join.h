@@ -1,4 +1,4 @@
-/* Gives each gold case its record. Whatever is doubtful about that is warned of, or refused. */
+/* Gives each gold case its record. An uncertain match gets a warning or an error. */
 #ifndef JLSIFT_EVAL_JOIN_H
 #define JLSIFT_EVAL_JOIN_H
 

@@ -11,7 +11,7 @@ static CaseResult judge(Score *score, const CompareOptions *comparison, const Js
     CaseResult outcome = {.level = answer ? answer->level : LEVEL_NONE};
     const Json *got = compared_part(answer, comparison);
     if (outcome.level != LEVEL_ACCEPTED) {
-        compare_nothing(comparison, expected, &score->members, scratch);
+        compare_answer(comparison, expected, NULL, &score->members, NULL, scratch);
         score->rejected_but_equal +=
             got && compare_answer(comparison, expected, got, NULL, &(Difference){0}, scratch);
     } else if (compare_answer(comparison, expected, got, &score->members, &outcome.difference,
@@ -32,7 +32,9 @@ static void score_case(Score *score, const CompareOptions *comparison, size_t in
     funnel_add(&score->funnel, level);
     const Json *got = level >= LEVEL_ACCEPTED ? compared_part(answer, comparison) : NULL;
     for (size_t i = 0; i < score->class_count; i++)
-        classes_add(&score->classes[i], comparison, expected, got, scratch);
+        classes_add(&score->classes[i],
+                    text_from(score->classes[i].pointer, comparison->field.length),
+                    comparison->normalize, expected, got, scratch);
     if (!answer)
         return;
     score->repaired += answer->repaired && level >= LEVEL_PARSED;

@@ -124,18 +124,13 @@ static void write_case(Buffer *out, const Score *score, const Score *baseline, s
     buffer_add_byte(out, '}');
 }
 
-static void put_wrong(Buffer *out, const Score *score) {
-    json_put_open(out, "wrong", '[');
+/* The cases that are right, or else wrong, in this run and, if there is a baseline, not in that. */
+static void put_cases(Buffer *out, const char *name, const Score *score, const Score *baseline,
+                      bool right) {
+    json_put_open(out, name, '[');
     for (size_t i = 0; i < score->gold->count; i++)
-        if (!score_is_right(score, i))
-            write_case(out, score, NULL, i);
-    buffer_add_byte(out, ']');
-}
-
-static void put_changes(Buffer *out, const Score *score, const Score *baseline, bool better) {
-    json_put_open(out, better ? "better" : "worse", '[');
-    for (size_t i = 0; i < score->gold->count; i++)
-        if (score_is_right(score, i) == better && score_is_right(baseline, i) != better)
+        if (score_is_right(score, i) == right &&
+            (!baseline || score_is_right(baseline, i) != right))
             write_case(out, score, baseline, i);
     buffer_add_byte(out, ']');
 }
@@ -155,12 +150,12 @@ void eval_write_json(Buffer *out, const Score *score, const Score *baseline) {
     put_fields(out, score);
     put_labels(out, &score->labels.by_key);
     put_measures(out, &score->labels.by_key);
-    put_wrong(out, score);
+    put_cases(out, "wrong", score, NULL, false);
     if (baseline) {
         json_put_open(out, "baseline", '{');
         put_funnel(out, &baseline->funnel);
-        put_changes(out, score, baseline, true);
-        put_changes(out, score, baseline, false);
+        put_cases(out, "better", score, baseline, true);
+        put_cases(out, "worse", score, baseline, false);
         buffer_add_byte(out, '}');
     }
     buffer_add(out, TEXT("}\n"));

@@ -1,5 +1,6 @@
 #include "expr/duration.h"
 
+#include "base/take.h"
 #include "json/arithmetic.h"
 
 static const struct {
@@ -28,9 +29,7 @@ static bool take_amount(Text *rest, Number *amount) {
 
 static bool take_unit(Text *rest, Number *nanos) {
     for (size_t i = 0; i < COUNT_OF(units); i++) {
-        Text name = text_of(units[i].name);
-        if (text_starts_with(*rest, name)) {
-            *rest = text_from(*rest, name.length);
+        if (take_prefix(rest, text_of(units[i].name))) {
             *nanos = number_of(units[i].nanos);
             return true;
         }

@@ -296,29 +296,29 @@ static void say_alternatives(Explainer *explainer, const ExprNode *node, bool tr
 }
 
 /* `node` gave `truth`, and should not have. */
-static void blame(Explainer *explainer, const ExprNode *node, bool truth) {
+static void find_cause(Explainer *explainer, const ExprNode *node, bool truth) {
     Run *run = explainer->run;
     Value values[2];
     run->budget.steps = 0; /* a part costs no more than the whole did */
     const Value *item =
         node->op == (truth ? OP_EXISTS : OP_ALL) ? loop_seek(run, node, truth) : NULL;
     if (node->op == OP_NOT) {
-        blame(explainer, node->operands[0], !truth);
+        find_cause(explainer, node->operands[0], !truth);
     } else if (node->op == OP_AND || node->op == OP_OR) {
-        blame(explainer, deciding_operand(run, node, truth), truth);
+        find_cause(explainer, deciding_operand(run, node, truth), truth);
         if (truth == (node->op == OP_AND))
             say_alternatives(explainer, node, truth);
     } else if (node->op == OP_CONDITIONAL) {
         bool test = gives(run, node->operands[0], true);
         const ExprNode *branch = node->operands[test ? 1 : 2];
         if (branch->op == OP_CONSTANT)
-            blame(explainer, node->operands[0], test);
+            find_cause(explainer, node->operands[0], test);
         else
-            blame(explainer, branch, truth);
+            find_cause(explainer, branch, truth);
     } else if (item) {
         if (tape_holds(run->input->root, item->node))
             explainer->place = item->node;
-        blame(explainer, node->operands[1], truth);
+        find_cause(explainer, node->operands[1], truth);
     } else if (op_loops(node->op) || node->count != 2 || !evaluate_operands(run, node, 2, values)) {
         explain_whole(explainer, node, truth);
     } else if (op_compares(node->op)) {
@@ -386,7 +386,7 @@ ExprExplanation expr_explain(ExprEvaluator *evaluator, const Expr *expr, const E
     evaluator->memory = 0;
     if (fault.outcome == EXPR_FALSE) {
         run_clear_scratch(evaluator);
-        blame(&explainer, expr->root, false);
+        find_cause(&explainer, expr->root, false);
     } else if (fault.outcome == EXPR_FAILED) {
         explain_fault(&explainer, &fault);
     } else {

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/take.h"
 #include "expr/function.h"
 #include "json/arithmetic.h"
 
@@ -154,20 +155,13 @@ static bool add_clause(FunctionCall *call, Formatter *formatter, const Value *va
 
 /* Reads what follows a '%'. Returns the verb, or NUL. */
 static char take_clause(Text *rest, int64_t *precision) {
-    size_t end = 0;
     uint64_t places = DEFAULT_PRECISION;
-    if (text_starts_with(*rest, TEXT("."))) {
-        for (end = 1; end < rest->length && is_digit(rest->data[end]);)
-            end++;
-        if (!text_to_count(text_slice(*rest, 1, end), &places) || places > MOST_PRECISION)
-            return 0;
-    }
-    if (end == rest->length || !strchr("%sdfeboxX", rest->data[end]))
+    if (take_prefix(rest, TEXT(".")) &&
+        (!text_to_count(take_digits(rest), &places) || places > MOST_PRECISION))
         return 0;
-    char verb = rest->data[end];
     *precision = (int64_t)places;
-    *rest = text_from(*rest, end + 1);
-    return verb;
+    const char *verb = rest->data;
+    return (char)(take_one_of(rest, "%sdfeboxX") ? *verb : 0);
 }
 
 static bool format(FunctionCall *call, Value *result) {

@@ -18,7 +18,7 @@ bool expr_check_table_name(Text name, Error *error) {
                     "a name is letters, digits and underscores, starts with no digit, and is "
                     "not in, true, false or null");
     if (text_index(name, variables, COUNT_OF(variables)) >= 0 || type_named(name))
-        return fail(error, "expressions have another use for this name");
+        return fail(error, "this name is reserved in expressions; choose another");
     return true;
 }
 
@@ -68,7 +68,9 @@ ExprNode *cel_resolve(CelCompiler *compiler, ExprNode *node, Text name) {
     if (!look_up(compiler, name, node)) {
         Value type = {.kind = KIND_TYPE, .type = type_named(name)};
         if (text_is(name, "oldSelf"))
-            return cel_fail(compiler, name.data, "there is no oldSelf, as a record has no past");
+            return cel_fail(
+                compiler, name.data,
+                "there is no oldSelf, as there is no earlier version of a record to compare with");
         if (!type.type)
             return cel_fail_unknown(compiler, name.data, "name", name,
                                     nearest_name(compiler, name));

@@ -43,7 +43,7 @@ static Kind fitting_kinds(const ExprNode *node, size_t side, Kind partner) {
     return fitting & node->operands[side]->kinds;
 }
 
-/* Blames the operand that the record more likely has wrong: in `"3" + 4`, the string. */
+/* Names the operand that the record more likely has wrong: in `"3" + 4`, the string. */
 static bool mismatch(Run *run, const ExprNode *node, const Value values[2]) {
     Kind wanted[] = {fitting_kinds(node, 0, values[1].kind),
                      fitting_kinds(node, 1, values[0].kind)};

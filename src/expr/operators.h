@@ -9,7 +9,7 @@ Kind operator_kinds(Op op, Kind left, Kind right);
 
 Evaluation *operator_evaluation(Op op);
 
-/* `a + b`, for kinds that can be added. `node` takes the blame, and `result` may be `a`. */
+/* `a + b`, for kinds that can be added. An error is at `node`, and `result` may be `a`. */
 bool operator_add(Run *run, const ExprNode *node, const Value *a, const Value *b, Value *result);
 
 /* Sets a KIND_TIMESTAMP or KIND_DURATION, unless it is out of range. */

@@ -70,7 +70,10 @@ static int64_t take_change(char **rule, int year) {
                        .tm_mday = week == 5 ? -6 : (int)week * 7 - 6};
     int64_t day = timegm(&first);
     day += (weekday - first.tm_wday + 7) % 7 * SECONDS_PER_DAY;
-    return day + (**rule == '/' ? (++*rule, take_duration(rule)) : 2 * HOUR);
+    if (**rule != '/')
+        return day + 2 * HOUR;
+    ++*rule;
+    return day + take_duration(rule);
 }
 
 /* The rule for all later years, as in "CET-1CEST,M3.5.0,M10.5.0/3". Its offsets count westwards. */

@@ -1,6 +1,7 @@
 #include "format/date_hint.h"
 
 #include "base/calendar.h"
+#include "base/take.h"
 
 static const char *const MONTHS[] = {"January",   "February", "March",    "April",
                                      "May",       "June",     "July",     "August",
@@ -25,24 +26,9 @@ typedef struct {
     Text offset; /* absent if there is none */
 } LooseTime;
 
-static bool take_sign(Text *rest, const char *signs) {
-    bool found = rest->length && rest->data[0] && strchr(signs, rest->data[0]);
-    *rest = text_from(*rest, found);
-    return found;
-}
-
 static void skip_signs(Text *rest, const char *signs) {
-    while (take_sign(rest, signs))
+    while (take_one_of(rest, signs))
         continue;
-}
-
-static Text take_while(Text *rest, bool (*belongs)(char), size_t most) {
-    size_t length = 0;
-    while (length < rest->length && length < most && belongs(rest->data[length]))
-        length++;
-    Text taken = text_slice(*rest, 0, length);
-    *rest = text_from(*rest, length);
-    return taken;
 }
 
 static DateField take_number(Text *rest, size_t most_digits) {
@@ -50,12 +36,6 @@ static DateField take_number(Text *rest, size_t most_digits) {
     uint64_t value = 0;
     text_to_count(digits, &value);
     return (DateField){(int)value, digits.length};
-}
-
-static bool take_word(Text *rest, const char *word) {
-    bool found = text_equal_folded(text_clip(*rest, strlen(word)), text_of(word));
-    *rest = text_from(*rest, found ? strlen(word) : 0);
-    return found;
 }
 
 /* A name, or at least three of its letters. Gives its place from 1, or 0. */
@@ -73,13 +53,13 @@ static int take_name(Text *rest, const char *const *names, size_t count) {
 
 static bool take_field(Text *rest, DateField *field) {
     skip_signs(rest, " ,./-");
-    if (take_word(rest, "of "))
+    if (take_folded(rest, "of "))
         skip_signs(rest, " ");
     *field = take_number(rest, 4);
     if (!field->digits)
         field->value = take_name(rest, MONTHS, COUNT_OF(MONTHS));
-    else if (!take_word(rest, "st") && !take_word(rest, "nd") && !take_word(rest, "rd"))
-        take_word(rest, "th");
+    else if (!take_folded(rest, "st") && !take_folded(rest, "nd") && !take_folded(rest, "rd"))
+        take_folded(rest, "th");
     return (field->digits || field->value) && !(rest->length && is_digit(rest->data[0]));
 }
 
@@ -125,13 +105,13 @@ static bool take_date(Text *rest, LooseDate *loose, Arena *arena) {
 
 /* All of "Z", "UTC", "+2", "GMT+0200" or "-02:00"; or of nothing. */
 static bool read_offset(Text text, Text *offset, Arena *arena) {
-    bool named = (text.length == 1 && take_word(&text, "Z")) || take_word(&text, "UTC") ||
-                 take_word(&text, "GMT");
+    bool named = (text.length == 1 && take_folded(&text, "Z")) || take_folded(&text, "UTC") ||
+                 take_folded(&text, "GMT");
     *offset = named ? TEXT("Z") : NO_TEXT;
     const char *sign = text.data;
-    if (take_sign(&text, "+-")) {
+    if (take_one_of(&text, "+-")) {
         DateField hours = take_number(&text, 2);
-        bool divided = take_sign(&text, ":");
+        bool divided = take_one_of(&text, ":");
         DateField minutes = take_number(&text, 2);
         if (!hours.digits || minutes.digits == 1 || (divided && !minutes.digits))
             return false;
@@ -143,19 +123,19 @@ static bool read_offset(Text text, Text *offset, Arena *arena) {
 /* All of "9:30", "09:30:00,5 +0200" or "9:30 PM UTC". */
 static bool read_time(Text text, LooseTime *loose, Arena *arena) {
     DateField hour = take_number(&text, 2);
-    if (!hour.digits || !take_sign(&text, ":"))
+    if (!hour.digits || !take_one_of(&text, ":"))
         return false;
     DateField minute = take_number(&text, 2);
     DateField second = {.digits = 2};
     Text fraction = NO_TEXT;
-    if (take_sign(&text, ":")) {
+    if (take_one_of(&text, ":")) {
         second = take_number(&text, 2);
-        if (take_sign(&text, ".,"))
-            fraction = take_while(&text, is_digit, SIZE_MAX);
+        if (take_one_of(&text, ".,"))
+            fraction = take_digits(&text);
     }
     skip_signs(&text, " ");
-    bool afternoon = take_word(&text, "pm") || take_word(&text, "p.m.");
-    if (afternoon || take_word(&text, "am") || take_word(&text, "a.m.")) {
+    bool afternoon = take_folded(&text, "pm") || take_folded(&text, "p.m.");
+    if (afternoon || take_folded(&text, "am") || take_folded(&text, "a.m.")) {
         if (hour.value < 1 || hour.value > 12)
             return false;
         hour.value = hour.value % 12 + (afternoon ? 12 : 0);
@@ -169,13 +149,13 @@ static bool read_time(Text text, LooseTime *loose, Arena *arena) {
 /* What follows a date, without the "T", comma or "at" between them. */
 static Text after_date(Text rest) {
     skip_signs(&rest, " ,");
-    if (!take_word(&rest, "at "))
-        take_sign(&rest, "Tt_");
+    if (!take_folded(&rest, "at "))
+        take_one_of(&rest, "Tt_");
     return rest;
 }
 
 /* The hint for a date that is not one certain day, or absent. */
-static Text doubt_about(LooseDate loose, Arena *arena) {
+static Text ambiguity_of(LooseDate loose, Arena *arena) {
     if (!loose.date.data)
         return TEXT("the calendar has no such day");
     if (!loose.other.data)
@@ -203,9 +183,9 @@ Text hint_for_date(Text text, Arena *arena) {
     if (!take_date(&text, &loose, arena) ||
         (text.length && !read_time(after_date(text), &(LooseTime){0}, arena)))
         return NO_TEXT;
-    Text doubt = doubt_about(loose, arena);
-    if (doubt.data)
-        return doubt;
+    Text ambiguity = ambiguity_of(loose, arena);
+    if (ambiguity.data)
+        return ambiguity;
     return arena_printf(arena, "%swrite it as %.*s", text.length ? "leave out the time and " : "",
                         TEXT_ARG(loose.date));
 }
@@ -218,9 +198,9 @@ Text hint_for_date_time(Text text, Arena *arena) {
     LooseDate loose;
     if (!take_date(&text, &loose, arena))
         return NO_TEXT;
-    Text doubt = doubt_about(loose, arena);
-    if (doubt.data)
-        return doubt;
+    Text ambiguity = ambiguity_of(loose, arena);
+    if (ambiguity.data)
+        return ambiguity;
     return text.length ? advise_time(loose.date, after_date(text), arena)
                        : TEXT("it has no time of day");
 }

@@ -2,6 +2,7 @@
 
 #include "base/calendar.h"
 #include "base/suggest.h"
+#include "base/take.h"
 #include "format/host.h"
 #include "format/uri.h"
 #include "regex/tree.h"
@@ -28,24 +29,15 @@ static bool is_date_time(Text text, Arena *scratch) {
     return calendar_parse_date_time(text, &(Instant){0});
 }
 
-static size_t count_digits(Text text) {
-    size_t count = 0;
-    while (count < text.length && is_digit(text.data[count]))
-        count++;
-    return count;
-}
-
 /* One or more numbers, whose units follow each other as in `units`, with none left out. */
 static bool is_measure(Text text, const char *units) {
     const char *unit = NULL;
     do {
-        size_t digits = count_digits(text);
-        if (!digits || digits == text.length)
+        if (!take_digits(&text).length || !text.length)
             return false;
-        unit = unit ? unit + 1 : strchr(units, text.data[digits]);
-        if (!unit || !*unit || *unit != text.data[digits])
+        unit = unit ? unit + 1 : strchr(units, text.data[0]);
+        if (!unit || !*unit || !take_prefix(&text, (Text){unit, 1}))
             return false;
-        text = text_from(text, digits + 1);
     } while (text.length);
     return true;
 }
@@ -53,9 +45,8 @@ static bool is_measure(Text text, const char *units) {
 /* RFC 3339, appendix A. */
 static bool is_duration(Text text, Arena *scratch) {
     (void)scratch;
-    if (!text_starts_with(text, TEXT("P")))
+    if (!take_prefix(&text, TEXT("P")))
         return false;
-    text = text_from(text, 1);
     const char *divider = text_find(text, TEXT("T"));
     if (!divider)
         return is_measure(text, "YMD") || is_measure(text, "W");
@@ -83,23 +74,14 @@ static bool is_pointer(Text text, Arena *scratch) {
 
 /* A number without a needless zero in front. */
 static bool take_integer(Text *text) {
-    size_t digits = count_digits(*text);
-    if (!digits || (digits > 1 && text->data[0] == '0'))
-        return false;
-    *text = text_from(*text, digits);
-    return true;
+    Text digits = take_digits(text);
+    return digits.length == 1 || (digits.length && digits.data[0] != '0');
 }
 
 /* Levels up, perhaps a step along an array, and then "#" or a pointer. */
 static bool is_relative_pointer(Text text, Arena *scratch) {
-    if (!take_integer(&text))
-        return false;
-    if (text_starts_with(text, TEXT("+")) || text_starts_with(text, TEXT("-"))) {
-        text = text_from(text, 1);
-        if (!take_integer(&text))
-            return false;
-    }
-    return text_is(text, "#") || is_pointer(text, scratch);
+    return take_integer(&text) && (!take_one_of(&text, "+-") || take_integer(&text)) &&
+           (text_is(text, "#") || is_pointer(text, scratch));
 }
 
 static bool is_regex(Text text, Arena *scratch) {

@@ -3,9 +3,9 @@
 #include "format/format.h"
 
 #include "base/buffer.h"
+#include "base/take.h"
 #include "format/date_hint.h"
 #include "regex/tree.h"
-#include "json/pointer.h"
 
 enum { LONGEST_HINTED = 200, UUID_DIGITS = 32 };
 
@@ -18,11 +18,6 @@ static Text offer(const char *format_name, Text spelling, Arena *arena) {
     return passes(format_name, spelling, arena)
                ? arena_printf(arena, "write it as %.*s", TEXT_ARG(spelling))
                : NO_TEXT;
-}
-
-static Text without_prefix(Text text, Text prefix) {
-    bool found = text_equal_folded(text_clip(text, prefix.length), prefix);
-    return found ? text_from(text, prefix.length) : text;
 }
 
 /* What stands before the first of the `signs`, or all. */
@@ -39,11 +34,10 @@ static Text after_scheme(Text text) {
     return end ? text_from(text, (size_t)(end - text.data) + 3) : text;
 }
 
-static Text hint_for_duration(Text text, Arena *arena) {
+static Text hint_for_duration(Text rest, Arena *arena) {
     Buffer upper = buffer_in(arena);
     buffer_add_byte(&upper, 'P');
-    Text rest = without_prefix(text, TEXT("P"));
-    if (rest.length == text.length)
+    if (!take_folded(&rest, "P"))
         return NO_TEXT;
     for (size_t i = 0; i < rest.length; i++)
         buffer_add_byte(&upper, (char)(rest.data[i] & (is_letter(rest.data[i]) ? ~0x20 : ~0)));
@@ -60,7 +54,8 @@ static Text hint_for_duration(Text text, Arena *arena) {
 }
 
 static Text hint_for_email(Text text, Arena *arena) {
-    Text address = without_prefix(text, TEXT("mailto:"));
+    Text address = text;
+    take_folded(&address, "mailto:");
     size_t opener = before_any(text, "<").length;
     if (opener < text.length && text_ends_with(text, TEXT(">")))
         address = text_slice(text, opener + 1, text.length - 1);
@@ -93,7 +88,8 @@ static Text hint_for_ipv4(Text text, Arena *arena) {
 }
 
 static Text hint_for_ipv6(Text text, Arena *arena) {
-    if (passes("ipv6", before_any(without_prefix(text, TEXT("[")), "]/%"), arena))
+    if (passes("ipv6", before_any(text_from(text, text_starts_with(text, TEXT("["))), "]/%"),
+               arena))
         return TEXT("leave out brackets, port, zone and prefix length");
     return passes("ipv4", text, arena) ? TEXT("it is an IPv4 address") : NO_TEXT;
 }
@@ -128,7 +124,7 @@ static Text hint_for_uri_reference(Text text, Arena *arena) {
 }
 
 static Text hint_for_uuid(Text text, Arena *arena) {
-    text = without_prefix(text, TEXT("urn:uuid:"));
+    take_folded(&text, "urn:uuid:");
     Buffer digits = buffer_in(arena);
     for (size_t i = 0; i < text.length; i++) {
         if (hex_value(text.data[i]) >= 0)

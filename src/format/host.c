@@ -2,6 +2,7 @@
 
 #include <arpa/inet.h>
 
+#include "base/take.h"
 #include "format/idna.h"
 
 enum { LONGEST_LABEL = 63, LONGEST_HOSTNAME = 253, LONGEST_LOCAL_PART = 64 };
@@ -93,10 +94,8 @@ static bool is_mail_domain(Text domain, Arena *scratch) {
     if (!text_starts_with(domain, TEXT("[")) || !text_ends_with(domain, TEXT("]")))
         return format_is_hostname(domain, scratch);
     Text literal = text_slice(domain, 1, domain.length - 1);
-    Text tag = TEXT("IPv6:");
-    return text_equal_folded(text_clip(literal, tag.length), tag)
-               ? format_is_ipv6(text_from(literal, tag.length), scratch)
-               : format_is_ipv4(literal, scratch);
+    bool is_ipv6 = take_folded(&literal, "IPv6:");
+    return is_address(is_ipv6 ? AF_INET6 : AF_INET, literal, scratch);
 }
 
 bool format_is_email(Text text, Arena *scratch) {

@@ -4,6 +4,7 @@
 #include <uriparser/Uri.h>
 
 #include "base/buffer.h"
+#include "base/take.h"
 
 enum { LONGEST_PREFIX_DIGITS = 4 };
 
@@ -78,13 +79,6 @@ bool format_is_iri_reference(Text text, Arena *scratch) {
 
 /* Each of these takes one production of a template off the front of `rest`. */
 
-static bool take_any(Text *rest, const char *signs) {
-    if (!rest->length || !rest->data[0] || !strchr(signs, rest->data[0]))
-        return false;
-    *rest = text_from(*rest, 1);
-    return true;
-}
-
 static bool take_name_character(Text *rest) {
     const char *next = rest->data;
     size_t length = rest->length && (is_letter(*next) || is_digit(*next) || *next == '_');
@@ -95,7 +89,7 @@ static bool take_name_character(Text *rest) {
 }
 
 static bool take_literal(Text *rest) {
-    if (take_name_character(rest) || take_any(rest, "!#$&'()*+,-./:;=?@[]~"))
+    if (take_name_character(rest) || take_one_of(rest, "!#$&'()*+,-./:;=?@[]~"))
         return true;
     size_t length = international_length(*rest, true);
     *rest = text_from(*rest, length);
@@ -108,30 +102,30 @@ static bool take_variable(Text *rest) {
             return false;
         while (take_name_character(rest))
             continue;
-    } while (take_any(rest, "."));
-    if (take_any(rest, "*") || !take_any(rest, ":"))
+    } while (take_one_of(rest, "."));
+    if (take_one_of(rest, "*") || !take_one_of(rest, ":"))
         return true;
-    if (!take_any(rest, "123456789"))
+    if (!take_one_of(rest, "123456789"))
         return false;
     for (int digits = 1; digits < LONGEST_PREFIX_DIGITS; digits++)
-        take_any(rest, "0123456789");
+        take_one_of(rest, "0123456789");
     return true;
 }
 
 /* After the brace. The operators that the RFC only reserves are not taken. */
 static bool take_expression(Text *rest) {
-    take_any(rest, "+#./;?&");
+    take_one_of(rest, "+#./;?&");
     do {
         if (!take_variable(rest))
             return false;
-    } while (take_any(rest, ","));
-    return take_any(rest, "}");
+    } while (take_one_of(rest, ","));
+    return take_one_of(rest, "}");
 }
 
 bool format_is_uri_template(Text text, Arena *scratch) {
     (void)scratch;
     while (text.length)
-        if (!(take_any(&text, "{") ? take_expression(&text) : take_literal(&text)))
+        if (!(take_one_of(&text, "{") ? take_expression(&text) : take_literal(&text)))
             return false;
     return true;
 }

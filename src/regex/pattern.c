@@ -87,16 +87,16 @@ typedef struct {
     Translation translation;
 } PatternBuild;
 
-/* The caller frees the workshop's arena, also after a failure. */
-static pcre2_code *build(PatternBuild *shop, Text source, bool metered, Error *error) {
-    if (!pattern_parse(source, &shop->tree, &shop->arena, error))
+/* The caller frees the arena of `work`, also after a failure. */
+static pcre2_code *build(PatternBuild *work, Text source, bool metered, Error *error) {
+    if (!pattern_parse(source, &work->tree, &work->arena, error))
         return NULL;
-    pattern_simplify(&shop->tree, &shop->arena);
+    pattern_simplify(&work->tree, &work->arena);
     pcre2_code *code = NULL;
     for (int compact = false; !code && compact <= true; compact++)
-        if (pattern_translate(&shop->tree, (TranslationForm){metered, compact}, &shop->translation,
-                              &shop->arena, error))
-            code = compile(shop->translation.text, error);
+        if (pattern_translate(&work->tree, (TranslationForm){metered, compact}, &work->translation,
+                              &work->arena, error))
+            code = compile(work->translation.text, error);
     return code;
 }
 
@@ -113,13 +113,13 @@ static void program_free(Program *program) {
     free(program);
 }
 
-static Pattern *pattern_new(Text source, const PatternBuild *shop, pcre2_code *code) {
+static Pattern *pattern_new(Text source, const PatternBuild *work, pcre2_code *code) {
     uint32_t options;
     pcre2_pattern_info(code, PCRE2_INFO_ALLOPTIONS, &options);
     Pattern *pattern = memory_new(1, sizeof *pattern + source.length);
-    pattern->runs = runs_compile(&shop->tree);
+    pattern->runs = runs_compile(&work->tree);
     pattern->anchored = options & PCRE2_ANCHORED;
-    pattern->steps_per_read = 1 + (uint32_t)(shop->translation.largest_set / RANGES_PER_STEP);
+    pattern->steps_per_read = 1 + (uint32_t)(work->translation.largest_set / RANGES_PER_STEP);
     pattern->plain = program_new(code);
     pattern->metered = program_new(NULL);
     pattern->length = source.length;
@@ -128,10 +128,10 @@ static Pattern *pattern_new(Text source, const PatternBuild *shop, pcre2_code *c
 }
 
 Pattern *pattern_compile(Text source, Error *error) {
-    PatternBuild shop = {0};
-    pcre2_code *code = build(&shop, source, false, error);
-    Pattern *pattern = code ? pattern_new(source, &shop, code) : NULL;
-    arena_free(&shop.arena);
+    PatternBuild work = {0};
+    pcre2_code *code = build(&work, source, false, error);
+    Pattern *pattern = code ? pattern_new(source, &work, code) : NULL;
+    arena_free(&work.arena);
     return pattern;
 }
 
@@ -145,9 +145,9 @@ void pattern_free(Pattern *pattern) {
 }
 
 static pcre2_code *compile_metered(const Pattern *pattern) {
-    PatternBuild shop = {0};
-    pcre2_code *code = build(&shop, (Text){pattern->source, pattern->length}, true, &(Error){0});
-    arena_free(&shop.arena);
+    PatternBuild work = {0};
+    pcre2_code *code = build(&work, (Text){pattern->source, pattern->length}, true, &(Error){0});
+    arena_free(&work.arena);
     return code;
 }
 
@@ -200,7 +200,7 @@ static int charge(pcre2_callout_block *callout, void *context) {
     return matcher->steps_left < 0 ? PCRE2_ERROR_CALLOUT : 0;
 }
 
-static void equip(PatternMatcher *matcher) {
+static void matcher_prepare(PatternMatcher *matcher) {
     matcher->data = allocated(pcre2_match_data_create(1, NULL));
     matcher->context = allocated(pcre2_match_context_create(NULL));
     /* NULL, where PCRE2 has no compiler to machine code, is a valid stack. */
@@ -225,21 +225,17 @@ static Match match_of(int result) {
     return result >= 0 ? MATCH_YES : result == PCRE2_ERROR_NOMATCH ? MATCH_NO : MATCH_UNDECIDED;
 }
 
-static int64_t budget_for(Text subject) {
-    return BASE_STEPS + STEPS_PER_BYTE * (int64_t)subject.length;
-}
-
 static Match search_plain(const Pattern *pattern, PatternMatcher *matcher, Text subject) {
     double places = (double)subject.length + 1;
-    double dearest_step = places * pattern->steps_per_read + (double)pattern->length;
-    double limit = BASE_STEPS / (pattern->anchored ? dearest_step : dearest_step * places);
+    double worst_step_cost = places * pattern->steps_per_read + (double)pattern->length;
+    double limit = BASE_STEPS / (pattern->anchored ? worst_step_cost : worst_step_cost * places);
     if (limit < LEAST_USEFUL_LIMIT)
         return MATCH_UNDECIDED;
     return match_of(run(finished(pattern, pattern->plain), matcher, subject, (uint32_t)limit));
 }
 
 static int run_metered(const Pattern *pattern, PatternMatcher *matcher, Text subject) {
-    matcher->steps_left = budget_for(subject);
+    matcher->steps_left = BASE_STEPS + STEPS_PER_BYTE * (int64_t)subject.length;
     matcher->steps_per_read = pattern->steps_per_read;
     matcher->position = 0;
     return run(pattern->metered, matcher, subject, UINT32_MAX);
@@ -266,7 +262,7 @@ static Match search_metered(const Pattern *pattern, PatternMatcher *matcher, Tex
 __attribute__((noinline)) static Match search_engine(const Pattern *pattern,
                                                      PatternMatcher *matcher, Text subject) {
     if (!matcher->context)
-        equip(matcher);
+        matcher_prepare(matcher);
     Match match = search_plain(pattern, matcher, subject);
     return match == MATCH_UNDECIDED ? search_metered(pattern, matcher, subject) : match;
 }

@@ -15,7 +15,7 @@ struct Runs {
     size_t count;
     char literal[MAX_LITERAL];
     CharRun runs[MAX_RUNS];
-    uint16_t takers[256]; /* for each byte, a bit for each run that takes it */
+    uint16_t run_masks[256]; /* for each byte, a bit for each run that takes it */
 };
 
 static bool add_literal(Runs *runs, const Term *term) {
@@ -40,7 +40,7 @@ static bool add_run(Runs *runs, const Term *term) {
         CharRange range = term->set.ranges[i];
         run.wide |= range.last > LAST_ASCII;
         for (uint32_t byte = range.first; byte <= range.last && byte <= LAST_ASCII; byte++)
-            runs->takers[byte] |= (uint16_t)(1u << runs->count);
+            runs->run_masks[byte] |= (uint16_t)(1u << runs->count);
     }
     runs->runs[runs->count++] = run;
     return true;
@@ -57,7 +57,7 @@ static bool may_backtrack(const Runs *runs, size_t index) {
             break;
     }
     for (size_t byte = 0; byte <= LAST_ASCII; byte++)
-        if ((runs->takers[byte] >> index & 1) && (runs->takers[byte] & followers))
+        if ((runs->run_masks[byte] >> index & 1) && (runs->run_masks[byte] & followers))
             return true;
     return false;
 }
@@ -67,7 +67,7 @@ static bool anchor_lone_set(Runs *runs) {
     if (runs->literal_length || runs->at_end || runs->count != 1 || runs->runs[0].min != 1)
         return false;
     for (size_t byte = 0; byte <= LAST_ASCII; byte++)
-        runs->takers[byte] = runs->takers[byte] ? 2 : 1;
+        runs->run_masks[byte] = runs->run_masks[byte] ? 2 : 1;
     runs->runs[runs->count++] = runs->runs[0];
     runs->runs[0] = (CharRun){.max = UNBOUNDED, .wide = true};
     runs->at_start = true;
@@ -96,11 +96,12 @@ Runs *runs_compile(const PatternTree *tree) {
 }
 
 /* The first byte from `at` on that the run of this `bit` does not take, or `stop`. */
-static const uint8_t *skip_taken(const uint16_t *takers, unsigned bit, const uint8_t *at,
+static const uint8_t *skip_taken(const uint16_t *run_masks, unsigned bit, const uint8_t *at,
                                  const uint8_t *stop) {
-    while (stop - at >= 4 && (takers[at[0]] & takers[at[1]] & takers[at[2]] & takers[at[3]] & bit))
+    while (stop - at >= 4 &&
+           (run_masks[at[0]] & run_masks[at[1]] & run_masks[at[2]] & run_masks[at[3]] & bit))
         at += 4;
-    while (at < stop && (takers[*at] & bit))
+    while (at < stop && (run_masks[*at] & bit))
         at++;
     return at;
 }
@@ -110,7 +111,7 @@ static Match match_runs(const Runs *runs, const uint8_t *at, const uint8_t *end)
     for (const CharRun *run = runs->runs; run < runs->runs + runs->count; run++, bit <<= 1) {
         const uint8_t *start = at;
         const uint8_t *stop = end - at > run->max && run->max != UNBOUNDED ? at + run->max : end;
-        at = skip_taken(runs->takers, bit, at, stop);
+        at = skip_taken(runs->run_masks, bit, at, stop);
         if (run->wide && at != stop && *at > LAST_ASCII)
             return MATCH_UNDECIDED;
         if (at - start < run->min)

@@ -54,7 +54,7 @@ void cache_free(Cache *cache) {
     free(cache);
 }
 
-static void forget(Cache *cache) {
+static void clear(Cache *cache) {
     map_free(&cache->entries);
     arena_reset(&cache->rows);
     cache->bytes = 0;
@@ -63,12 +63,12 @@ static void forget(Cache *cache) {
 
 void cache_start_batch(Cache *cache) {
     if (cache->bytes > KEPT_BYTES || clock_elapsed_ms() >= cache->expiry_ms)
-        forget(cache);
+        clear(cache);
 }
 
 void cache_trim(Cache *cache) {
     if (cache->bytes > 2 * MOST_BYTES)
-        forget(cache);
+        clear(cache);
 }
 
 static Text name_of(Cache *cache, const Json *key) {
@@ -143,7 +143,7 @@ static bool ask(Cache *cache, Question *questions, size_t count) {
 }
 
 /* Only the keys of `names` count. Each has a NUL after it. */
-static bool learn(Cache *cache, const MapEntry *names, size_t count) {
+static bool fetch_keys(Cache *cache, const MapEntry *names, size_t count) {
     Question questions[KEYS_AT_ONCE];
     for (size_t i = 0; i < count; i++)
         questions[i] = (Question){.key = key_named(names[i].key)};
@@ -154,7 +154,8 @@ static bool learn(Cache *cache, const MapEntry *names, size_t count) {
     return true;
 }
 
-static LookupAnswer recall(const Cache *cache, Text name, const Json **row, CheckFailure *failure) {
+static LookupAnswer find_cached(const Cache *cache, Text name, const Json **row,
+                                CheckFailure *failure) {
     const MapEntry *known = map_find(&cache->entries, name);
     if (!known)
         return LOOKUP_PENDING;
@@ -169,7 +170,7 @@ static LookupAnswer recall(const Cache *cache, Text name, const Json **row, Chec
 
 LookupAnswer cache_peek(Cache *cache, const Json *key, const Json **row, CheckFailure *failure) {
     Text name = name_of(cache, key);
-    LookupAnswer answer = recall(cache, name, row, failure);
+    LookupAnswer answer = find_cached(cache, name, row, failure);
     if (answer == LOOKUP_PENDING)
         map_put(&cache->wanted, name);
     return answer;
@@ -180,7 +181,7 @@ bool cache_fetch(Cache *cache) {
     while (done < cache->wanted.count && cache->bytes < MOST_BYTES) {
         size_t left = cache->wanted.count - done;
         size_t count = left < KEYS_AT_ONCE ? left : KEYS_AT_ONCE;
-        if (!learn(cache, cache->wanted.entries + done, count))
+        if (!fetch_keys(cache, cache->wanted.entries + done, count))
             break;
         done += count;
     }
@@ -190,11 +191,11 @@ bool cache_fetch(Cache *cache) {
 
 LookupAnswer cache_get(Cache *cache, const Json *key, const Json **row, CheckFailure *failure) {
     MapEntry name = {.key = name_of(cache, key)};
-    LookupAnswer answer = recall(cache, name.key, row, failure);
+    LookupAnswer answer = find_cached(cache, name.key, row, failure);
     if (answer != LOOKUP_PENDING)
         return answer;
-    if (learn(cache, &name, 1))
-        return recall(cache, name.key, row, failure);
+    if (fetch_keys(cache, &name, 1))
+        return find_cached(cache, name.key, row, failure);
     *failure = (CheckFailure){cache->outage, cache->outage};
     return LOOKUP_DOWN;
 }

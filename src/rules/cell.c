@@ -1,5 +1,6 @@
 #include "rules/cell.h"
 
+#include "base/take.h"
 #include "json/number.h"
 
 #define NO_BREAK_SPACE "\xC2\xA0"
@@ -7,22 +8,6 @@
 #define THIN_SPACE "\xE2\x80\x89"
 #define APOSTROPHE "\xE2\x80\x99"
 #define MINUS_SIGN "\xE2\x88\x92"
-
-static bool skip(Text *text, Text prefix) {
-    bool found = text_starts_with(*text, prefix);
-    if (found)
-        *text = text_from(*text, prefix.length);
-    return found;
-}
-
-static Text take_digits(Text *text) {
-    size_t count = 0;
-    while (count < text->length && is_digit(text->data[count]))
-        count++;
-    Text digits = text_slice(*text, 0, count);
-    *text = text_from(*text, count);
-    return digits;
-}
 
 /* What parts thousands at the start of `text`, or absent. */
 static Text group_mark_at(Text text, char decimal_mark) {
@@ -40,7 +25,7 @@ static bool read_groups(Text *text, Text first, Text mark, Buffer *out) {
         return false;
     buffer_add(out, first);
     Text group = NO_TEXT;
-    while (skip(text, mark)) {
+    while (take_prefix(text, mark)) {
         group = take_digits(text);
         if (group.length != 3 && (group.length != 2 || mark.data[0] != ','))
             return false;
@@ -51,10 +36,10 @@ static bool read_groups(Text *text, Text first, Text mark, Buffer *out) {
 
 bool cell_read_number(Text cell, char decimal_mark, Buffer *out) {
     size_t start = out->length;
-    if (skip(&cell, TEXT("-")) || skip(&cell, TEXT(MINUS_SIGN)))
+    if (take_prefix(&cell, TEXT("-")) || take_prefix(&cell, TEXT(MINUS_SIGN)))
         buffer_add_byte(out, '-');
     else
-        skip(&cell, TEXT("+"));
+        take_prefix(&cell, TEXT("+"));
 
     Text whole = take_digits(&cell);
     Text mark = group_mark_at(cell, decimal_mark);
@@ -65,7 +50,7 @@ bool cell_read_number(Text cell, char decimal_mark, Buffer *out) {
     else if (!read_groups(&cell, whole, mark, out))
         return false;
 
-    Text fraction = skip(&cell, (Text){&decimal_mark, 1}) ? take_digits(&cell) : NO_TEXT;
+    Text fraction = take_prefix(&cell, (Text){&decimal_mark, 1}) ? take_digits(&cell) : NO_TEXT;
     if (fraction.length) {
         buffer_add_byte(out, '.');
         buffer_add(out, fraction);
@@ -77,14 +62,15 @@ bool cell_read_number(Text cell, char decimal_mark, Buffer *out) {
 }
 
 bool cell_is_abridged(Text cell) {
-    return take_digits(&cell).length == 1 && (skip(&cell, TEXT(".")) || skip(&cell, TEXT(","))) &&
-           take_digits(&cell).length && skip(&cell, TEXT("E+")) && take_digits(&cell).length == 2 &&
-           !cell.length;
+    return take_digits(&cell).length == 1 &&
+           (take_prefix(&cell, TEXT(".")) || take_prefix(&cell, TEXT(","))) &&
+           take_digits(&cell).length && take_prefix(&cell, TEXT("E+")) &&
+           take_digits(&cell).length == 2 && !cell.length;
 }
 
 Text cell_unwrap(Text cell) {
     Text inner = cell;
-    if (!skip(&inner, TEXT("=\"")) || !text_ends_with(inner, TEXT("\"")))
+    if (!take_prefix(&inner, TEXT("=\"")) || !text_ends_with(inner, TEXT("\"")))
         return cell;
     inner.length--;
     return text_find(inner, TEXT("\"")) ? cell : inner;
@@ -95,7 +81,7 @@ Text cell_trim(Text cell) {
         cell = text_trim(cell);
         if (text_ends_with(cell, TEXT(NO_BREAK_SPACE)))
             cell.length -= TEXT(NO_BREAK_SPACE).length;
-        else if (!skip(&cell, TEXT(NO_BREAK_SPACE)))
+        else if (!take_prefix(&cell, TEXT(NO_BREAK_SPACE)))
             return cell;
     }
 }

@@ -14,7 +14,7 @@
 
 enum {
     DEFAULT_TIMEOUT_MS = 30000,
-    EXIT_PATIENCE_MS = 2000,
+    EXIT_WAIT_MS = 2000,
     LONGEST_ANSWER = 1 << 20,
     LONGEST_MESSAGE = 4096,
 };
@@ -88,7 +88,7 @@ bool command_start(Command *command, Error *error) {
 void command_free(Command *command) {
     if (!command)
         return;
-    coprocess_end(command->process, EXIT_PATIENCE_MS);
+    coprocess_end(command->process, EXIT_WAIT_MS);
     pthread_mutex_destroy(&command->lock);
     buffer_free(&command->question);
     arena_free(&command->answer);
@@ -133,7 +133,7 @@ static bool check_silent(Command *command, Error *error) {
            fail(error, "wrote more lines than it was asked for");
 }
 
-static bool converse(Command *command, const CommandQuestion *question, CommandAnswer *answer,
+static bool exchange(Command *command, const CommandQuestion *question, CommandAnswer *answer,
                      Arena *arena, Error *error) {
     if (!check_silent(command, error))
         return false;
@@ -161,14 +161,14 @@ static void give_up(Command *command, int64_t began_ms, const Error *cause) {
     backoff_fail(&command->backoff, began_ms, clock_elapsed_ms());
 }
 
-static CommandAnswer ask_alone(Command *command, const CommandQuestion *question, Arena *arena) {
+static CommandAnswer ask_locked(Command *command, const CommandQuestion *question, Arena *arena) {
     int64_t began_ms = clock_elapsed_ms();
     CommandAnswer answer = {0};
     Error error;
     if (command->process || (backoff_allows(&command->backoff, began_ms) &&
                              !cancel_requested(command->options.cancel))) {
         if ((command->process || command_start(command, &error)) &&
-            converse(command, question, &answer, arena, &error)) {
+            exchange(command, question, &answer, arena, &error)) {
             command->backoff = (Backoff){0};
             return answer;
         }
@@ -179,7 +179,7 @@ static CommandAnswer ask_alone(Command *command, const CommandQuestion *question
 
 CommandAnswer command_ask(Command *command, const CommandQuestion *question, Arena *arena) {
     pthread_mutex_lock(&command->lock);
-    CommandAnswer answer = ask_alone(command, question, arena);
+    CommandAnswer answer = ask_locked(command, question, arena);
     pthread_mutex_unlock(&command->lock);
     return answer;
 }

@@ -135,10 +135,10 @@ static bool add_rows(Rows *rows, Csv *csv, Error *error) {
 bool rows_read_csv(Rows *rows, Text text, const RowsOptions *options, Arena *arena, Error *error) {
     Arena cells = {0};
     Csv csv = {.decimal_mark = options->decimal_mark, .arena = arena};
-    bool sound = header_find(&csv.header, text, options, &cells, error) &&
-                 sheet_read(&csv.sheet, text, csv.header.separator, &cells, error) &&
-                 add_rows(rows, &csv, error);
+    bool ok = header_find(&csv.header, text, options, &cells, error) &&
+              sheet_read(&csv.sheet, text, csv.header.separator, &cells, error) &&
+              add_rows(rows, &csv, error);
     buffer_free(&csv.scratch);
     arena_free(&cells);
-    return sound;
+    return ok;
 }

@@ -10,7 +10,7 @@ typedef struct {
 } ExampleRun;
 
 /* What happened instead of what the example expects, or absent. */
-static Text surprise_in(const Judgement *judgement, const Rule *rule, bool should_pass,
+static Text mismatch_in(const Judgement *judgement, const Rule *rule, bool should_pass,
                         Arena *arena) {
     const Finding *finding =
         judgement->errors.first ? judgement->errors.first : judgement->warnings.first;
@@ -48,14 +48,14 @@ static void run_list(ExampleRun *run, Rule *rule, bool should_pass) {
         arena_reset(&run->arena);
         runner_check(run->runner, (RuleList){rule, 1}, &(RulesSubject){&judgement, now},
                      &run->arena);
-        Text surprise = surprise_in(&judgement, rule, should_pass, &run->arena);
+        Text mismatch = mismatch_in(&judgement, rule, should_pass, &run->arena);
         number++;
-        if (surprise.data)
+        if (mismatch.data)
             log_say(&run->runner->rules->log, "%s:%zu: rule %.*s: example %zu of \"%s\" %.*s",
                     document->name, json_document_line(document, value), TEXT_ARG(rule->name),
-                    number, kind, TEXT_ARG(surprise));
-        run->counts.failed += surprise.data != NULL;
-        run->counts.passed += surprise.data == NULL;
+                    number, kind, TEXT_ARG(mismatch));
+        run->counts.failed += mismatch.data != NULL;
+        run->counts.passed += mismatch.data == NULL;
         run->counts.outage |= judgement.outage != NULL;
     }
 }

@@ -10,8 +10,8 @@ typedef struct {
     Judgement *judgement;
     Arena *arena;
     ExprInput input;
-    Findings doubts;     /* of rules that could not tell; one each */
-    const Rule *doubted; /* the last of those */
+    Findings undecided;         /* of rules that could not tell; one each */
+    const Rule *last_undecided; /* the last of those */
     const char *outage;
 } StageResult;
 
@@ -19,14 +19,14 @@ typedef struct {
  * trying on the elements after that. */
 
 /* `outcome` is what the rule's expression just gave. */
-bool feedback_outcome(StageResult *trial, const Rule *rule, ExprOutcome outcome);
-bool feedback_answer(StageResult *trial, const Rule *rule, const CommandAnswer *answer);
+bool feedback_outcome(StageResult *result, const Rule *rule, ExprOutcome outcome);
+bool feedback_answer(StageResult *result, const Rule *rule, const CommandAnswer *answer);
 
 /* A node is not of the type that "each" or a fill needs. */
-bool feedback_misfit(StageResult *trial, const Rule *rule, const Json *node, JsonType wanted);
+bool feedback_wrong_type(StageResult *result, const Rule *rule, const Json *node, JsonType wanted);
 
-/* Call it if there are doubts. They make the record undecided, unless another rule has rejected it
- * whatever they would have said; then they are warnings. */
-void feedback_settle_doubts(StageResult *trial);
+/* Call it if some rules could not tell. They make the record undecided, unless another rule has
+ * rejected it whatever they would have said; then they give warnings. */
+void feedback_add_undecided(StageResult *result);
 
 #endif

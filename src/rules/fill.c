@@ -4,9 +4,6 @@
 #include "json/compare.h"
 #include "json/pointer.h"
 
-/* What a tape's `span` can count. */
-enum { MOST_NODES = (1 << 29) - 1 };
-
 /* The member of one object is to become `value`. */
 typedef struct {
     const Json *object;
@@ -26,19 +23,19 @@ static ptrdiff_t growth_of(const Change *change) {
 }
 
 /* Returns whether to go on to the next element. */
-static bool plan_change(StageResult *trial, const Rule *fill, size_t index, Changes *changes) {
-    Change change = {.object = trial->input.self, .index = index};
+static bool plan_change(StageResult *result, const Rule *fill, size_t index, Changes *changes) {
+    Change change = {.object = result->input.self, .index = index};
     if (change.object->type != JSON_OBJECT)
-        return feedback_misfit(trial, fill, change.object, JSON_OBJECT);
+        return feedback_wrong_type(result, fill, change.object, JSON_OBJECT);
     if (fill->cost == COST_LOOKUP)
-        runner_trim(trial->runner);
-    ExprOutcome outcome = expr_evaluate(trial->runner->evaluator, fill->expr, &trial->input,
-                                        &change.value, trial->arena);
+        runner_trim(result->runner);
+    ExprOutcome outcome = expr_evaluate(result->runner->evaluator, fill->expr, &result->input,
+                                        &change.value, result->arena);
     if (outcome != EXPR_TRUE)
-        return feedback_outcome(trial, fill, outcome);
+        return feedback_outcome(result, fill, outcome);
     change.old = json_member(change.object, fill->field);
-    if (!change.old || !json_equal(change.old, change.value, trial->arena)) {
-        *ARENA_PUSH(trial->arena, changes->items, changes->count) = change;
+    if (!change.old || !json_equal(change.old, change.value, result->arena)) {
+        *ARENA_PUSH(result->arena, changes->items, changes->count) = change;
         changes->growth += growth_of(&change);
     }
     return true;
@@ -50,12 +47,12 @@ static Json *copy_nodes(Json *to, const Json *from, const Json *end) {
 }
 
 static void widen(Json *container, ptrdiff_t growth) {
-    container->span = (uint32_t)(container->span + growth) & MOST_NODES;
+    container->span = (uint32_t)(container->span + growth) & JSON_MOST_NODES;
 }
 
 static const Json *rewrite(const Json *root, Text field, const Changes *changes, Arena *arena) {
     ptrdiff_t size = root->span + changes->growth;
-    if (size > MOST_NODES)
+    if (size > JSON_MOST_NODES)
         memory_exhausted();
     Json *tape = arena_alloc(arena, (size_t)size * sizeof *tape);
     Json *to = tape;
@@ -97,17 +94,17 @@ static void record_changes(Judgement *judgement, const Rule *fill, const Changes
 static void fill_record(RulesRunner *runner, const Rule *fill, const RulesSubject *subject,
                         Arena *arena) {
     Judgement *judgement = subject->judgement;
-    StageResult trial = {runner, judgement, arena, input_of(subject)};
+    StageResult result = {runner, judgement, arena, input_of(subject)};
     Targets targets = targets_of(fill, judgement->value);
-    if (targets.misfit)
-        feedback_misfit(&trial, fill, targets.misfit, targets.wanted);
+    if (targets.wrong_type)
+        feedback_wrong_type(&result, fill, targets.wrong_type, targets.wanted);
     Changes changes = {0};
-    trial.input.self = targets.first;
-    for (size_t i = 0; trial.input.self < targets.end && plan_change(&trial, fill, i, &changes);
+    result.input.self = targets.first;
+    for (size_t i = 0; result.input.self < targets.end && plan_change(&result, fill, i, &changes);
          i++)
-        trial.input.self = json_next(trial.input.self);
-    if (trial.doubted)
-        feedback_settle_doubts(&trial);
+        result.input.self = json_next(result.input.self);
+    if (result.last_undecided)
+        feedback_add_undecided(&result);
     if (judgement->reason || !changes.count)
         return;
     if (!judgement->unfilled)
@@ -120,10 +117,8 @@ void rules_fill(RulesRunner *runner, const RulesSubject *subjects, size_t count,
     const RuleList *fills = &runner->rules->fills;
     for (size_t f = 0; f < fills->count; f++) {
         Rule *fill = &fills->items[f];
-        if (fill->cost == COST_LOOKUP) {
-            runner_start_batch(runner);
+        if (fill->cost == COST_LOOKUP)
             runner_prefetch(runner, (RuleList){fill, 1}, subjects, count);
-        }
         for (size_t i = 0; i < count; i++)
             if (!subjects[i].judgement->reason)
                 fill_record(runner, fill, &subjects[i], arena);

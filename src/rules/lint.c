@@ -2,9 +2,9 @@
 #include "rules/program.h"
 #include "json/pointer.h"
 
-static void warn(const Rules *rules, const Json *place, const char *kind, Text name, Text doubt) {
+static void warn(const Rules *rules, const Json *place, const char *kind, Text name, Text problem) {
     log_warn(&rules->log, "%s:%zu: %s %.*s: %.*s", rules->document.name,
-             json_document_line(&rules->document, place), kind, TEXT_ARG(name), TEXT_ARG(doubt));
+             json_document_line(&rules->document, place), kind, TEXT_ARG(name), TEXT_ARG(problem));
 }
 
 static bool is_filled(const Rules *rules, Text name) {

@@ -110,7 +110,7 @@ static bool compile(RulesLoader *loader, Rule *rule, const char *member) {
     loader->scope.is_check = !rule->field.data;
     rule->expr = expr_compile(json_text(source), &loader->scope, spec->error);
     if (!rule->expr)
-        return spec_blame(spec, source);
+        return spec_fail_at(spec, source);
     for (size_t i = 0; i < rules->table_count; i++)
         if (table_is_database(&rules->tables[i]) && expr_uses_table(rule->expr, i))
             rule->cost = COST_LOOKUP;
@@ -217,7 +217,7 @@ static bool start_stages(RulesLoader *loader) {
         RuleList *stage = &rules->stages[rule->cost];
         *ARENA_PUSH(&rules->arena, stage->items, stage->count) = *rule;
         if (rule->command && !command_start(rule->command, loader->spec.error)) {
-            spec_blame(&loader->spec, json_get(rule->source, "command"));
+            spec_fail_at(&loader->spec, json_get(rule->source, "command"));
             return fail_within(loader->spec.error, "rule %.*s", TEXT_ARG(rule->name));
         }
     }
@@ -244,12 +244,12 @@ static bool compile_document(Rules *rules, const RulesOptions *options, Error *e
                                    .cancel = options->cancel,
                                    .arena = &rules->arena,
                                    .error = error}};
-    bool sound = read_file(&loader, document->root);
+    bool ok = read_file(&loader, document->root);
     map_free(&loader.spellings);
     map_free(&loader.names);
-    if (sound)
+    if (ok)
         return true;
-    size_t line = json_document_line(document, loader.spec.blamed);
+    size_t line = json_document_line(document, loader.spec.error_node);
     return line ? fail_within(error, "%s:%zu", document->name, line)
                 : fail_within(error, "%s", document->name);
 }

@@ -8,8 +8,8 @@
 enum { MOST_OUTAGES = 100 };
 
 enum {
-    SLOW_FAILURES_BORNE = 3,
-    QUICK_FAILURES_BORNE = 10,
+    SLOW_FAILURES_ALLOWED = 3,
+    QUICK_FAILURES_ALLOWED = 10,
     SLOW_MS = 1000,
     FIRST_PAUSE_MS = 250,
     LONGEST_PAUSE_MS = 16000,
@@ -46,8 +46,9 @@ const char *outages_keep(Outages *outages, const Error *error) {
 void backoff_fail(Backoff *backoff, int64_t began_ms, int64_t now_ms) {
     int64_t cost_ms = now_ms - began_ms;
     backoff->wasted_ms += cost_ms;
-    unsigned borne = backoff->wasted_ms < SLOW_MS ? QUICK_FAILURES_BORNE : SLOW_FAILURES_BORNE;
-    if (++backoff->failures < borne)
+    unsigned allowed =
+        backoff->wasted_ms < SLOW_MS ? QUICK_FAILURES_ALLOWED : SLOW_FAILURES_ALLOWED;
+    if (++backoff->failures < allowed)
         return;
     if (backoff->pause_ms < LONGEST_PAUSE_MS)
         backoff->pause_ms = backoff->pause_ms ? 2 * backoff->pause_ms : FIRST_PAUSE_MS;

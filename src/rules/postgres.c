@@ -5,9 +5,10 @@
 #include "io/deadline.h"
 #include "rules/database.h"
 #include "rules/libpq.h"
+#include "rules/rows.h"
 
 /* The server gives up a little after the client, so as not to go on with a query nobody awaits. */
-enum { SERVER_PATIENCE_MS = 1000 };
+enum { SERVER_EXTRA_MS = 1000 };
 
 static const char statement_name[] = "jlsift";
 
@@ -23,18 +24,18 @@ typedef struct {
 static bool check_address(const Libpq *pq, const char *address, Error *error) {
     PQconninfoOption *options = pq->conninfoParse(address, NULL);
     bool is_uri = text_starts_with(text_of(address), TEXT("postgres"));
-    bool sound = options;
-    for (const PQconninfoOption *option = options; sound && option->keyword; option++) {
+    bool ok = options;
+    for (const PQconninfoOption *option = options; ok && option->keyword; option++) {
         Text keyword = text_of(option->keyword);
         if (is_uri && option->val && text_is(keyword, "port"))
-            sound = !option->val[strspn(option->val, "0123456789,")];
+            ok = !option->val[strspn(option->val, "0123456789,")];
         else if (is_uri && option->val && (text_is(keyword, "host") || text_is(keyword, "dbname")))
-            sound = !strchr(option->val, '@');
+            ok = !strchr(option->val, '@');
     }
     pq->conninfoFree(options);
-    return sound || fail(error, "the connection string is malformed; write \"host=H dbname=D\" or "
-                                "\"postgresql://USER:PASSWORD@HOST/D\", with a password's "
-                                "punctuation percent-encoded");
+    return ok || fail(error, "the connection string is malformed; write \"host=H dbname=D\" or "
+                             "\"postgresql://USER:PASSWORD@HOST/D\", with a password's "
+                             "punctuation percent-encoded");
 }
 
 static bool fail_with_line(Error *error, const char *message) {
@@ -177,7 +178,7 @@ static DatabaseState start_session(Postgres *postgres, Error *error) {
                                  "SELECT set_config('default_transaction_read_only', 'on', false),"
                                  " set_config('log_parameter_max_length_on_error', '0', false),"
                                  " set_config('statement_timeout', '%d', false)",
-                                 database->timeout_ms + SERVER_PATIENCE_MS);
+                                 database->timeout_ms + SERVER_EXTRA_MS);
     int sent = pq->sendQueryParams(handle, settings.data, 0, NULL, NULL, NULL, NULL, 0);
     return state_after(pq, round_trip(postgres, sent, error), error);
 }
@@ -256,9 +257,8 @@ static void close_postgres(Connection *connection) {
 
 /* NULL for a string with a NUL, which no column can hold and libpq would cut short. */
 static const char *parameter_of(const Json *key) {
-    if (key->type == JSON_BOOLEAN)
-        return json_is_true(key) ? "true" : "false";
-    return strlen(key->text) == key->length ? key->text : NULL;
+    Text text = table_key_text(key);
+    return strlen(text.data) == text.length ? text.data : NULL;
 }
 
 static bool take_answer(Postgres *postgres, Question *question, Arena *arena, Error *error) {

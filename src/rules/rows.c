@@ -72,18 +72,18 @@ static bool add_line(Rows *rows, JsonResult parsed, size_t place, const RowsOpti
 static bool read_json_lines(Rows *rows, Text text, const RowsOptions *options, Arena *arena,
                             Error *error) {
     JsonParser *parser = json_parser_new(JSON_DEFAULT_DEPTH);
-    bool sound = true;
-    for (size_t place = 1; sound && text.length; place++) {
+    bool ok = true;
+    for (size_t place = 1; ok && text.length; place++) {
         const char *newline = memchr(text.data, '\n', text.length);
         size_t length = newline ? (size_t)(newline - text.data) + 1 : text.length;
         Text line = text_trim(text_skip_bom(text_slice(text, 0, length)));
         text = text_from(text, length);
         if (line.length &&
             !add_line(rows, json_parse(parser, line, arena), place, options, arena, error))
-            sound = fail_within(error, "line %zu", place);
+            ok = fail_within(error, "line %zu", place);
     }
     json_parser_free(parser);
-    return sound;
+    return ok;
 }
 
 static bool check_encoding(Text text, Error *error) {

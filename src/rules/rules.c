@@ -7,8 +7,7 @@
 
 static void free_list(const RuleList *list) {
     for (size_t i = 0; i < list->count; i++) {
-        if (list->items[i].expr)
-            expr_free(list->items[i].expr);
+        expr_free(list->items[i].expr);
         command_free(list->items[i].command);
     }
 }
@@ -19,7 +18,7 @@ void rules_free(Rules *rules) {
     free_list(&rules->checks);
     free_list(&rules->fills);
     for (size_t i = 0; i < rules->table_count; i++)
-        table_free(&rules->tables[i]);
+        map_free(&rules->tables[i].rows.index);
     outages_free(rules->outages);
     arena_free(&rules->arena);
     free(rules);

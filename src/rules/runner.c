@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "json/pointer.h"
 
-/* A key may come from the row of another, so one rehearsal does not always find them all. */
+/* A key may come from the row of another, so one dry run does not always find them all. */
 enum { MOST_PREFETCH_ROUNDS = 4 };
 
 Targets targets_at(const Json *root, Text each) {
@@ -57,10 +57,6 @@ void rules_runner_free(RulesRunner *runner) {
     free(runner);
 }
 
-void runner_start_batch(RulesRunner *runner) {
-    visit_caches(runner, cache_start_batch);
-}
-
 void runner_trim(RulesRunner *runner) {
     visit_caches(runner, cache_trim);
 }
@@ -82,6 +78,7 @@ static void collect_keys(RulesRunner *runner, const Rule *rule, const RulesSubje
 
 void runner_prefetch(RulesRunner *runner, RuleList list, const RulesSubject *subjects,
                      size_t count) {
+    visit_caches(runner, cache_start_batch);
     runner->collecting_keys = true;
     bool learnt = true;
     for (int round = 0; learnt && round < MOST_PREFETCH_ROUNDS; round++) {

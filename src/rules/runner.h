@@ -17,8 +17,9 @@ struct RulesRunner {
 /* The nodes that are `self` in turn: from `first` on, by `json_next`, up to `end`. */
 typedef struct {
     const Json *first, *end;
-    const Json *misfit; /* what stands at "each" or on the way there, if it is of the wrong type */
-    JsonType wanted;    /* in its place */
+    const Json
+        *wrong_type; /* what stands at "each" or on the way there, if it is of the wrong type */
+    JsonType wanted; /* in its place */
 } Targets;
 
 /* The elements of the array at `each`; none if it, or what would hold it, is absent or null. */
@@ -36,11 +37,9 @@ static inline ExprInput input_of(const RulesSubject *subject) {
                        .now = subject->now};
 }
 
-/* Before the first lookup for a batch of records. */
-void runner_start_batch(RulesRunner *runner);
-
-/* Rehearses rules on the records that have no reason yet, to learn their keys, and fetches those
- * together. It only saves round trips: a key that it misses is asked for when it is needed. */
+/* Starts a batch. Dry-runs rules on the records that have no reason yet, to learn their keys, and
+ * fetches those together. It only saves round trips: a key that it misses is asked for when it is
+ * needed. */
 void runner_prefetch(RulesRunner *runner, RuleList list, const RulesSubject *subjects,
                      size_t count);
 

@@ -8,9 +8,9 @@
 
 enum { LONGEST_WAIT_MS = 86400 * 1000 };
 
-bool spec_blame(Spec *spec, const Json *node) {
+bool spec_fail_at(Spec *spec, const Json *node) {
     /* A bracket has no place in the text, but what follows it does. */
-    spec->blamed = node->span > 1 ? node + 1 : node;
+    spec->error_node = node->span > 1 ? node + 1 : node;
     return false;
 }
 
@@ -19,7 +19,8 @@ bool spec_fail(Spec *spec, const Json *node, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(spec->error->message, sizeof spec->error->message, format, arguments);
     va_end(arguments);
-    return spec_blame(spec, node);
+    spec->error->code = ERROR_RULES;
+    return spec_fail_at(spec, node);
 }
 
 /* `what` introduces the word, which is none of `names`. */
@@ -92,7 +93,7 @@ bool spec_pointer(Spec *spec, const Json *object, const char *name, Text *pointe
     if (pointer_check(*pointer, spec->error))
         return true;
     fail_within(spec->error, "\"%s\"", name);
-    return spec_blame(spec, value);
+    return spec_fail_at(spec, value);
 }
 
 bool spec_seconds(Spec *spec, const Json *object, const char *name, int least_ms, int *ms) {

@@ -8,8 +8,8 @@
 typedef struct {
     const char *path;
     const Cancel *cancel;
-    Arena *arena;       /* of the compiled rules */
-    const Json *blamed; /* where the mistake in `error` stands */
+    Arena *arena;           /* of the compiled rules */
+    const Json *error_node; /* where the mistake in `error` stands */
     Error *error;
 } Spec;
 
@@ -26,8 +26,8 @@ typedef struct {
 #define SPEC_ARRAY JSON_TYPE_BIT(JSON_ARRAY)
 #define SPEC_OBJECT JSON_TYPE_BIT(JSON_OBJECT)
 
-/* Blames a node for the error that is already set. Returns false, as `spec_fail` does. */
-bool spec_blame(Spec *spec, const Json *node);
+/* Says at which node the error that is already set stands. Returns false, as `spec_fail` does. */
+bool spec_fail_at(Spec *spec, const Json *node);
 bool spec_fail(Spec *spec, const Json *node, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* Whether it is an object, and each member is known and of its type. `members` ends with {0}. */

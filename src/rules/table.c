@@ -71,7 +71,7 @@ static bool load_file(Table *table, Spec *spec, const Json *object, const Map *s
             *ARENA_PUSH(spec->arena, options.numbers, options.number_count) = json_text(name);
         }
     return rows_load(&table->rows, table->file, &options, spec->arena, spec->error) ||
-           spec_blame(spec, json_get(object, "file"));
+           spec_fail_at(spec, json_get(object, "file"));
 }
 
 /* A mistake stops the run here. A database that is down does not: it may be up by the time it is
@@ -80,7 +80,7 @@ static bool try_database(Table *table, Spec *spec, const Json *object, Outages *
     Connection *connection;
     DatabaseState state = database_open(&table->database, &connection, spec->error);
     if (state == DATABASE_WRONG)
-        return spec_blame(spec, json_get(object, "query"));
+        return spec_fail_at(spec, json_get(object, "query"));
     if (state == DATABASE_DOWN) {
         fail_within(spec->error, "table %.*s", TEXT_ARG(table->name));
         table->outage = outages_keep(outages, spec->error);
@@ -122,13 +122,9 @@ bool table_load(Table *table, Spec *spec, const Json *key, const Map *spellings,
     table->source = object;
     table->name = json_text(key);
     if (!expr_check_table_name(table->name, spec->error))
-        return spec_blame(spec, key);
+        return spec_fail_at(spec, key);
     if (!check_members(spec, object))
         return false;
     return json_get(object, "file") ? load_file(table, spec, object, spellings)
                                     : load_database(table, spec, object, outages);
-}
-
-void table_free(Table *table) {
-    map_free(&table->rows.index);
 }

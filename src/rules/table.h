@@ -19,9 +19,8 @@ typedef struct {
 } Table;
 
 /* Fills a zeroed table from a member of "tables", given by its key. A CSV column takes the
- * spelling that `spellings` has for it, if any. The table must be freed even after a failure. */
+ * spelling that `spellings` has for it, if any. Free the index of its rows even after a failure. */
 bool table_load(Table *table, Spec *spec, const Json *key, const Map *spellings, Outages *outages);
-void table_free(Table *table);
 
 static inline bool table_is_database(const Table *table) {
     return table->database.driver;

@@ -5,7 +5,7 @@
 
 /* The points for one member or item. */
 enum {
-    POINTS_PINNED = 8, /* it has, or lacks, the one value that a branch gives it */
+    POINTS_CONSTANT = 8, /* it has, or lacks, the one value that a branch gives it */
     POINTS_VALID = 4,
     POINTS_RIGHT_TYPE = 2,
     POINTS_DECLARED = 1,
@@ -23,11 +23,11 @@ typedef struct {
 static int64_t score(Scorer *scorer, const Node *node, const Json *value);
 
 static int64_t score_child(Scorer *scorer, const Node *schema, const Json *value) {
-    bool is_pinned = schema->choices && schema->choices->count == 1;
+    bool is_constant = schema->choices && schema->choices->count == 1;
     if (check_quietly(scorer->checker, schema, value, NULL) != INVALID)
-        return (is_pinned ? POINTS_PINNED : POINTS_VALID) + (value->span - 1);
-    if (is_pinned)
-        return -POINTS_PINNED;
+        return (is_constant ? POINTS_CONSTANT : POINTS_VALID) + (value->span - 1);
+    if (is_constant)
+        return -POINTS_CONSTANT;
     if (!node_may_allow(schema, value))
         return POINTS_DECLARED;
     /* What is partly right stays below what is all right. */
@@ -67,7 +67,7 @@ static int64_t score_items(Scorer *scorer, const ArrayRules *rules, const Json *
 
 static int64_t score_union(Scorer *scorer, const Union *choice, const Json *value) {
     BranchFilter list = branch_filter_plausible(choice, value, scorer->checker->run.arena);
-    int64_t best = -POINTS_PINNED;
+    int64_t best = -POINTS_CONSTANT;
     const Branch *branch;
     while (scorer->schemas_tried < MOST_SCHEMAS_TRIED && (branch = branch_filter_next(&list))) {
         int64_t points = score(scorer, branch->schema, value);

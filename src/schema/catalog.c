@@ -1,5 +1,6 @@
 #include "schema/catalog.h"
 
+#include "base/take.h"
 #include "io/file.h"
 #include "schema/meta.h"
 #include "schema/uri.h"
@@ -50,10 +51,8 @@ static bool looks_like_yaml(Text text) {
     if (text_starts_with(text, TEXT("---")) || text_starts_with(text, TEXT("%YAML")) ||
         text_starts_with(text, TEXT("#")))
         return true;
-    size_t at = text_starts_with(text, TEXT("$"));
-    while (at < text.length && is_letter(text.data[at]))
-        at++;
-    return at > 0 && text_starts_with(text_from(text, at), TEXT(":"));
+    bool has_dollar = take_one_of(&text, "$");
+    return (take_while(&text, is_letter, SIZE_MAX).length || has_dollar) && take_one_of(&text, ":");
 }
 
 static Document *add_document(Catalog *catalog, const char *name, Text text, Error *error) {

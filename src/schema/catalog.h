@@ -86,17 +86,12 @@ bool catalog_index(Catalog *catalog, Place place, bool is_root, Error *error);
 /* Gives `name` a meaning within `owner`, which is any address, unless it has one. */
 void catalog_name(Catalog *catalog, const void *owner, Text name, const Json *json);
 
-/* That meaning, or NULL. */
+/* That meaning, or NULL. Within a Document, a name is draft 4's `id` used in a later draft. */
 const Json *catalog_named(Catalog *catalog, const void *owner, Text name);
 
 static inline const Json *catalog_dynamic_anchor(Catalog *catalog, const Resource *resource,
                                                  Text name) {
     return catalog_named(catalog, &resource->dynamic_anchors, name);
-}
-
-/* The schema that has draft 4's `id` in a later draft, with just this text, or NULL. */
-static inline const Json *catalog_old_id(Catalog *catalog, const Document *document, Text id) {
-    return catalog_named(catalog, document, id);
 }
 
 /* Frees what only loading needs. Documents and resources stay. */

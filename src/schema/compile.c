@@ -132,7 +132,7 @@ static Place dynamic_target(Compiler *compiler, const Json *reference, Place tar
 
 static bool resolve_by_old_id(Compiler *compiler, Reference *reference) {
     Place from = reference->from;
-    const Json *target = catalog_old_id(compiler->catalog, from.document, json_text(from.json));
+    const Json *target = catalog_named(compiler->catalog, from.document, json_text(from.json));
     if (target)
         lint_other_form(compiler, from.json, "a reference cannot name an \"id\", only an \"$id\"",
                         DRAFT_4);
@@ -242,8 +242,7 @@ bool graph_compile(Graph *graph, Catalog *catalog, Place entry, bool with_format
 
 void graph_free(Graph *graph) {
     for (size_t i = 0; i < graph->patterns.count; i++)
-        if (graph->patterns.entries[i].value)
-            pattern_free(graph->patterns.entries[i].value);
+        pattern_free(graph->patterns.entries[i].value);
     map_free(&graph->patterns);
     map_free(&graph->member_names);
 }

@@ -1,4 +1,5 @@
 /* What `$schema` means: a known draft, or a meta-schema that picks vocabularies from one. */
+#include "base/take.h"
 #include "schema/catalog.h"
 #include "schema/uri.h"
 
@@ -32,22 +33,20 @@ static const struct {
 static Text without_scheme(Text address) {
     static const char *const prefixes[] = {"http://", "https://", "www."};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (text_starts_with(address, text_of(prefixes[i])))
-            address = text_from(address, strlen(prefixes[i]));
+        take_prefix(&address, text_of(prefixes[i]));
     return address;
 }
 
 bool standard_address(Text address, Draft *draft, Text *path) {
     *path = TEXT("schema");
-    Text rest = without_scheme(address), site = TEXT("json-schema.org/draft");
+    Text rest = without_scheme(address);
     if (text_is(rest, "json-schema.org/schema"))
         return true;
-    if (!text_starts_with(rest, site))
+    if (!take_prefix(&rest, TEXT("json-schema.org/draft")))
         return false;
     /* It is "draft-07" but "draft/2020-12", and people mix the two. */
-    rest = text_from(rest, site.length);
-    while (rest.length && (rest.data[0] == '-' || rest.data[0] == '/' || rest.data[0] == '0'))
-        rest = text_from(rest, 1);
+    while (take_one_of(&rest, "-/0"))
+        continue;
     const char *slash = text_find(rest, TEXT("/"));
     Text name = slash ? text_slice(rest, 0, (size_t)(slash - rest.data)) : rest;
     /* Draft 5 changed only the wording. */

@@ -112,14 +112,14 @@ const Finding *explain_sample(SchemaChecker *checker, const Node *node, const Js
     return sample.first;
 }
 
-void explain_doubt(SchemaChecker *checker) {
-    UndecidedCause doubt = checker->run.doubt;
-    ErrorDraft error = error_draft_start(checker, doubt.node, doubt.keyword, doubt.value);
-    if (doubt.keyword == KEYWORD_NONE) {
+void explain_undecided(SchemaChecker *checker) {
+    UndecidedCause cause = checker->run.doubt;
+    ErrorDraft error = error_draft_start(checker, cause.node, cause.keyword, cause.value);
+    if (cause.keyword == KEYWORD_NONE) {
         error.finding.rule = TEXT("depth");
         buffer_add_string(&error.message, "the value is nested too deeply for this schema");
     } else {
-        buffer_printf(&error.message, "a pattern ran out of its budget on %.*s",
+        buffer_printf(&error.message, "a pattern took too many steps to match against %.*s",
                       TEXT_ARG(error.finding.got));
     }
     error_draft_finish(checker, &error);

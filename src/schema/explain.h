@@ -37,7 +37,7 @@ Outcome error_draft_finish(SchemaChecker *checker, ErrorDraft *error);
 const Finding *explain_sample(SchemaChecker *checker, const Node *node, const Json *value);
 
 /* Adds the error for `checker->run.doubt`. */
-void explain_doubt(SchemaChecker *checker);
+void explain_undecided(SchemaChecker *checker);
 
 /* A name or a value as JSON text, short enough for a message. */
 Text explain_name(Text name, Arena *arena);

@@ -38,14 +38,14 @@ static const Node *sole_branch_but_null(const Union *choice) {
 }
 
 /* An enum that is written as a union, so that each value can have a description. */
-static bool explain_as_enum(const UnionFailure *refusal) {
-    const Union *choice = refusal->choice;
-    Arena *arena = refusal->checker->run.arena;
+static bool explain_as_enum(const UnionFailure *failure) {
+    const Union *choice = failure->choice;
+    Arena *arena = failure->checker->run.arena;
     const Choices **sets = NULL;
     size_t count = 0;
     for (size_t i = 0; i < choice->count; i++) {
         const Node *branch = choice->branches[i].schema;
-        if (branch->choices && !choices_have(branch->choices, refusal->value, arena))
+        if (branch->choices && !choices_have(branch->choices, failure->value, arena))
             *ARENA_PUSH(arena, sets, count) = branch->choices;
         else if (!only_allows_null(branch))
             return false;
@@ -53,38 +53,31 @@ static bool explain_as_enum(const UnionFailure *refusal) {
     if (!count)
         return false;
     ErrorDraft error =
-        error_draft_start(refusal->checker, refusal->node, choice->keyword, refusal->value);
+        error_draft_start(failure->checker, failure->node, choice->keyword, failure->value);
     describe_wrong_choice(&error, sets, count);
-    error_draft_finish(refusal->checker, &error);
+    error_draft_finish(failure->checker, &error);
     return true;
 }
 
-static void explain_tag(const UnionFailure *refusal, const Json *tag) {
-    const Union *choice = refusal->choice;
+/* For a value whose type or tag rules out every branch. */
+static void explain_no_branch(const UnionFailure *failure) {
+    const Union *choice = failure->choice;
+    Types types = 0;
     const Choices **sets = NULL;
     size_t count = 0;
-    for (size_t i = 0; i < choice->count; i++)
-        if (choice->branches[i].tags)
-            *ARENA_PUSH(refusal->checker->run.arena, sets, count) = choice->branches[i].tags;
-    ErrorDraft error = error_draft_start(refusal->checker, refusal->node, choice->keyword, tag);
-    describe_wrong_choice(&error, sets, count);
-    error_draft_finish(refusal->checker, &error);
-}
-
-/* For a value whose type or tag rules out every branch. */
-static void explain_stranger(const UnionFailure *refusal) {
-    const Union *choice = refusal->choice;
-    Types types = 0;
-    for (size_t i = 0; i < choice->count; i++)
+    for (size_t i = 0; i < choice->count; i++) {
         types |= choice->branches[i].schema->possible;
-    if (types & JSON_TYPE_BIT(refusal->value->type)) {
-        explain_tag(refusal, union_tag(choice, refusal->value));
-        return;
+        if (choice->branches[i].tags)
+            *ARENA_PUSH(failure->checker->run.arena, sets, count) = choice->branches[i].tags;
     }
-    ErrorDraft error =
-        error_draft_start(refusal->checker, refusal->node, choice->keyword, refusal->value);
-    describe_wrong_type(refusal->checker, &error, types);
-    error_draft_finish(refusal->checker, &error);
+    bool has_wrong_tag = types & JSON_TYPE_BIT(failure->value->type);
+    const Json *value = has_wrong_tag ? union_tag(choice, failure->value) : failure->value;
+    ErrorDraft error = error_draft_start(failure->checker, failure->node, choice->keyword, value);
+    if (has_wrong_tag)
+        describe_wrong_choice(&error, sets, count);
+    else
+        describe_wrong_type(failure->checker, &error, types);
+    error_draft_finish(failure->checker, &error);
 }
 
 static bool requires(const Node *node, Text name, size_t depth) {
@@ -98,15 +91,15 @@ static bool requires(const Node *node, Text name, size_t depth) {
 }
 
 /* Without its tag, nothing more can usefully be said of a value. */
-static bool explain_missing_tag(const UnionFailure *refusal, const BestBranches *best) {
-    const Union *choice = refusal->choice;
-    if (!choice->tag.data || refusal->value->type != JSON_OBJECT ||
-        union_tag(choice, refusal->value))
+static bool explain_missing_tag(const UnionFailure *failure, const BestBranches *best) {
+    const Union *choice = failure->choice;
+    if (!choice->tag.data || failure->value->type != JSON_OBJECT ||
+        union_tag(choice, failure->value))
         return false;
     for (size_t i = 0; i < best->count && i < MOST_BEST_BRANCHES; i++)
         if (!requires(best->branches[i], choice->tag, 2))
             return false;
-    refuse_missing(refusal->checker, best->branches[0], KEYWORD_REQUIRED, refusal->value,
+    refuse_missing(failure->checker, best->branches[0], KEYWORD_REQUIRED, failure->value,
                    choice->tag, NO_TEXT);
     return true;
 }
@@ -116,11 +109,11 @@ static bool same_error(const Finding *a, const Finding *b) {
 }
 
 /* The first error of each branch, without repeats. */
-static size_t sample_branches(const UnionFailure *refusal, const BestBranches *best,
+static size_t sample_branches(const UnionFailure *failure, const BestBranches *best,
                               const Finding **samples) {
     size_t count = 0;
     for (size_t i = 0; i < best->count && i < MOST_BEST_BRANCHES; i++) {
-        const Finding *sample = explain_sample(refusal->checker, best->branches[i], refusal->value);
+        const Finding *sample = explain_sample(failure->checker, best->branches[i], failure->value);
         size_t seen = 0;
         while (sample && seen < count && !same_error(samples[seen], sample))
             seen++;
@@ -132,15 +125,15 @@ static size_t sample_branches(const UnionFailure *refusal, const BestBranches *b
 
 /* For a value that is as near to one branch as to another. Returns false, having said nothing, if
  * they all start with the same error. */
-static bool explain_tie(const UnionFailure *refusal, const BestBranches *best) {
+static bool explain_tie(const UnionFailure *failure, const BestBranches *best) {
     const Finding *samples[MOST_BEST_BRANCHES];
-    size_t count = sample_branches(refusal, best, samples);
+    size_t count = sample_branches(failure, best, samples);
     if (count == 1)
         return false;
-    ErrorDraft error = error_draft_start(refusal->checker, refusal->node, refusal->choice->keyword,
-                                         refusal->value);
+    ErrorDraft error = error_draft_start(failure->checker, failure->node, failure->choice->keyword,
+                                         failure->value);
     Buffer *out = &error.message;
-    buffer_printf(out, "the value fits none of the %zu alternatives", refusal->choice->count);
+    buffer_printf(out, "the value fits none of the %zu alternatives", failure->choice->count);
     bool share_path = count > 0 && best->count <= MOST_BEST_BRANCHES;
     for (size_t i = 0; i < count; i++)
         share_path = share_path && text_equal(samples[i]->path, samples[0]->path);
@@ -155,23 +148,23 @@ static bool explain_tie(const UnionFailure *refusal, const BestBranches *best) {
             buffer_printf(out, "at %.*s, ", TEXT_ARG(samples[i]->path));
         buffer_add(out, samples[i]->message);
     }
-    error_draft_finish(refusal->checker, &error);
+    error_draft_finish(failure->checker, &error);
     return true;
 }
 
 /* Either gives the union's own error and returns NULL, or returns the branch to explain. */
-static const Node *explain_or_pick(const UnionFailure *refusal) {
-    const Node *sole = sole_branch_but_null(refusal->choice);
-    if (sole || explain_as_enum(refusal))
+static const Node *explain_or_pick(const UnionFailure *failure) {
+    const Node *sole = sole_branch_but_null(failure->choice);
+    if (sole || explain_as_enum(failure))
         return sole;
-    BestBranches best = best_branches(refusal->checker, refusal->choice, refusal->value);
+    BestBranches best = best_branches(failure->checker, failure->choice, failure->value);
     if (best.count == 0) {
-        explain_stranger(refusal);
+        explain_no_branch(failure);
         return NULL;
     }
     /* Samples within samples would multiply at each level. */
-    bool is_tie = best.count > 1 && !refusal->checker->run.sampling;
-    if (is_tie && (explain_missing_tag(refusal, &best) || explain_tie(refusal, &best)))
+    bool is_tie = best.count > 1 && !failure->checker->run.sampling;
+    if (is_tie && (explain_missing_tag(failure, &best) || explain_tie(failure, &best)))
         return NULL;
     return best.branches[0];
 }
@@ -180,12 +173,12 @@ Outcome refuse_union(SchemaChecker *checker, const Node *node, const Union *choi
                      const Json *value, Marks *marks) {
     if (!checker->run.errors)
         return INVALID;
-    UnionFailure refusal = {checker, node, choice, value};
-    const Node *branch = explain_or_pick(&refusal);
+    UnionFailure failure = {checker, node, choice, value};
+    const Node *branch = explain_or_pick(&failure);
     if (branch && check_in_place(checker, branch, value, marks) == INVALID)
         return INVALID;
     if (branch && checker->run.errors) /* explaining took more stack than deciding had */
-        explain_tie(&refusal, &(BestBranches){0});
+        explain_tie(&failure, &(BestBranches){0});
     /* With no branch to go by, to call members unevaluated would only mislead. */
     marks_add_all(marks, value);
     return INVALID;

@@ -63,7 +63,7 @@ static const char *const pattern_labels[] = {
 };
 
 /* Whether there is room for a warning on this topic, and none has been given. */
-static bool is_news(Compiler *compiler, Text topic) {
+static bool should_warn(Compiler *compiler, Text topic) {
     Map *given = &compiler->warnings;
     if (given->count > MOST_WARNINGS || map_put(given, topic)->count++)
         return false;
@@ -116,21 +116,21 @@ void lint_ignored_member(Compiler *compiler, const Json *key) {
     Text name = json_text(key);
     Keyword keyword = keyword_find(name);
     if (keyword != KEYWORD_NONE) {
-        if (keyword_checks(keyword) && is_news(compiler, name))
+        if (keyword_checks(keyword) && should_warn(compiler, name))
             warn_other_draft(compiler, key, &keywords[keyword]);
     } else if (text_is(name, "nullable")) {
-        if (json_is_true(json_value_of(key)) && is_news(compiler, name))
+        if (json_is_true(json_value_of(key)) && should_warn(compiler, name))
             warn_nullable(compiler, key);
     } else if (!text_starts_with(name, TEXT("x-")) &&
                text_index(name, annotations, COUNT_OF(annotations)) < 0 &&
-               is_news(compiler, name)) {
+               should_warn(compiler, name)) {
         warn_unknown(compiler, key, "keyword", nearest_keyword(name));
     }
 }
 
 void lint_hidden_keyword(Compiler *compiler, Keyword keyword) {
     /* Generators repeat the target's type, which loses nothing. */
-    if (!keyword_checks(keyword) || keyword == KEYWORD_TYPE || !is_news(compiler, TEXT("$ref")))
+    if (!keyword_checks(keyword) || keyword == KEYWORD_TYPE || !should_warn(compiler, TEXT("$ref")))
         return;
     const Json *value = keyword_value(compiler->unit->node->place.json, keyword);
     log_warn(compiler->catalog->log,
@@ -140,21 +140,21 @@ void lint_hidden_keyword(Compiler *compiler, Keyword keyword) {
 
 void lint_vacuous_keyword(Compiler *compiler, const Json *key) {
     Text name = json_text(key);
-    if (is_news(compiler, name))
+    if (should_warn(compiler, name))
         log_warn(compiler->catalog->log, "%s: \"%.*s\" cannot be %s, and is ignored",
                  name_of(compiler, key), TEXT_ARG(name),
                  compiler_quote(compiler, json_value_of(key)));
 }
 
 void lint_other_form(Compiler *compiler, const Json *json, const char *problem, Draft draft) {
-    if (is_news(compiler, text_of(problem)))
+    if (should_warn(compiler, text_of(problem)))
         log_warn(compiler->catalog->log, "%s: in draft %s %s; it is read as in draft %s",
                  name_of(compiler, json), draft_names[compiler->dialect.draft], problem,
                  draft_names[draft]);
 }
 
 void lint_capital_type(Compiler *compiler, const Json *name, const char *best) {
-    if (is_news(compiler, TEXT("type")))
+    if (should_warn(compiler, TEXT("type")))
         log_warn(compiler->catalog->log, "%s: a type's name is in lower case; it is read as \"%s\"",
                  name_of(compiler, name), best);
 }
@@ -164,7 +164,7 @@ void lint_unknown_format(Compiler *compiler, const Json *name) {
     bool is_label = compiler->values[KEYWORD_PATTERN] &&
                     text_index(text, pattern_labels, COUNT_OF(pattern_labels)) >= 0;
     if (!is_label && text_index(text, storage_formats, COUNT_OF(storage_formats)) < 0 &&
-        is_news(compiler, arena_printf(&compiler->scratch, "format %.*s", TEXT_ARG(text))))
+        should_warn(compiler, arena_printf(&compiler->scratch, "format %.*s", TEXT_ARG(text))))
         warn_unknown(compiler, name, "format", format_nearest_name(text));
 }
 

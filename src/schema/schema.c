@@ -32,23 +32,19 @@ struct Schema {
     size_t stack_budget;
 };
 
-static bool read_draft(const char *name, Dialect *dialect, Error *error) {
-    int draft = name ? text_index(text_of(name), draft_names, DRAFT_COUNT) : DRAFT_2020;
-    if (draft < 0)
-        return fail(error, "--draft %s: the drafts are 4, 6, 7, 2019-09 and 2020-12", name);
-    *dialect = (Dialect){.draft = (Draft)draft};
-    return true;
-}
-
 static bool load(Schema *schema, const SchemaOptions *options, Error *error) {
     Catalog *catalog = &schema->catalog;
     for (size_t i = 0; i < options->ref_count; i++)
         if (!catalog_add_mapping(catalog, options->refs[i], error))
             return false;
     catalog->draft_was_chosen = options->draft;
-    Dialect dialect = {0};
-    return read_draft(options->draft, &dialect, error) &&
-           entry_find(catalog, options->location, options->text, dialect, &schema->entry, error) &&
+    int draft =
+        options->draft ? text_index(text_of(options->draft), draft_names, DRAFT_COUNT) : DRAFT_2020;
+    if (draft < 0)
+        return fail(error, "--draft %s: the drafts are 4, 6, 7, 2019-09 and 2020-12",
+                    options->draft);
+    Dialect dialect = {.draft = (Draft)draft};
+    return entry_find(catalog, options->location, options->text, dialect, &schema->entry, error) &&
            graph_compile(&schema->graph, catalog, schema->entry, schema->with_formats, error);
 }
 
@@ -137,7 +133,7 @@ bool schema_check(SchemaChecker *checker, Judgement *judgement, Arena *arena) {
     if (outcome == VALID)
         return true;
     if (outcome == UNDECIDED)
-        explain_doubt(checker);
+        explain_undecided(checker);
     judgement->reason = outcome == INVALID ? REASON_SCHEMA : REASON_UNDECIDED;
     return false;
 }
