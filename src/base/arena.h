@@ -60,6 +60,10 @@ void *arena_extend(Arena *arena, void *items, size_t count, size_t size);
 Text arena_copy(Arena *arena, Text text);
 Text arena_printf(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 
+static inline Text arena_copy_if_present(Arena *arena, Text text) {
+    return text.data ? arena_copy(arena, text) : NO_TEXT;
+}
+
 /* The slow half of `arena_rewind`. */
 void arena_drop_chunks(Arena *arena, const ArenaChunk *kept);
 

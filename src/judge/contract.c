@@ -22,7 +22,7 @@ static bool check_options(const ContractOptions *options, Error *error) {
     if (!options->schema.location && options->repair.named & REPAIR_BIT(REPAIR_NUMBERS))
         return fail(error, "--repair=numbers needs --schema, which says where numbers belong");
     if (!options->schema.location && options->schema.strict)
-        return fail(error, "--strict needs --schema, which says what is declared");
+        return fail(error, "--strict needs --schema, which says which members are allowed");
     if (options->requests && !options->provider && !options->id_pointer.data)
         return fail(error, "--requests needs --provider or --id, to find the id of each result");
     if (!options->schema.location &&

@@ -3,35 +3,37 @@
 #include "display/numbers.h"
 #include "json/number.h"
 
+/* Which letters a piece of advice is for. Only those of a model's answer are told of models. */
+typedef enum {
+    FOR_ANY,
+    FOR_ANSWERS,
+    FOR_ANSWER_TEXT, /* the fault is in the answer's text, not in the line around it */
+    FOR_SUMMARIES,   /* there are only counts, which need not show who wrote the lines */
+} AdviceScope;
+
 typedef struct {
     Reason reason;
     Cause cause; /* or CAUSE_NONE, for any */
     const char *action;
     const char *text;
-    bool of_answers;     /* it fits only faults in a model's answer */
+    AdviceScope scope;
     const char *keyword; /* of the schema, if it fits only that */
 } AdviceRule;
 
 /* The first that fits is taken, and each reason ends with one for any rule. */
-static const AdviceRule steps[] = {
+static const AdviceRule advice_rules[] = {
     {REASON_SCHEMA, CAUSE_NONE, "change-contract",
-     "If the values are right, add them to the schema and replay; if not, tell the producer or "
-     "the prompt which are allowed.",
-     .keyword = "enum"},
+     "If the values are right, add them to the schema and replay.", .keyword = "enum"},
     {REASON_SCHEMA, CAUSE_NONE, "change-contract",
-     "Have the producer or the prompt supply this member, or make it optional and replay.",
-     .keyword = "required"},
+     "If this member may be left out, make it optional and replay.", .keyword = "required"},
     {REASON_SCHEMA, CAUSE_NONE, "change-contract",
-     "Declare this member in the schema and replay, or stop it at the producer or the prompt.",
-     .keyword = "additionalProperties"},
+     "If this member belongs, add it to the schema and replay.", .keyword = "additionalProperties"},
     {REASON_SCHEMA, CAUSE_NONE, "change-contract",
-     "Have the producer or the prompt give the right type, or allow this one and replay.",
-     .keyword = "type"},
+     "If this type is right, allow it in the schema and replay.", .keyword = "type"},
     {REASON_SCHEMA, CAUSE_NONE, "change-contract",
-     "Fix the producer or the prompt; or, if the schema is too strict, change it and replay."},
+     "If the schema is too strict, change it and replay."},
     {REASON_RULE, CAUSE_NONE, "change-contract",
-     "Fix the producer or the prompt; or, if the rule or its table is out of date, change it and "
-     "replay."},
+     "If the rule or its table is out of date, change it and replay."},
     {REASON_DUPLICATE_KEY, CAUSE_NONE, "fix-producer",
      "Have the producer write each key once, or replay with --allow-duplicate-keys to let the "
      "last one win."},
@@ -44,7 +46,8 @@ static const AdviceRule steps[] = {
      "Raise the token limit, and ask again: the answer parses, but the model was stopped and may "
      "have had more to say."},
     {REASON_TRUNCATED, CAUSE_REPETITION_LOOP, "change-prompt",
-     "The model repeated itself until it was stopped, so a larger budget will not help. Change "
+     "The model repeated itself until it was stopped, so a higher token limit will not help. "
+     "Change "
      "the prompt or the sampling settings, or bound the list in the schema."},
     {REASON_TRUNCATED, CAUSE_UNFINISHED, "fix-producer",
      "These are pieces of a streamed answer. Have the producer join the pieces, or ask without "
@@ -52,18 +55,17 @@ static const AdviceRule steps[] = {
     {REASON_TRUNCATED, CAUSE_NONE, "raise-token-limit",
      "The answer ends too soon, most likely at the token limit: raise it, and ask again. With "
      "--stop or --provider, jlsift can tell for sure.",
-     .of_answers = true},
+     FOR_ANSWER_TEXT},
     {REASON_TRUNCATED, CAUSE_NONE, "fix-producer",
-     "The producer cut the line short. Look for a crash, a full disk or a cap on length; if a "
-     "model wrote it, raise its token limit."},
+     "The producer cut the line short. Look for a crash, a full disk or a cap on length."},
     {REASON_SYNTAX, CAUSE_INVALID_ESCAPE, "change-prompt",
      "The model writes bare backslashes, as in LaTeX or a Windows path, and no repair guesses at "
      "them. Turn on its structured output, or have the prompt ask for text without them.",
-     .of_answers = true},
+     FOR_ANSWER_TEXT},
     {REASON_SYNTAX, CAUSE_NONE, "change-prompt",
      "No repair can mend this without guessing. Turn on the model's structured output, or have the "
      "prompt ask for one JSON value and nothing else.",
-     .of_answers = true},
+     FOR_ANSWER_TEXT},
     {REASON_SYNTAX, CAUSE_PROSE, "fix-producer",
      "Plain text is among the records: a stack trace, a banner, or the tail of a split line. Have "
      "the producer put it inside a record, or in another file."},
@@ -75,30 +77,40 @@ static const AdviceRule steps[] = {
      "that leave out the newline."},
     {REASON_SYNTAX, CAUSE_NONE, "fix-producer",
      "No repair can mend this without guessing. Have the producer write its lines with a JSON "
-     "library; if it is a model, turn on its structured output."},
+     "library."},
     {REASON_ENCODING, CAUSE_NONE, "fix-producer",
      "Have the producer write UTF-8, and cut no string inside a character. --raw gives the bytes "
      "back, for iconv."},
     {REASON_LIMIT, CAUSE_NONE, "raise-limit",
-     "If such lines are meant, raise --max-line or --max-depth and sift them again. --spill keeps "
+     "If such lines are expected, raise --max-line or --max-depth and sift them again. --spill "
+     "keeps "
      "over-long lines whole."},
     {REASON_NO_PAYLOAD, CAUSE_UNKNOWN_SHAPE, "check-payload",
      "These are not that provider's result lines. Check --provider, or say with --payload where "
      "the answer is, and replay."},
     {REASON_NO_PAYLOAD, CAUSE_NONE, "check-payload",
-     "Check that --payload or --provider names the right place. If it does, the answer was empty: "
-     "send the request again."},
+     "The model's answer is empty or absent. Check --payload or --provider; if that is right, send "
+     "the request again.",
+     FOR_ANSWERS},
+    {REASON_NO_PAYLOAD, CAUSE_NONE, "check-payload",
+     "Check that --payload or --provider names the right member. If so, have the producer fill "
+     "it."},
     {REASON_REFUSAL, CAUSE_NONE, "change-prompt",
      "The model refused, or a filter stopped it. Asking again seldom helps: change the prompt, or "
      "give these to a person."},
     {REASON_PROVIDER_ERROR, CAUSE_NONE, "resend",
-     "The provider gave no usable answer. Mend what its message names, and send the requests "
+     "The provider gave no usable answer. Correct what its message names, and send the requests "
      "again."},
     {REASON_MISSING, CAUSE_NONE, "resend",
      "These requests have no result. Check that every result file was read, and send them again; "
      "each letter holds its request."},
     {REASON_AMBIGUOUS, CAUSE_NONE, "change-prompt",
-     "The text holds more than one answer. Have the prompt ask for one value and nothing else."},
+     "The text holds more than one answer. Have the prompt ask for one value and nothing else.",
+     FOR_ANSWERS},
+    {REASON_AMBIGUOUS, CAUSE_NONE, "change-prompt",
+     "The text holds more than one value. Have whatever wrote it give just one.", FOR_SUMMARIES},
+    {REASON_AMBIGUOUS, CAUSE_NONE, "fix-producer",
+     "The line holds more than one value. Have the producer write each on a line of its own."},
     {REASON_UNDECIDED, CAUSE_NONE, "replay",
      "A check could not finish, so these may be good. Replay them when the service is back, or "
      "when the costly pattern or rule is simpler."},
@@ -115,19 +127,19 @@ static const AdviceRule steps[] = {
      "These were accepted. If that is wrong, give the rule the severity \"error\"."},
 };
 
-static bool fits(const AdviceRule *step, const CauseEntry *cause) {
-    bool mostly_answers = cause->details.in_answers > cause->counts[GROUP_ALL] / 2;
-    return step->reason == cause->name.reason &&
-           (!step->cause || text_equal(cause->name.rule, cause_name(step->cause))) &&
-           (!step->keyword || text_is(cause->name.rule, step->keyword)) &&
-           (!step->of_answers || mostly_answers);
+static bool is_within(AdviceScope scope, const CauseEntry *cause) {
+    const CauseDetails *details = &cause->details;
+    if (scope == FOR_SUMMARIES)
+        return details->example_count == 0;
+    uint64_t count = scope == FOR_ANSWERS ? details->answers : details->in_answer_text;
+    return scope == FOR_ANY || count > cause->counts[GROUP_ALL] / 2;
 }
 
-static Advice usual_step(const CauseEntry *cause) {
-    const AdviceRule *step = steps;
-    while (!fits(step, cause))
-        step++;
-    return (Advice){step->action, text_of(step->text)};
+static bool fits(const AdviceRule *rule, const CauseEntry *cause) {
+    return rule->reason == cause->name.reason &&
+           (!rule->cause || text_equal(cause->name.rule, cause_name(rule->cause))) &&
+           (!rule->keyword || text_is(cause->name.rule, rule->keyword)) &&
+           is_within(rule->scope, cause);
 }
 
 /* "these", or "12 of these". */
@@ -172,31 +184,33 @@ Advice advice_for(const CauseEntry *cause, Arena *arena) {
     const CauseDetails *details = &cause->details;
     uint64_t count = cause->counts[GROUP_ALL];
     Reason reason = cause->name.reason;
+    const char *fix = is_within(FOR_ANSWERS, cause) ? "change the prompt" : "fix the producer";
     if (cause->name.is_repair && text_is(cause->name.rule, repair_names[REPAIR_FILL]))
         return (Advice){"none", TEXT("Nothing: the rules set this member, whatever was written.")};
     if (cause->name.is_repair)
-        return (Advice){"none", TEXT("These were accepted. A better prompt or producer would spare "
-                                     "the repair.")};
+        return (Advice){"none",
+                        arena_printf(arena, "These were accepted. To need no repair, %s.", fix)};
     if (details->repairable && reason != REASON_TRUNCATED && reason != REASON_NONE)
         return allow_repairs(details, count, arena);
     const char *repair = likely_repair(cause);
     if (repair)
-        return (Advice){
-            "allow-repair",
-            arena_printf(arena, "Try a replay with --repair=%s, or fix the producer or the prompt.",
-                         repair)};
+        return (Advice){"allow-repair",
+                        arena_printf(arena, "Try a replay with --repair=%s, or %s.", repair, fix)};
 
-    Advice advice = usual_step(cause);
+    const AdviceRule *rule = advice_rules;
+    while (!fits(rule, cause))
+        rule++;
+    Advice advice = {rule->action, text_of(rule->text)};
     if (reason != REASON_SCHEMA && reason != REASON_RULE)
         return advice;
+    advice.text = arena_printf(arena, "%s If not, %s.", rule->text, fix);
     if (details->critical == count)
-        return (Advice){"review", arena_printf(arena,
-                                               "These have a critical error, so a person "
-                                               "must look at them. %s",
-                                               advice.text.data)};
+        return (Advice){"review",
+                        arena_printf(arena, "A person must look at these critical errors. %s",
+                                     advice.text.data)};
     if (details->retryable)
         return (Advice){"retry",
-                        arena_printf(arena, "%s Or have jlsift-retry ask the model to mend %s.",
+                        arena_printf(arena, "%s Or have jlsift-retry ask the model to correct %s.",
                                      advice.text.data, some_of(details->retryable, count, arena))};
     return advice;
 }

@@ -13,17 +13,17 @@ static size_t group_of(Aggregate *aggregate, Text value, Arena *scratch) {
     return GROUP_FIRST + (size_t)(entry - aggregate->groups.entries);
 }
 
-static Bucket place_of(Aggregate *aggregate, Text time, const Labels *labels, Text model,
-                       Arena *scratch) {
-    Bucket place = {.time = time_of(time)};
-    aggregate->undated += place.time == NO_TIME;
+static Bucket bucket_of(Aggregate *aggregate, Text time, const Labels *labels, Text model,
+                        Arena *scratch) {
+    Bucket bucket = {.time = time_of(time)};
+    aggregate->undated += bucket.time == NO_TIME;
     if (selection_has_labels(aggregate->selection, labels, model, scratch))
-        place.period = selection_period(aggregate->selection, place.time);
-    return place;
+        bucket.period = selection_period(aggregate->selection, bucket.time);
+    return bucket;
 }
 
 /* Returns whether the cause is a selected one. */
-static bool add_cause(Aggregate *aggregate, const RecordItem *item, Bucket place, CauseName name,
+static bool add_cause(Aggregate *aggregate, const RecordItem *item, Bucket bucket, CauseName name,
                       const Finding *finding) {
     if (!selection_has_cause(aggregate->selection, cause_reason(&name), name.rule, finding->path,
                              item->arena))
@@ -35,40 +35,40 @@ static bool add_cause(Aggregate *aggregate, const RecordItem *item, Bucket place
     if (cause->last_line == aggregate->serial)
         return true;
     cause->last_line = aggregate->serial;
-    cause_add(cause, place, 1);
-    if (place.period == PERIOD_SELECTED)
+    cause_add(cause, bucket, 1);
+    if (bucket.period == PERIOD_SELECTED)
         details_add(&cause->details, item, finding, aggregate->redact, &aggregate->records.arena);
     return true;
 }
 
-static bool add_findings(Aggregate *aggregate, const RecordItem *item, Bucket place,
+static bool add_findings(Aggregate *aggregate, const RecordItem *item, Bucket bucket,
                          const Findings *findings) {
     bool selected = false;
     EACH_FINDING (finding, findings) {
         CauseName name = {.reason = item->record.judgement.reason, .rule = finding->rule};
-        selected |= add_cause(aggregate, item, place, name, finding);
+        selected |= add_cause(aggregate, item, bucket, name, finding);
     }
     return selected;
 }
 
-static bool add_repairs(Aggregate *aggregate, const RecordItem *item, Bucket place) {
+static bool add_repairs(Aggregate *aggregate, const RecordItem *item, Bucket bucket) {
     bool selected = false;
     EACH_REPAIR (repair, &item->record.judgement.repairs) {
         CauseName name = {.is_repair = true, .rule = text_of(repair_names[repair->kind])};
-        selected |= add_cause(aggregate, item, place, name, &(Finding){.path = repair->path});
+        selected |= add_cause(aggregate, item, bucket, name, &(Finding){.path = repair->path});
     }
     return selected;
 }
 
-static bool add_causes(Aggregate *aggregate, const RecordItem *item, Bucket place) {
+static bool add_causes(Aggregate *aggregate, const RecordItem *item, Bucket bucket) {
     const Judgement *judgement = &item->record.judgement;
     if (judgement->reason == REASON_NONE) {
-        bool repaired = add_repairs(aggregate, item, place);
-        return add_findings(aggregate, item, place, &judgement->warnings) || repaired;
+        bool repaired = add_repairs(aggregate, item, bucket);
+        return add_findings(aggregate, item, bucket, &judgement->warnings) || repaired;
     }
     if (judgement->errors.first)
-        return add_findings(aggregate, item, place, &judgement->errors);
-    return add_cause(aggregate, item, place, (CauseName){judgement->reason}, &(Finding){0});
+        return add_findings(aggregate, item, bucket, &judgement->errors);
+    return add_cause(aggregate, item, bucket, (CauseName){judgement->reason}, &(Finding){0});
 }
 
 /* No queue or audit file holds such a record, and no second run made it. */
@@ -81,93 +81,97 @@ static bool was_good_at_once(const Record *record) {
 static void add_record(Aggregate *aggregate, const RecordItem *item) {
     const Record *record = &item->record;
     const Judgement *judgement = &record->judgement;
-    Bucket place =
-        place_of(aggregate, record->time, &record->labels, judgement->model, item->arena);
-    if (place.period == PERIOD_OUTSIDE)
+    Bucket bucket =
+        bucket_of(aggregate, record->time, &record->labels, judgement->model, item->arena);
+    if (bucket.period == PERIOD_OUTSIDE)
         return;
-    if (aggregate->by.data && place.period == PERIOD_SELECTED) {
+    if (aggregate->by.data && bucket.period == PERIOD_SELECTED) {
         Text value = label_text(&record->labels, judgement->model, aggregate->by, item->arena);
-        place.group = group_of(aggregate, value.data ? value : NO_GROUP_VALUE, item->arena);
+        bucket.group = group_of(aggregate, value.data ? value : NO_GROUP_VALUE, item->arena);
     }
     if (record->key.data &&
-        !key_set_add(&aggregate->keys[place.period][place.group], record->key)) {
-        aggregate->repeats += place.period == PERIOD_SELECTED;
+        !key_set_add(&aggregate->keys[bucket.period][bucket.group], record->key)) {
+        aggregate->repeats += bucket.period == PERIOD_SELECTED;
         return;
     }
     aggregate->serial++;
-    aggregate->has_good_lines |= place.period == PERIOD_SELECTED && was_good_at_once(record);
+    aggregate->has_good_lines |= bucket.period == PERIOD_SELECTED && was_good_at_once(record);
 
     bool accepted = judgement->reason == REASON_NONE;
     Totals line = {.repaired = accepted && judgement->repairs.first,
                    .warned = accepted && judgement->warnings.first};
     line.reasons[judgement->reason] = 1;
-    count_table_add_lines(&aggregate->records, place, &line);
-    if (add_causes(aggregate, item, place))
-        count_table_add_letters(&aggregate->records, place, record_verdict(record), 1);
+    count_table_add_lines(&aggregate->records, bucket, &line);
+    if (add_causes(aggregate, item, bucket))
+        count_table_add_letters(&aggregate->records, bucket, record_verdict(record), 1);
 }
 
-static void add_summarised_cause(Aggregate *aggregate, Bucket place, CauseName name, uint64_t count,
-                                 Arena *scratch) {
-    if (count && selection_has_cause(aggregate->selection, cause_reason(&name), name.rule,
-                                     name.path, scratch))
-        cause_add(count_table_cause(&aggregate->summaries, name), place, count);
+static void add_summarised_cause(Aggregate *aggregate, const Summary *summary, Bucket bucket,
+                                 CauseName name, uint64_t count, Arena *scratch) {
+    if (!count || !selection_has_cause(aggregate->selection, cause_reason(&name), name.rule,
+                                       name.path, scratch))
+        return;
+    CauseEntry *cause = count_table_cause(&aggregate->summaries, name);
+    cause_add(cause, bucket, count);
+    if (bucket.period == PERIOD_SELECTED &&
+        (summary->tallies[TALLY_INPUT_TOKENS] || summary->tallies[TALLY_OUTPUT_TOKENS]))
+        cause->details.answers += count;
 }
 
-static void add_first_run(Aggregate *aggregate, const Summary *summary, Bucket place,
+static void add_first_run(Aggregate *aggregate, const Summary *summary, Bucket bucket,
                           Arena *scratch) {
     Totals lines = {.repaired = summary->tallies[TALLY_REPAIRED],
                     .warned = summary->tallies[TALLY_WARNED]};
     memcpy(lines.reasons, summary->reasons, sizeof lines.reasons);
     lines.reasons[REASON_NONE] = summary->tallies[TALLY_ACCEPTED];
-    count_table_add_lines(&aggregate->summaries, place, &lines);
+    count_table_add_lines(&aggregate->summaries, bucket, &lines);
 
     for (Reason reason = REASON_NONE + 1; reason < REASON_COUNT; reason++)
         if (selection_has_reason(aggregate->selection, text_of(reason_names[reason])))
-            count_table_add_letters(&aggregate->summaries, place, reason_verdict(reason),
+            count_table_add_letters(&aggregate->summaries, bucket, reason_verdict(reason),
                                     lines.reasons[reason]);
     const CauseCount *causes = summary_causes(summary, scratch);
     for (const CauseCount *cause = causes; cause < causes + summary->causes.count; cause++) {
         int reason = text_index(cause->reason, reason_names, REASON_COUNT);
         CauseName name = {(Reason)reason, .rule = cause->rule, .path = cause->path};
-        add_summarised_cause(aggregate, place, name, reason < 0 ? 0 : cause->count, scratch);
+        add_summarised_cause(aggregate, summary, bucket, name, reason < 0 ? 0 : cause->count,
+                             scratch);
     }
     for (RepairKind kind = 0; kind < REPAIR_KIND_COUNT; kind++) {
         CauseName name = {.is_repair = true, .rule = text_of(repair_names[kind])};
-        add_summarised_cause(aggregate, place, name, summary->repairs[kind], scratch);
+        add_summarised_cause(aggregate, summary, bucket, name, summary->repairs[kind], scratch);
     }
 }
 
-static void add_second_run(Aggregate *aggregate, const Summary *summary) {
+static void add_rerun(Aggregate *aggregate, const Summary *summary) {
     const uint64_t *tallies = summary->tallies;
     RerunCounts *reruns = summary->replay ? &aggregate->replays : &aggregate->retries;
     reruns->runs++;
     reruns->accepted += tallies[summary->replay ? TALLY_ACCEPTED : TALLY_RECOVERED];
-    reruns->tried += summary->replay ? tallies[TALLY_ACCEPTED] + tallies[TALLY_REJECTED] +
-                                           tallies[TALLY_DEAD_LETTER]
-                                     : tallies[TALLY_RETRIED];
+    reruns->tried += summary->replay ? summary_judged(summary) : tallies[TALLY_RETRIED];
 }
 
 /* Whether a summary counts lines that an earlier one has counted. */
-static bool is_second_run(const Summary *summary) {
+static bool is_rerun(const Summary *summary) {
     return summary->replay || text_is(summary->program, "jlsift-retry");
 }
 
 static void add_summary(Aggregate *aggregate, const Summary *summary, Arena *scratch) {
-    Bucket place = place_of(aggregate, summary->time, &summary->labels, NO_TEXT, scratch);
-    if (place.period == PERIOD_SELECTED && is_second_run(summary))
-        add_second_run(aggregate, summary);
-    if (place.period == PERIOD_OUTSIDE || is_second_run(summary))
+    Bucket bucket = bucket_of(aggregate, summary->time, &summary->labels, NO_TEXT, scratch);
+    if (bucket.period == PERIOD_SELECTED && is_rerun(summary))
+        add_rerun(aggregate, summary);
+    if (bucket.period == PERIOD_OUTSIDE || is_rerun(summary))
         return;
-    if (place.period == PERIOD_SELECTED) {
+    if (bucket.period == PERIOD_SELECTED) {
         aggregate->runs++;
         aggregate->unfinished_runs += !summary->complete;
         /* A run without the label may hold lines of any group: a model's, or a carried value's. */
         Text value = aggregate->by.data
                          ? label_text(&summary->labels, NO_TEXT, aggregate->by, scratch)
                          : NO_TEXT;
-        place.group = value.data ? group_of(aggregate, value, scratch) : GROUP_ALL;
+        bucket.group = value.data ? group_of(aggregate, value, scratch) : GROUP_ALL;
     }
-    add_first_run(aggregate, summary, place, scratch);
+    add_first_run(aggregate, summary, bucket, scratch);
 }
 
 void aggregate_add(Aggregate *aggregate, const RecordItem *item) {

@@ -5,14 +5,14 @@
 #include "record/key.h"
 #include "report/count_table.h"
 
-/* Letters that were given another chance, by replay or by retry. */
+/* Runs of replay, or of retry, and the letters that they took. */
 typedef struct {
     uint64_t runs;
     uint64_t tried;
     uint64_t accepted;
 } RerunCounts;
 
-/* Set the first three members, and leave the rest zero. */
+/* The caller sets `selection`, `by` and `redact`; the rest starts as zero. */
 typedef struct {
     const Selection *selection;
     Text by; /* a label's key, or absent */

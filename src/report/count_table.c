@@ -30,47 +30,46 @@ static void totals_add(Totals *totals, const Totals *part) {
     totals->warned += part->warned;
 }
 
-const Day *count_table_find_day(const CountTable *count_table, int64_t day) {
-    const MapEntry *entry = map_find(&count_table->days, (Text){(const char *)&day, sizeof day});
+const Day *count_table_find_day(const CountTable *table, int64_t day) {
+    const MapEntry *entry = map_find(&table->days, (Text){(const char *)&day, sizeof day});
     return entry ? entry->value : NULL;
 }
 
-static Day *day_at(CountTable *count_table, int64_t time) {
+static Day *day_at(CountTable *table, int64_t time) {
     int64_t number = day_of(time);
-    MapEntry *entry = map_put(&count_table->days, (Text){(const char *)&number, sizeof number});
+    MapEntry *entry = map_put(&table->days, (Text){(const char *)&number, sizeof number});
     if (!entry->value) {
-        Day *day = entry->value = ARENA_NEW(&count_table->arena, Day);
+        Day *day = entry->value = ARENA_NEW(&table->arena, Day);
         day->day = number;
     }
     return entry->value;
 }
 
-void count_table_add_lines(CountTable *count_table, Bucket place, const Totals *lines) {
+void count_table_add_lines(CountTable *table, Bucket bucket, const Totals *lines) {
     uint64_t count = totals_lines(lines);
-    timeline_add(&count_table->lines, place.period, place.time, count);
-    if (place.time != NO_TIME) {
-        Day *day = day_at(count_table, place.time);
-        day->in_period[place.period] = true;
-        day->lines += place.period == PERIOD_SELECTED ? count : 0;
+    timeline_add(&table->lines, bucket.period, bucket.time, count);
+    if (bucket.time != NO_TIME) {
+        Day *day = day_at(table, bucket.time);
+        day->in_period[bucket.period] = true;
+        day->lines += bucket.period == PERIOD_SELECTED ? count : 0;
     }
-    if (place.period != PERIOD_SELECTED)
+    if (bucket.period != PERIOD_SELECTED)
         return;
-    totals_add(&count_table->totals[GROUP_ALL], lines);
-    if (place.group != GROUP_ALL)
-        totals_add(&count_table->totals[place.group], lines);
+    totals_add(&table->totals[GROUP_ALL], lines);
+    if (bucket.group != GROUP_ALL)
+        totals_add(&table->totals[bucket.group], lines);
 }
 
-void count_table_add_letters(CountTable *count_table, Bucket place, Verdict verdict,
-                             uint64_t count) {
+void count_table_add_letters(CountTable *table, Bucket bucket, Verdict verdict, uint64_t count) {
     if (verdict != VERDICT_ACCEPTED)
-        timeline_add(&count_table->bad_lines, place.period, place.time, count);
-    if (place.period != PERIOD_SELECTED)
+        timeline_add(&table->bad_lines, bucket.period, bucket.time, count);
+    if (bucket.period != PERIOD_SELECTED)
         return;
-    count_table->letters[GROUP_ALL][verdict] += count;
-    if (place.group != GROUP_ALL)
-        count_table->letters[place.group][verdict] += count;
-    if (place.time != NO_TIME)
-        day_at(count_table, place.time)->letters[verdict] += count;
+    table->letters[GROUP_ALL][verdict] += count;
+    if (bucket.group != GROUP_ALL)
+        table->letters[bucket.group][verdict] += count;
+    if (bucket.time != NO_TIME)
+        day_at(table, bucket.time)->letters[verdict] += count;
 }
 
 static Text key_of(const CauseName *name, Buffer *key) {
@@ -86,53 +85,53 @@ static Text key_of(const CauseName *name, Buffer *key) {
     return buffer_text(key);
 }
 
-const CauseEntry *count_table_find_cause(const CountTable *count_table, const CauseName *name,
+const CauseEntry *count_table_find_cause(const CountTable *table, const CauseName *name,
                                          Arena *scratch) {
     Buffer key = buffer_in(scratch);
-    const MapEntry *entry = map_find(&count_table->causes, key_of(name, &key));
+    const MapEntry *entry = map_find(&table->causes, key_of(name, &key));
     return entry ? entry->value : NULL;
 }
 
 /* Map keys in paths can make a new cause of every line. They must not crowd out the other rules. */
-static CauseName name_with_room(CountTable *count_table, CauseName name) {
+static CauseName name_with_room(CountTable *table, CauseName name) {
     CauseName pool = {name.reason, name.is_repair, name.rule, NO_TEXT, .pooled = true};
-    if (count_table->causes.count < MOST_CAUSES) {
-        MapEntry *paths = map_put(&count_table->path_counts, key_of(&pool, &count_table->key));
+    if (table->causes.count < MOST_CAUSES) {
+        MapEntry *paths = map_put(&table->path_counts, key_of(&pool, &table->key));
         return paths->count++ < MOST_PATHS_OF_RULE ? name : pool;
     }
-    if (!map_find(&count_table->causes, key_of(&pool, &count_table->key)))
+    if (!map_find(&table->causes, key_of(&pool, &table->key)))
         pool.rule = NO_TEXT;
     return pool;
 }
 
-CauseEntry *count_table_cause(CountTable *count_table, CauseName name) {
-    MapEntry *entry = map_find(&count_table->causes, key_of(&name, &count_table->key));
+CauseEntry *count_table_cause(CountTable *table, CauseName name) {
+    MapEntry *entry = map_find(&table->causes, key_of(&name, &table->key));
     if (!entry) {
-        name = name_with_room(count_table, name);
-        entry = map_put(&count_table->causes, key_of(&name, &count_table->key));
+        name = name_with_room(table, name);
+        entry = map_put(&table->causes, key_of(&name, &table->key));
     }
     if (!entry->value) {
-        CauseEntry *cause = entry->value = ARENA_NEW(&count_table->arena, CauseEntry);
+        CauseEntry *cause = entry->value = ARENA_NEW(&table->arena, CauseEntry);
         cause->name = name;
-        cause->name.rule = abbreviate(name.rule, LONGEST_NAME, &count_table->arena);
-        cause->name.path = abbreviate(name.path, LONGEST_NAME, &count_table->arena);
+        cause->name.rule = abbreviate(name.rule, LONGEST_NAME, &table->arena);
+        cause->name.path = abbreviate(name.path, LONGEST_NAME, &table->arena);
     }
     return entry->value;
 }
 
-void cause_add(CauseEntry *cause, Bucket place, uint64_t count) {
-    timeline_add(&cause->timeline, place.period, place.time, count);
-    if (place.period != PERIOD_SELECTED)
+void cause_add(CauseEntry *cause, Bucket bucket, uint64_t count) {
+    timeline_add(&cause->timeline, bucket.period, bucket.time, count);
+    if (bucket.period != PERIOD_SELECTED)
         return;
     cause->counts[GROUP_ALL] += count;
-    if (place.group != GROUP_ALL)
-        cause->counts[place.group] += count;
+    if (bucket.group != GROUP_ALL)
+        cause->counts[bucket.group] += count;
 }
 
-void count_table_free(CountTable *count_table) {
-    map_free(&count_table->causes);
-    map_free(&count_table->path_counts);
-    map_free(&count_table->days);
-    buffer_free(&count_table->key);
-    arena_free(&count_table->arena);
+void count_table_free(CountTable *table) {
+    map_free(&table->causes);
+    map_free(&table->path_counts);
+    map_free(&table->days);
+    buffer_free(&table->key);
+    arena_free(&table->arena);
 }

@@ -1,5 +1,5 @@
 /* Counts of lines by cause, day and group. A report keeps one count table of what the records say
- * and one of what the summaries say, so that it never divides the one by the other unawares. */
+ * and one of what the summaries say, so that no rate mixes the two by accident. */
 #ifndef JLSIFT_REPORT_COUNT_TABLE_H
 #define JLSIFT_REPORT_COUNT_TABLE_H
 
@@ -66,22 +66,21 @@ Text cause_reason(const CauseName *name);
 uint64_t totals_lines(const Totals *totals);
 uint64_t totals_of_verdict(const Totals *totals, Verdict verdict);
 
-void count_table_add_lines(CountTable *count_table, Bucket place, const Totals *lines);
+void count_table_add_lines(CountTable *table, Bucket bucket, const Totals *lines);
 
 /* Notes that some of those lines have a selected cause. */
-void count_table_add_letters(CountTable *count_table, Bucket place, Verdict verdict,
-                             uint64_t count);
+void count_table_add_letters(CountTable *table, Bucket bucket, Verdict verdict, uint64_t count);
 
 /* The entry of a cause, added if it is new. Past the limits it is a pooled one. */
-CauseEntry *count_table_cause(CountTable *count_table, CauseName name);
+CauseEntry *count_table_cause(CountTable *table, CauseName name);
 
 /* NULL if there is none. */
-const CauseEntry *count_table_find_cause(const CountTable *count_table, const CauseName *name,
+const CauseEntry *count_table_find_cause(const CountTable *table, const CauseName *name,
                                          Arena *scratch);
-const Day *count_table_find_day(const CountTable *count_table, int64_t day);
+const Day *count_table_find_day(const CountTable *table, int64_t day);
 
-void cause_add(CauseEntry *cause, Bucket place, uint64_t count);
+void cause_add(CauseEntry *cause, Bucket bucket, uint64_t count);
 
-void count_table_free(CountTable *count_table);
+void count_table_free(CountTable *table);
 
 #endif

@@ -1,5 +1,6 @@
 #include "report/details.h"
 
+#include "report/locate.h"
 #include "json/write.h"
 
 enum { LONGEST_VALUE = 200, LONGEST_ID = 80, LONGEST_TEXT = 400 };
@@ -11,7 +12,15 @@ static bool is_critical(const Judgement *judgement) {
     return false;
 }
 
-/* True if the value is news. */
+/* An object that --payload names, such as an event's data, is no sign of a model. */
+static bool is_answer(const Record *record, const Finding *finding, Arena *scratch) {
+    const Judgement *judgement = &record->judgement;
+    return judgement->model.data || judgement->usage.has_input || judgement->usage.has_output ||
+           record->retries.count || finding_is(finding, CAUSE_SEVERAL_ANSWERS) ||
+           judgement->payload_text.data || payload_was_text(record, finding, scratch);
+}
+
+/* True if the value is new. */
 static bool count_value(CauseDetails *details, Text got, Arena *scratch, Arena *arena) {
     if (got.length > LONGEST_VALUE)
         got = json_quote(abbreviate(got, LONGEST_VALUE, scratch), scratch);
@@ -22,7 +31,7 @@ static Example *example_slot(CauseDetails *details, bool fresh) {
     if (details->example_count < EXAMPLES_KEPT)
         return &details->examples[details->example_count++];
     for (size_t i = EXAMPLES_KEPT; fresh && i-- > 0;)
-        if (details->examples[i].stale)
+        if (details->examples[i].is_repeat)
             return &details->examples[i];
     return NULL;
 }
@@ -42,8 +51,10 @@ void details_add(CauseDetails *details, const RecordItem *item, const Finding *f
     const Record *record = &item->record;
     bool critical = is_critical(&record->judgement);
     details->critical += critical;
-    details->retryable += !critical && record->checks & CHECK_BIT(CHECK_PAYLOAD);
-    details->in_answers += finding->layer == LAYER_PAYLOAD;
+    bool answer = is_answer(record, finding, item->arena);
+    details->answers += answer;
+    details->retryable += answer && !critical;
+    details->in_answer_text += finding->layer == LAYER_PAYLOAD;
     details->repairable += record->judgement.repairable != 0;
     details->repairs |= record->judgement.repairable;
 
@@ -53,7 +64,7 @@ void details_add(CauseDetails *details, const RecordItem *item, const Finding *f
         return;
     *example = (Example){.source = abbreviate(record->source, LONGEST_TEXT, arena),
                          .line = record->line,
-                         .stale = !fresh};
+                         .is_repeat = !fresh};
     if (!redact)
         quote(example, item, finding, arena);
 }

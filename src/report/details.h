@@ -1,4 +1,4 @@
-/* What the records of one cause have to show, in bounded space. */
+/* The examples, commonest values and counts of one cause, in bounded space. */
 #ifndef JLSIFT_REPORT_DETAILS_H
 #define JLSIFT_REPORT_DETAILS_H
 
@@ -15,7 +15,7 @@ typedef struct {
     Text id; /* JSON text */
     Text message;
     Excerpt excerpt;
-    bool stale; /* its wrong value had been seen before, so a new one may take its place */
+    bool is_repeat; /* its wrong value had been seen before, so a new one may take its place */
 } Example;
 
 /* Zeroed, it is empty. The counts are of records. */
@@ -27,7 +27,8 @@ typedef struct {
     RepairKinds repairs; /* that those need */
     uint64_t retryable;  /* a model's answers with no critical error */
     uint64_t critical;
-    uint64_t in_answers; /* the text at fault is a payload, not a line */
+    uint64_t answers;        /* of a model; in summaries, the lines of runs that used tokens */
+    uint64_t in_answer_text; /* the text at fault is a payload, not a line */
 } CauseDetails;
 
 /* Copies what it keeps of the item's record into `arena`. */

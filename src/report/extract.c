@@ -102,9 +102,9 @@ static bool is_repeat(Extraction *extraction, const RecordItem *item) {
            !key_set_add(&extraction->keys, item->record.key);
 }
 
-static bool print_items(Extraction *extraction, RecordReader *reading, const Selection *selection,
+static bool print_items(Extraction *extraction, RecordReader *reader, const Selection *selection,
                         ExtractOptions options, Error *error) {
-    for (const RecordItem *item; (item = record_reader_next(reading));) {
+    for (const RecordItem *item; (item = record_reader_next(reader));) {
         if (is_selected(item, selection) == options.invert || is_repeat(extraction, item))
             continue;
         if (options.raw && !is_letter_item(item))
@@ -121,9 +121,9 @@ Status extract_letters(const FileList *files, const Selection *selection, Extrac
     Extraction extraction = {output_open("-", OUTPUT_REPLACE, error), isatty(STDOUT_FILENO)};
     if (!extraction.output)
         return STATUS_FAILED;
-    RecordReader *reading = record_reader_open(files, KEEP_REPEATS);
-    bool printed = print_items(&extraction, reading, selection, options, error);
-    Status status = record_reader_close(reading).status;
+    RecordReader *reader = record_reader_open(files, KEEP_REPEATS);
+    bool printed = print_items(&extraction, reader, selection, options, error);
+    Status status = record_reader_close(reader).status;
     bool closed = output_close(extraction.output, printed ? error : &(Error){0});
     buffer_free(&extraction.pending);
     key_set_free(&extraction.keys);

@@ -5,9 +5,8 @@
 #include "report/notes.h"
 #include "report/redact.h"
 
-static uint64_t letters_of(const CountTable *count_table, size_t group) {
-    return count_table->letters[group][VERDICT_REJECTED] +
-           count_table->letters[group][VERDICT_DEAD_LETTER];
+static uint64_t letters_of(const CountTable *table, size_t group) {
+    return table->letters[group][VERDICT_REJECTED] + table->letters[group][VERDICT_DEAD_LETTER];
 }
 
 /* The count table that knows of a group's good lines too, or NULL. */
@@ -18,7 +17,7 @@ static const CountTable *totals_for(const Aggregate *aggregate, size_t group) {
 }
 
 /* Whether the records given are as many as the summaries say there were, of a cause's kind. */
-static bool ledgers_agree(const Aggregate *aggregate, size_t group, CauseName name) {
+static bool counts_agree(const Aggregate *aggregate, size_t group, CauseName name) {
     const Totals *recorded = &aggregate->records.totals[group];
     const Totals *summarised = &aggregate->summaries.totals[group];
     if (name.reason != REASON_NONE)
@@ -35,7 +34,7 @@ static Measure measure_letters(const Figures *figures, size_t group) {
         return measure;
     bool agree = true;
     for (Reason reason = REASON_NONE + 1; reason < REASON_COUNT; reason++)
-        agree &= ledgers_agree(aggregate, group, (CauseName){reason});
+        agree &= counts_agree(aggregate, group, (CauseName){reason});
     uint64_t lines = totals_lines(&totals->totals[group]);
     if (totals == &aggregate->records || agree)
         measure.rate = (Rate){measure.count, lines};
@@ -52,7 +51,7 @@ static Measure measure_cause(const Aggregate *aggregate, const CauseEntry *cause
         return measure;
     uint64_t lines = totals_lines(&totals->totals[group]);
     if (totals == &aggregate->records ||
-        (cause != summarised && ledgers_agree(aggregate, group, cause->name)))
+        (cause != summarised && counts_agree(aggregate, group, cause->name)))
         measure.rate = (Rate){measure.count, lines};
     else if (cause == summarised ||
              (summarised && summarised->counts[GROUP_ALL] && !cause->name.is_repair))
@@ -76,10 +75,10 @@ static Text title_of(const CauseName *name, Arena *arena) {
     return buffer_text(&title);
 }
 
-static CauseFigures describe_cause(const Figures *figures, const CountTable *count_table,
+static CauseFigures describe_cause(const Figures *figures, const CountTable *table,
                                    CauseEntry *entry, Arena *arena) {
     const Aggregate *aggregate = figures->aggregate;
-    const CauseEntry *recorded = count_table == &aggregate->records ? entry : NULL;
+    const CauseEntry *recorded = table == &aggregate->records ? entry : NULL;
     const CauseEntry *summarised =
         recorded ? count_table_find_cause(&aggregate->summaries, &entry->name, arena) : entry;
     TopValues *values = &entry->details.values;
@@ -110,16 +109,15 @@ static int larger_first(const void *left, const void *right) {
 }
 
 static CauseList list_causes(const Figures *figures, bool accepted, Arena *arena) {
-    const CountTable *count_table = figures->listed;
-    CauseList list = {ARENA_ARRAY(arena, CauseFigures, count_table->causes.count)};
-    for (size_t i = 0; i < count_table->causes.count; i++) {
-        CauseEntry *entry = count_table->causes.entries[i].value;
+    const CountTable *table = figures->listed;
+    CauseList list = {ARENA_ARRAY(arena, CauseFigures, table->causes.count)};
+    for (size_t i = 0; i < table->causes.count; i++) {
+        CauseEntry *entry = table->causes.entries[i].value;
         if (entry->counts[GROUP_ALL] && (entry->name.reason == REASON_NONE) == accepted)
-            list.items[list.count++] = describe_cause(figures, count_table, entry, arena);
+            list.items[list.count++] = describe_cause(figures, table, entry, arena);
     }
     qsort(list.items, list.count, sizeof *list.items, larger_first);
-    list.records =
-        accepted ? count_table->letters[GROUP_ALL][VERDICT_ACCEPTED] : figures->letters.count;
+    list.records = accepted ? table->letters[GROUP_ALL][VERDICT_ACCEPTED] : figures->letters.count;
     return list;
 }
 
@@ -130,14 +128,14 @@ static int once_larger_first(const void *left, const void *right) {
     return text_compare(a->title, b->title);
 }
 
-static void add_gone(Figures *figures, const CountTable *count_table, Arena *arena) {
+static void add_gone(Figures *figures, const CountTable *table, Arena *arena) {
     const CountTable *records = &figures->aggregate->records;
-    for (size_t i = 0; i < count_table->causes.count; i++) {
-        CauseEntry *entry = count_table->causes.entries[i].value;
+    for (size_t i = 0; i < table->causes.count; i++) {
+        CauseEntry *entry = table->causes.entries[i].value;
         if (entry->name.reason == REASON_NONE ||
-            (count_table != records && count_table_find_cause(records, &entry->name, arena)))
+            (table != records && count_table_find_cause(records, &entry->name, arena)))
             continue;
-        CauseFigures cause = describe_cause(figures, count_table, entry, arena);
+        CauseFigures cause = describe_cause(figures, table, entry, arena);
         if (cause.change.trend == TREND_GONE)
             *ARENA_PUSH(arena, figures->gone.items, figures->gone.count) = cause;
     }
@@ -213,7 +211,7 @@ static void fill_funnel(FunnelStep *funnel, const Totals *totals) {
     const uint64_t *reasons = totals->reasons;
     uint64_t accepted = reasons[REASON_NONE];
     funnel[0] = (FunnelStep){"lines", "Lines", totals_lines(totals)};
-    funnel[1] = (FunnelStep){"judged", "Could be judged",
+    funnel[1] = (FunnelStep){"judged", "Could be checked",
                              accepted + totals_of_verdict(totals, VERDICT_REJECTED)};
     funnel[2] = (FunnelStep){"structural", "Fit the schema",
                              accepted + reasons[REASON_RULE] + reasons[REASON_DUPLICATE_ID]};

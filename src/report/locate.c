@@ -139,7 +139,7 @@ static TextRange follow(const ValueText *holder, Text path) {
     return node ? range_of(holder, node - is_member, node) : (TextRange){0};
 }
 
-TextRange locate_member(const Record *record, Text text, const Finding *finding, Arena *arena) {
+static ValueText find_value(const Record *record, Text text, const Finding *finding, Arena *arena) {
     Search search = {finding, record->judgement.repairs.kinds, json_parser_new(RECORD_DEEPEST),
                      arena};
     bool is_envelope = record->checks & CHECK_BIT(CHECK_PAYLOAD) && text.data == record->raw.data;
@@ -151,5 +151,20 @@ TextRange locate_member(const Record *record, Text text, const Finding *finding,
     else if (!holder.root)
         holder = read_as_judged(&search, text);
     json_parser_free(search.parser);
+    return holder;
+}
+
+TextRange locate_member(const Record *record, Text text, const Finding *finding, Arena *arena) {
+    ValueText holder = find_value(record, text, finding, arena);
     return follow(&holder, finding->path);
+}
+
+bool payload_was_text(const Record *record, const Finding *finding, Arena *arena) {
+    Error ignored;
+    if (!(record->checks & CHECK_BIT(CHECK_PAYLOAD)) || !record->raw.data ||
+        !(record->payload_at.data ||
+          (finding->path.data && pointer_check(finding->path, &ignored))))
+        return false;
+    Text text = find_value(record, record->raw, finding, arena).text;
+    return text.data && text.data != record->raw.data;
 }

@@ -14,4 +14,7 @@ typedef struct {
  * borrows from `text` and `arena`. */
 TextRange locate_member(const Record *record, Text text, const Finding *finding, Arena *arena);
 
+/* Whether a letter's line holds its payload as a string. False if there is doubt. */
+bool payload_was_text(const Record *record, const Finding *finding, Arena *arena);
+
 #endif

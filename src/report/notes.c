@@ -44,8 +44,8 @@ static PRINTF_LIKE(2, 3) void note(Notes *notes, const char *format, ...) {
     text_list_add(&notes->list, buffer_text(&text), notes->arena);
 }
 
-static uint64_t bad_lines(const CountTable *count_table) {
-    const Totals *totals = &count_table->totals[GROUP_ALL];
+static uint64_t bad_lines(const CountTable *table) {
+    const Totals *totals = &table->totals[GROUP_ALL];
     return totals_lines(totals) - totals->reasons[REASON_NONE];
 }
 
@@ -56,7 +56,7 @@ static void note_totals(Notes *notes, const Figures *figures) {
     if (!figures->totals && figures->reading.summaries)
         note(notes, "There are no rates: no summary of a first run is within the selection.");
     else if (!figures->totals)
-        note(notes, "For rates, name the runs' summaries too (jlsift --summary).");
+        note(notes, "To see rates, also give the runs' summaries (jlsift --summary).");
     else if (figures->totals == &aggregate->records)
         note(notes, "There is no summary, so the totals are those of the records.");
     else if (figures->listed == &aggregate->summaries)
@@ -74,7 +74,7 @@ static void note_totals(Notes *notes, const Figures *figures) {
                     "of causes is narrowed.");
 }
 
-static void note_second_chances(Notes *notes, const char *name, const RerunCounts *reruns) {
+static void note_reruns(Notes *notes, const char *name, const RerunCounts *reruns) {
     if (reruns->runs)
         note(notes, "%s accepted %s of %s, which the totals do not count again.", name,
              format_count(reruns->accepted, notes->arena).data,
@@ -152,8 +152,8 @@ TextList notes_on(const Figures *figures, Arena *arena) {
              "The summaries do not count lines by %.*s. For those rates, give each run that "
              "--label, or report on the output of jlsift --all.",
              TEXT_ARG(aggregate->by));
-    note_second_chances(&notes, "Replay", &aggregate->replays);
-    note_second_chances(&notes, "Retry", &aggregate->retries);
+    note_reruns(&notes, "Replay", &aggregate->replays);
+    note_reruns(&notes, "Retry", &aggregate->retries);
     if (shares_overlap(&figures->causes))
         note(&notes, "A letter with several faults counts under each, so shares add up to more "
                      "than 100%%.");

@@ -21,13 +21,13 @@ static bool belongs_in_sum(const Selection *selection, const RecordItem *item) {
 }
 
 static void read_all(Report *report, const FileList *files) {
-    RecordReader *reading = record_reader_open(files, KEEP_REPEATS);
-    for (const RecordItem *item; (item = record_reader_next(reading));) {
+    RecordReader *reader = record_reader_open(files, KEEP_REPEATS);
+    for (const RecordItem *item; (item = record_reader_next(reader));) {
         aggregate_add(&report->aggregate, item);
         if (report->options->json && belongs_in_sum(report->aggregate.selection, item))
             sum_add(&report->sum, &item->summary, report->options->redact, item->arena);
     }
-    report->reading = record_reader_close(reading);
+    report->reading = record_reader_close(reader);
 }
 
 /* A sum has no place for groups, or for a choice among causes. */
@@ -71,10 +71,7 @@ static bool write_views(Report *report, Arena *arena, Error *error) {
 Status report_run(const FileList *files, const Selection *selection, const ReportOptions *options,
                   Arena *arena, Error *error) {
     Report *report = ARENA_NEW(arena, Report);
-    report->options = options;
-    report->aggregate.selection = selection;
-    report->aggregate.by = text_of(options->by);
-    report->aggregate.redact = options->redact;
+    *report = (Report){options, {selection, text_of(options->by), options->redact}};
     read_all(report, files);
     bool written = write_views(report, arena, error);
     aggregate_free(&report->aggregate);

@@ -1,8 +1,7 @@
 /* jlsift-report: the weekly review of letters.
  *
- *   reading    the records and summaries in files
- *   selection  which of them were asked about
- *   aggregate     counts them into ledgers, with each cause's evidence and timeline
+ *   selection  which records and summaries were asked about
+ *   aggregate  counts them by cause, with each cause's examples and timeline
  *   figures    rates, trends, advice and notes, from the aggregate
  *   views      the figures for a terminal, as JSON, or as a page
  *   sum        summaries alone, added up

@@ -4,15 +4,11 @@
 #include "report/selection.h"
 #include "json/compare.h"
 
-static Text copy_of(Text text, Arena *arena) {
-    return text.data ? arena_copy(arena, text) : NO_TEXT;
-}
-
 static void take_heading(Summary *summary, const Summary *first) {
     Arena *arena = &summary->arena;
-    summary->program = copy_of(first->program, arena);
-    summary->time = copy_of(first->time, arena);
-    summary->contract = copy_of(first->contract, arena);
+    summary->program = arena_copy_if_present(arena, first->program);
+    summary->time = arena_copy_if_present(arena, first->time);
+    summary->contract = arena_copy_if_present(arena, first->contract);
     summary->replay = first->replay;
     summary->complete = first->complete;
     for (size_t i = 0; i < first->labels.count; i++)
@@ -34,7 +30,7 @@ static void narrow_heading(Summary *summary, const Summary *part, Arena *scratch
     if (!text_equal(summary->program, part->program))
         summary->program = TEXT("jlsift-report");
     if (time_of(part->time) < time_of(summary->time))
-        summary->time = copy_of(part->time, &summary->arena);
+        summary->time = arena_copy_if_present(&summary->arena, part->time);
     if (!text_equal(summary->contract, part->contract))
         summary->contract = NO_TEXT;
     summary->replay &= part->replay;

@@ -33,7 +33,8 @@ PeriodPair comparison_of(const Aggregate *aggregate);
 Periods periods_of(const Aggregate *aggregate, const PeriodPair *comparison,
                    const Timeline *timeline);
 
-/* `recorded` and `summarised` are one cause's entries in the two ledgers. Either may be NULL. */
+/* `recorded` and `summarised` are one cause's entries in the two count tables. Either may be NULL.
+ */
 TrendResult change_of(const Aggregate *aggregate, const PeriodPair *comparison,
                       const CauseEntry *recorded, const CauseEntry *summarised);
 

@@ -49,7 +49,7 @@ static void put_totals(Buffer *out, const Figures *figures) {
     buffer_add_byte(out, '}');
 }
 
-static void put_second_chances(Buffer *out, const char *name, const RerunCounts *reruns) {
+static void put_reruns(Buffer *out, const char *name, const RerunCounts *reruns) {
     if (!reruns->runs)
         return;
     json_put_open(out, name, '{');
@@ -141,8 +141,9 @@ static void put_name(Buffer *out, const CauseName *name) {
         json_put_boolean(out, "others", true);
 }
 
-static void put_cause_members(Buffer *out, const Figures *figures, const CauseFigures *cause,
-                              uint64_t records, Arena *arena) {
+static void put_cause(Buffer *out, const Figures *figures, const CauseFigures *cause,
+                      uint64_t records, Arena *arena) {
+    open_element(out);
     put_name(out, &cause->name);
     put_measure(out, "count", cause->all);
     put_fraction(out, "share", cause->all.count, records);
@@ -158,16 +159,14 @@ static void put_cause_members(Buffer *out, const Figures *figures, const CauseFi
     put_examples(out, &cause->entry->details);
     json_put_string(out, "action", text_of(cause->advice.action));
     json_put_string(out, "next", cause->advice.text);
+    buffer_add_byte(out, '}');
 }
 
 static void put_causes(Buffer *out, const char *name, const Figures *figures, const CauseList *list,
                        size_t top, Arena *arena) {
     json_put_open(out, name, '[');
-    for (size_t i = 0; i < causes_shown(list, top); i++) {
-        open_element(out);
-        put_cause_members(out, figures, &list->items[i], list->records, arena);
-        buffer_add_byte(out, '}');
-    }
+    for (size_t i = 0; i < causes_shown(list, top); i++)
+        put_cause(out, figures, &list->items[i], list->records, arena);
     buffer_add_byte(out, ']');
 }
 
@@ -206,8 +205,8 @@ void view_json(Buffer *out, const Figures *figures, size_t top, Arena *scratch) 
     json_put_count(out, "torn", figures->reading.torn);
     if (figures->totals)
         put_totals(out, figures);
-    put_second_chances(out, "replay", &aggregate->replays);
-    put_second_chances(out, "retry", &aggregate->retries);
+    put_reruns(out, "replay", &aggregate->replays);
+    put_reruns(out, "retry", &aggregate->retries);
     if (figures->comparison.possible)
         put_comparison(out, figures, scratch);
     json_put_string(out, "by", aggregate->by);

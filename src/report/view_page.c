@@ -53,9 +53,9 @@ static void add_tiles(const Page *page) {
         add_tile(page, "all", "Of all lines", format_rate(figures->letters.rate, arena),
                  rates_in_words(figures, arena));
     add_tile(page, "rejected", "Rejected", format_count(letters[VERDICT_REJECTED], arena),
-             TEXT("JSON that breaks the contract"));
+             TEXT("JSON that fails a check"));
     add_tile(page, "dead-letter", "Dead letters", format_count(letters[VERDICT_DEAD_LETTER], arena),
-             TEXT("lines that could not be judged"));
+             TEXT("lines that could not be checked"));
     markup(page, "</dl>\n");
 }
 

@@ -34,7 +34,7 @@ static bool is_out_of_quota(const Json *error) {
            text_is(json_string(json_get(error, "type")), "insufficient_quota");
 }
 
-static FailureKind heed_server(FailureKind kind, const Response *response) {
+static FailureKind apply_retry_hint(FailureKind kind, const Response *response) {
     if (response->again == AGAIN_NEVER)
         return FAILURE_SETUP;
     bool passes = kind == FAILURE_PASSING || kind == FAILURE_BUSY;
@@ -65,7 +65,7 @@ static Text detail_of_plain_text(Text body, Arena *arena) {
     return quote(is_prose ? &words : NULL, arena);
 }
 
-static Classification class_text(const Response *response, JsonParser *parser, Arena *arena) {
+static Classification classify_text(const Response *response, JsonParser *parser, Arena *arena) {
     JsonResult parsed = json_parse(parser, text_skip_bom(response->text), arena);
     Reply reply = {0};
     if (parsed.value)
@@ -100,8 +100,8 @@ Classification classify_response(const Response *response, JsonParser *parser, A
     Classification class = {response->failure ? FAILURE_PASSING : FAILURE_UNSENT,
                             .what = text_of(response->failure)};
     if (response->text.data)
-        class = class_text(response, parser, arena);
-    class.kind = heed_server(class.kind, response);
+        class = classify_text(response, parser, arena);
+    class.kind = apply_retry_hint(class.kind, response);
     if (class.kind && response->delay_ms > LONGEST_DELAY_MS)
         class.what = arena_printf(arena, "%.*s, and asks for a wait of %" PRId64 " s",
                                   TEXT_ARG(class.what), response->delay_ms / 1000);

@@ -131,14 +131,14 @@ static InputEventKind read_long_line(LetterInput *input, const Line *line, Recor
 static InputEventKind read_line(LetterInput *input, const Line *line, InputEvent *event,
                                 Error *error) {
     const AnswerChecker *checker = input->checker;
-    LetterReader thread = {checker->contract, checker->options->force, checker->record_parser};
+    LetterReader reader = {checker->contract, checker->options->force, checker->record_parser};
     Record *record = &event->record;
     event->tally = TALLY_BLANK;
     if (line_is_blank(line))
         return EVENT_UNCOUNTED;
     if (line->too_long)
         return read_long_line(input, line, record, error);
-    switch (letter_read(&thread, input->batch.source, line, record, &input->arena, error)) {
+    switch (letter_read(&reader, input->batch.source, line, record, &input->arena, error)) {
     case STORED_REFUSED:
         return EVENT_FAILED;
     case STORED_SUMMARY:

@@ -32,7 +32,7 @@ bool reorder_queue_is_full(const ReorderQueue *queue) {
 }
 
 /* The tracker sees to it that a request which has an accepted result gets no second one. */
-static void pack(ReorderQueue *queue, OutputBatch *output, Record *record, Text text) {
+static void add_to_output(ReorderQueue *queue, OutputBatch *output, Record *record, Text text) {
     if (queue->tracker && !record->judgement.reason) {
         Record passed_on = *record;
         request_tracker_add(queue->tracker, text.data ? &passed_on : record, &queue->scratch);
@@ -50,7 +50,7 @@ static void hold(ReorderQueue *queue, size_t size) {
 }
 
 void reorder_queue_add_record(ReorderQueue *queue, Record *record, Text text) {
-    pack(queue, &queue->last->output, record, text);
+    add_to_output(queue, &queue->last->output, record, text);
     hold(queue, text.data ? text.length : record->raw.length);
 }
 
@@ -76,13 +76,13 @@ void reorder_queue_note_outage(QueueEntry *entry, const char *outage) {
 }
 
 static void conclude(ReorderQueue *queue, QueueEntry *entry) {
-    JobResult conclusion = job_conclude(entry->job);
-    const Judgement *judgement = &conclusion.record.judgement;
+    JobResult result = job_conclude(entry->job);
+    const Judgement *judgement = &result.record.judgement;
     if (judgement->outage)
         reorder_queue_note_outage(entry, judgement->outage);
-    pack(queue, &entry->output, &conclusion.record, conclusion.unchanged);
-    entry->output.summary.tallies[TALLY_RETRIED] += conclusion.retried;
-    entry->output.summary.tallies[TALLY_RECOVERED] += conclusion.retried && !judgement->reason;
+    add_to_output(queue, &entry->output, &result.record, result.unchanged);
+    entry->output.summary.tallies[TALLY_RETRIED] += result.retried;
+    entry->output.summary.tallies[TALLY_RECOVERED] += result.retried && !judgement->reason;
     queue->unanswered += job_wants_answer(entry->job);
     queue->job_count--;
 }

@@ -1,5 +1,5 @@
 /* The results of a batch that --write-batch asked for, which answer calls by their ids.
- * A line that is spoilt costs its own letter an answer, and no other. */
+ * A line that is damaged costs its own letter an answer, and no other. */
 #include "retry/transport.h"
 
 #include <inttypes.h>
@@ -27,8 +27,8 @@ typedef struct {
     Results *results;
     JsonParser *parser;
     Arena scratch;
-    uint64_t spoilt_lines;
-    Error first_spoilt;
+    uint64_t bad_lines;
+    Error first_fault;
 } ResultsLoader;
 
 static void results_send(Transport *transport, Call *call) {
@@ -72,7 +72,7 @@ static void add_result(Results *results, Text id, Result result) {
 
 static bool take_line(ResultsLoader *loader, const Line *line, Error *error) {
     if (line->too_long)
-        return fail(error, "the result is past --max-line");
+        return fail(error, "the result is longer than --max-line");
     Text text = text_trim(line_text(line));
     JsonResult parsed = json_parse(loader->parser, text, &loader->scratch);
     if (!parsed.value)
@@ -94,16 +94,16 @@ static bool load(Results *results, const char *path, size_t longest, Error *erro
     LineReader *reader = lines_open(path, longest);
     Error later;
     for (Line line; lines_next(reader, &line); arena_reset(&loader.scratch)) {
-        Error *fault = loader.spoilt_lines ? &later : &loader.first_spoilt;
-        if (!take_line(&loader, &line, fault) && !loader.spoilt_lines++)
+        Error *fault = loader.bad_lines ? &later : &loader.first_fault;
+        if (!take_line(&loader, &line, fault) && !loader.bad_lines++)
             fail_within(fault, "%s:%" PRIu64, path, line.number);
     }
     json_parser_free(loader.parser);
     arena_free(&loader.scratch);
     /* Damage to the file is the better account of a last line that is cut. */
     return lines_close(reader, error) &&
-           (!loader.spoilt_lines || fail(error, "%s (lines of no use: %" PRIu64 ")",
-                                         loader.first_spoilt.message, loader.spoilt_lines));
+           (!loader.bad_lines || fail(error, "%s (unusable lines: %" PRIu64 ")",
+                                      loader.first_fault.message, loader.bad_lines));
 }
 
 Transport *results_open(const char *path, size_t longest, Error *error) {

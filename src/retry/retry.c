@@ -71,15 +71,15 @@ static bool take_letters(RetryRun *run) {
     return false;
 }
 
-static void take_outcomes(RetryRun *run) {
-    for (CallResult outcome; scheduler_next(run->scheduler, &outcome);) {
-        QueueEntry *entry = outcome.call->owner;
+static void take_results(RetryRun *run) {
+    for (CallResult result; scheduler_next(run->scheduler, &result);) {
+        QueueEntry *entry = result.call->owner;
         entry->is_waiting = false;
-        if (outcome.outage)
-            reorder_queue_note_outage(entry, outcome.outage);
-        if (!outcome.reply.data)
+        if (result.outage)
+            reorder_queue_note_outage(entry, result.outage);
+        if (!result.reply.data)
             continue;
-        job_take_reply(entry->job, outcome.reply, outcome.latency_ms);
+        job_take_reply(entry->job, result.reply, result.latency_ms);
         /* A batch has one answer for each letter. */
         if (!run->checker->options->calls.read_batch)
             ask(run, entry, true);
@@ -89,7 +89,7 @@ static void take_outcomes(RetryRun *run) {
 static bool work_through_letters(RetryRun *run, Error *error) {
     for (;;) {
         bool awaits_input = take_letters(run);
-        take_outcomes(run);
+        take_results(run);
         if (!reorder_queue_deliver(&run->queue, run->bytes_read, error))
             return false;
         if (!run->reading && !run->queue.job_count)
@@ -134,12 +134,10 @@ static void warn_of_results(RetryRun *run) {
     if (notes->rivals)
         streams_say(
             run->queue.streams,
-
             "warning: %zu of the results answer a letter once more; its first answer counts",
             notes->rivals);
     if (notes->unused && !cancel_requested(run->checker->options->streams.cancel))
         streams_say(run->queue.streams,
-
                     "warning: no letter asked for %zu of the results; --read-batch "
                     "needs the letters and options that --write-batch had",
                     notes->unused);

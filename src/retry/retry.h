@@ -1,11 +1,12 @@
 /* One run of jlsift-retry, from its letters to its exit status.
  *
- *   input ─▶ job ─▶ queue ─▶ streams      A job writes a request (prompt, conversation,
- *              │   ▲                            chat), and has each answer judged (checker) and
- *              ▼   │                            held to the first output (guard). The scheduler
- * sends scheduler ◀─▶ transport             it to an endpoint, a command or a batch's results.
+ *   letter_input ─▶ job ─▶ reorder_queue ─▶ streams
+ *                   │ ▲
+ *                   ▼ │
+ *                scheduler ◀─▶ transport (an endpoint, a command or a batch's results)
  *
- * One thread does it all but the reading (input) and the calls on their way (threaded transport).
+ * A job writes a letter's request (prompt, conversation, chat), and has each answer checked
+ * (checker) and compared with the first (guard). Only reading and calling have their own threads.
  */
 #ifndef JLSIFT_RETRY_RETRY_H
 #define JLSIFT_RETRY_RETRY_H

@@ -211,16 +211,16 @@ static bool handle_failure(Scheduler *scheduler, const Response *response, Failu
 }
 
 /* Returns whether the call has ended. */
-static bool take_response(Scheduler *scheduler, const Response *response, CallResult *outcome) {
+static bool take_response(Scheduler *scheduler, const Response *response, CallResult *result) {
     int64_t now = clock_elapsed_ms();
     bool is_live = scheduler->transport->is_live;
     Call *call = calls_remove(&scheduler->in_flight, response->call);
     arena_reset(&scheduler->scratch);
     Classification class = classify_response(response, scheduler->parser, &scheduler->scratch);
     count_tokens(&scheduler->spending, response, &class);
-    *outcome = (CallResult){call, .latency_ms = is_live ? response->latency_ms : -1};
+    *result = (CallResult){call, .latency_ms = is_live ? response->latency_ms : -1};
     if (class.kind == FAILURE_NONE) {
-        outcome->reply = text_skip_bom(response->text);
+        result->reply = text_skip_bom(response->text);
         scheduler->given_up_in_a_row = 0;
     } else if (class.kind == FAILURE_UNSENT) {
         scheduler->spending.calls--;
@@ -230,34 +230,34 @@ static bool take_response(Scheduler *scheduler, const Response *response, CallRe
             calls_add(&scheduler->delayed, call, false);
             return false;
         }
-        outcome->outage = scheduler->setup_failed ? NULL : message;
+        result->outage = scheduler->setup_failed ? NULL : message;
     }
     scheduler->places_taken--;
     return true;
 }
 
 /* A threaded transport has its own copy of the call, and is not asked for its response. */
-static bool abandon_call(Scheduler *scheduler, CallResult *outcome) {
+static bool abandon_call(Scheduler *scheduler, CallResult *result) {
     if (!scheduler->in_flight.first)
         return false;
-    *outcome = (CallResult){calls_remove(&scheduler->in_flight, scheduler->in_flight.first)};
+    *result = (CallResult){calls_remove(&scheduler->in_flight, scheduler->in_flight.first)};
     return true;
 }
 
-bool scheduler_next(Scheduler *scheduler, CallResult *outcome) {
+bool scheduler_next(Scheduler *scheduler, CallResult *result) {
     for (;;) {
         int64_t now = clock_elapsed_ms();
         int64_t deadline = grace_deadline(&scheduler->grace, now);
-        *outcome = (CallResult){send_due_calls(scheduler, now)};
-        if (outcome->call)
+        *result = (CallResult){send_due_calls(scheduler, now)};
+        if (result->call)
             return true;
         if (now >= deadline)
-            return abandon_call(scheduler, outcome);
+            return abandon_call(scheduler, result);
         Response response;
         if (!scheduler->in_flight.first ||
             !scheduler->transport->receive(scheduler->transport, &response))
             return false;
-        if (take_response(scheduler, &response, outcome))
+        if (take_response(scheduler, &response, result))
             return true;
     }
 }

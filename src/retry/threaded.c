@@ -1,10 +1,11 @@
-/* Runs a transport on a thread of its own. The program's thread can be kept for long, by a rule's
- * command or by a slow reader of its output. Calls must go on meanwhile, or answers that came in
- * time would be timed wrongly, or be given up and paid for twice. */
+/* Runs a transport on a thread of its own. The program's thread can be held up for long, by a
+ * rule's command or by a slow reader of its output. Calls must go on meanwhile, or answers that
+ * came in time would be timed wrongly, or be given up and paid for twice. */
 #include "retry/transport.h"
 
 #include <pthread.h>
 #include <sys/eventfd.h>
+#include <sys/queue.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -15,21 +16,21 @@ enum { LONGEST_WAIT_MS = 60000 };
 /* A call, and then its response. It has copies of both, since a call may be abandoned, and a
  * response lasts only until the transport is next used. */
 typedef struct AsyncCall {
-    struct AsyncCall *next;          /* in a queue */
-    struct AsyncCall *older, *newer; /* among all; only the program's thread follows these */
-    Call copy;                       /* whose owner is this call */
+    struct AsyncCall *next;     /* in a queue */
+    LIST_ENTRY(AsyncCall) link; /* in `all` */
+    Call copy;                  /* whose owner is this AsyncCall */
     Call *call;
     int64_t sent_ms;
     Response response;
     Arena arena;
 } AsyncCall;
 
-/* Errands on their way from one thread to the other, in order. */
+/* Calls on their way from one thread to the other, in order. */
 typedef struct {
     pthread_mutex_t lock;
     AsyncCall *first, *last;
     bool closed;
-    int filled; /* an eventfd, which is readable while there are errands, and once it is closed */
+    int filled; /* an eventfd, which is readable while there are calls, and once it is closed */
 } CallQueue;
 
 typedef struct {
@@ -37,8 +38,8 @@ typedef struct {
     Transport *inner;
     pthread_t thread;
     CallQueue out, back;
-    AsyncCall *newest;
-    AsyncCall *received; /* which the last response borrows from */
+    LIST_HEAD(, AsyncCall) all; /* only the program's thread uses it */
+    AsyncCall *received;        /* which the last response borrows from */
 } ThreadedTransport;
 
 static CallQueue queue_open(void) {
@@ -81,70 +82,57 @@ static bool queue_is_closed(CallQueue *queue) {
     return closed;
 }
 
-static Text copy_if_present(Arena *arena, Text text) {
-    return text.data ? arena_copy(arena, text) : NO_TEXT;
-}
-
-static void return_response(ThreadedTransport *threaded, Response response) {
+static void return_response(ThreadedTransport *self, Response response) {
     AsyncCall *async = response.call->owner;
     response.call = async->call;
     response.latency_ms = clock_elapsed_ms() - async->sent_ms;
-    response.text = copy_if_present(&async->arena, response.text);
-    response.failure = copy_if_present(&async->arena, text_of(response.failure)).data;
-    response.request_id = copy_if_present(&async->arena, response.request_id);
+    response.text = arena_copy_if_present(&async->arena, response.text);
+    response.failure = arena_copy_if_present(&async->arena, text_of(response.failure)).data;
+    response.request_id = arena_copy_if_present(&async->arena, response.request_id);
     async->response = response;
-    queue_put(&threaded->back, async);
+    queue_put(&self->back, async);
 }
 
 static void *run_calls(void *context) {
-    ThreadedTransport *threaded = context;
-    Transport *inner = threaded->inner;
-    const struct pollfd watches[MOST_WATCHES] = {{threaded->out.filled, POLLIN, 0}, {-1, 0, 0}};
-    while (!queue_is_closed(&threaded->out)) {
-        for (AsyncCall *async; (async = queue_take(&threaded->out));) {
+    ThreadedTransport *self = context;
+    Transport *inner = self->inner;
+    const struct pollfd watches[MOST_WATCHES] = {{self->out.filled, POLLIN, 0}, {-1, 0, 0}};
+    while (!queue_is_closed(&self->out)) {
+        for (AsyncCall *async; (async = queue_take(&self->out));) {
             async->sent_ms = clock_elapsed_ms();
             inner->send(inner, &async->copy);
         }
         for (Response response; inner->receive(inner, &response);)
-            return_response(threaded, response);
+            return_response(self, response);
         inner->wait(inner, watches, LONGEST_WAIT_MS);
     }
     return NULL;
 }
 
 static void threaded_send(Transport *transport, Call *call) {
-    ThreadedTransport *threaded = (ThreadedTransport *)transport;
+    ThreadedTransport *self = (ThreadedTransport *)transport;
     AsyncCall *async = NEW(AsyncCall);
     async->call = call;
     async->copy =
         (Call){arena_copy(&async->arena, call->id), arena_copy(&async->arena, call->body), async};
-    async->older = threaded->newest;
-    if (async->older)
-        async->older->newer = async;
-    threaded->newest = async;
-    queue_put(&threaded->out, async);
+    LIST_INSERT_HEAD(&self->all, async, link);
+    queue_put(&self->out, async);
 }
 
 static void free_async(AsyncCall *async) {
+    LIST_REMOVE(async, link);
     arena_free(&async->arena);
     free(async);
 }
 
-static void drop_async(ThreadedTransport *threaded, AsyncCall *async) {
-    *(async->newer ? &async->newer->older : &threaded->newest) = async->older;
-    if (async->older)
-        async->older->newer = async->newer;
-    free_async(async);
-}
-
 static bool threaded_receive(Transport *transport, Response *response) {
-    ThreadedTransport *threaded = (ThreadedTransport *)transport;
-    if (threaded->received)
-        drop_async(threaded, threaded->received);
-    threaded->received = queue_take(&threaded->back);
-    if (threaded->received)
-        *response = threaded->received->response;
-    return threaded->received;
+    ThreadedTransport *self = (ThreadedTransport *)transport;
+    if (self->received)
+        free_async(self->received);
+    self->received = queue_take(&self->back);
+    if (self->received)
+        *response = self->received->response;
+    return self->received;
 }
 
 static void threaded_wait(Transport *transport, const struct pollfd *watches, int timeout_ms) {
@@ -154,27 +142,29 @@ static void threaded_wait(Transport *transport, const struct pollfd *watches, in
     poll(all, COUNT_OF(all), timeout_ms);
 }
 
-static void free_threaded(ThreadedTransport *threaded) {
-    threaded->inner->free(threaded->inner);
-    for (AsyncCall *async; (async = threaded->newest); free_async(async))
-        threaded->newest = async->older;
-    if (threaded->out.filled >= 0)
-        close(threaded->out.filled);
-    if (threaded->back.filled >= 0)
-        close(threaded->back.filled);
-    free(threaded);
+static void free_threaded(ThreadedTransport *self) {
+    self->inner->free(self->inner);
+    for (AsyncCall *call = LIST_FIRST(&self->all), *next; call; call = next) {
+        next = LIST_NEXT(call, link);
+        free_async(call);
+    }
+    if (self->out.filled >= 0)
+        close(self->out.filled);
+    if (self->back.filled >= 0)
+        close(self->back.filled);
+    free(self);
 }
 
 static void threaded_free(Transport *transport) {
-    ThreadedTransport *threaded = (ThreadedTransport *)transport;
-    queue_close(&threaded->out);
-    pthread_join(threaded->thread, NULL);
-    free_threaded(threaded);
+    ThreadedTransport *self = (ThreadedTransport *)transport;
+    queue_close(&self->out);
+    pthread_join(self->thread, NULL);
+    free_threaded(self);
 }
 
 Transport *threaded_transport_open(Transport *inner, Error *error) {
-    ThreadedTransport *threaded = NEW(ThreadedTransport);
-    *threaded = (ThreadedTransport){
+    ThreadedTransport *self = NEW(ThreadedTransport);
+    *self = (ThreadedTransport){
         .transport = {.name = inner->name,
                       .is_live = true,
                       .send = threaded_send,
@@ -185,12 +175,12 @@ Transport *threaded_transport_open(Transport *inner, Error *error) {
         .out = queue_open(),
         .back = queue_open(),
     };
-    if (threaded->out.filled < 0 || threaded->back.filled < 0)
-        fail_errno(error, "cannot start calling");
-    else if (pthread_create(&threaded->thread, NULL, run_calls, threaded) != 0)
-        fail(error, "cannot start calling: out of memory or of threads");
+    if (self->out.filled < 0 || self->back.filled < 0)
+        fail_errno(error, "cannot start calling the model");
+    else if (pthread_create(&self->thread, NULL, run_calls, self) != 0)
+        fail(error, "cannot start calling the model: out of memory or of threads");
     else
-        return &threaded->transport;
-    free_threaded(threaded);
+        return &self->transport;
+    free_threaded(self);
     return NULL;
 }

@@ -137,6 +137,33 @@ marked() {
     contains "$(jlsift-report letters.jsonl)" 'with --repair=trailing-comma, a replay can read these'
 }
 
+@test "the letters of a log or of events get no advice about models" {
+    sift_on 13 "$LOW" "$LARGE" "$CUT" '{"qty":"1"}' '{"qty" 1}' '{"address":{}}' '{"qty":1,}' \
+        'a {"qty":1} b {"qty":2}' -- --repair=prose,trailing-comma --audit audit
+    sift_on 14 '{"data":{"qty":0}}' '{"data":{"size":"XL"}}' '{"other":1}' -- --payload /data
+    jq -c 'del(.payload_at)' letters.jsonl >old.jsonl
+    for file in letters.jsonl old.jsonl summaries.jsonl audit; do
+        run -0 figures '(.causes + .audit)[].next' --by any "$file"
+        contains "$output" producer
+        run -1 grep -Ei 'prompt|model|token|retry|answer' <<<"$output"
+    done
+    same "$(figures '[.causes[].action] | unique' letters.jsonl)" \
+        '["allow-repair","change-contract","check-payload","fix-producer"]'
+}
+
+@test "a payload that was text, or a provider's line, is a model's answer" {
+    advice='.causes[] | [.action, (.next | test("change the prompt"))]'
+    sift_on 13 '{"out":"{\"qty\":0}"}' -- --payload /out
+    same "$(figures "$advice" letters.jsonl)" '["retry",true]'
+    same "$(jq -c 'del(.payload_at)' letters.jsonl | figures "$advice")" '["retry",true]'
+    rm letters.jsonl summaries.jsonl
+    sift_on 13 "$(jq -nc '{type: "message", role: "assistant", stop_reason: "tool_use",
+        content: [{type: "tool_use", name: "order", input: {qty: 0}}],
+        usage: {input_tokens: 9, output_tokens: 5}}')" -- --provider anthropic
+    same "$(figures "$advice" letters.jsonl)" '["retry",true]'
+    same "$(figures "$advice" --reason schema summaries.jsonl)" '["change-contract",true]'
+}
+
 @test "every reason has a next step" {
     sift_on 13 "$CUT"
     run -2 jlsift-report --reason '?'
