@@ -147,13 +147,13 @@ libjlsift_a_SOURCES += \
 	src/report/assets.h src/report/chart.c src/report/chart.h src/report/count_table.c \
 	src/report/count_table.h src/report/details.c src/report/details.h src/report/excerpt.c \
 	src/report/excerpt.h src/report/extract.c src/report/extract.h src/report/figures.c \
-	src/report/figures.h src/report/html.c src/report/html.h src/report/locate.c \
-	src/report/locate.h src/report/notes.c src/report/notes.h src/report/redact.c \
-	src/report/redact.h src/report/report.c src/report/report.h src/report/selection.c \
-	src/report/selection.h src/report/sum.c src/report/sum.h src/report/timeline.c \
-	src/report/timeline.h src/report/top_values.c src/report/top_values.h src/report/trend.c \
-	src/report/trend.h src/report/view_json.c src/report/view_page.c \
-	src/report/view_terminal.c src/report/views.h src/report/words.c src/report/words.h
+	src/report/figures.h src/report/locate.c src/report/locate.h src/report/notes.c \
+	src/report/notes.h src/report/redact.c src/report/redact.h src/report/report.c \
+	src/report/report.h src/report/selection.c src/report/selection.h src/report/sum.c \
+	src/report/sum.h src/report/timeline.c src/report/timeline.h src/report/top_values.c \
+	src/report/top_values.h src/report/trend.c src/report/trend.h src/report/view_json.c \
+	src/report/view_page.c src/report/view_terminal.c src/report/views.h src/report/words.c \
+	src/report/words.h
 
 libjlsift_a_SOURCES += \
 	src/eval/answer.c src/eval/answer.h src/eval/classes.c src/eval/classes.h \

@@ -115,6 +115,13 @@ static inline Verdict reason_verdict(Reason reason) {
     return reason < REASON_TRUNCATED ? VERDICT_REJECTED : VERDICT_DEAD_LETTER;
 }
 
+static inline bool judgement_is_critical(const Judgement *judgement) {
+    EACH_FINDING (finding, &judgement->errors)
+        if (finding->severity == SEVERITY_CRITICAL)
+            return true;
+    return false;
+}
+
 /* Sets the reason and adds an error, for the caller to complete. */
 Finding *judgement_fail(Judgement *judgement, Reason reason, Text stage, Cause cause, Text message,
                         Arena *arena);

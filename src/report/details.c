@@ -5,13 +5,6 @@
 
 enum { LONGEST_VALUE = 200, LONGEST_ID = 80, LONGEST_TEXT = 400 };
 
-static bool is_critical(const Judgement *judgement) {
-    EACH_FINDING (finding, &judgement->errors)
-        if (finding->severity == SEVERITY_CRITICAL)
-            return true;
-    return false;
-}
-
 /* An object that --payload names, such as an event's data, is no sign of a model. */
 static bool is_answer(const Record *record, const Finding *finding, Arena *scratch) {
     const Judgement *judgement = &record->judgement;
@@ -49,7 +42,7 @@ static void quote(Example *example, const RecordItem *item, const Finding *findi
 void details_add(CauseDetails *details, const RecordItem *item, const Finding *finding, bool redact,
                  Arena *arena) {
     const Record *record = &item->record;
-    bool critical = is_critical(&record->judgement);
+    bool critical = judgement_is_critical(&record->judgement);
     details->critical += critical;
     bool answer = is_answer(record, finding, item->arena);
     details->answers += answer;

@@ -70,7 +70,7 @@ static bool is_older(const CauseEntry *cause, const PeriodPair *comparison) {
                      (cause->timeline.dated && cause->timeline.first < comparison->later));
 }
 
-/* Summaries outlive letters, so they are the better witness where both periods have some. But
+/* Summaries outlive letters, so they are the better source where both periods have some. But
  * they count a repair on letters too, and so not what the audit records count. */
 TrendResult change_of(const Aggregate *aggregate, const PeriodPair *comparison,
                       const CauseEntry *recorded, const CauseEntry *summarised) {

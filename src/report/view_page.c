@@ -1,9 +1,9 @@
 #include "report/views.h"
 
+#include "base/terminal.h"
 #include "display/numbers.h"
 #include "report/assets.h"
 #include "report/chart.h"
-#include "report/html.h"
 #include "report/words.h"
 
 typedef struct {
@@ -16,8 +16,28 @@ static void markup(const Page *page, const char *html) {
     buffer_add_string(page->out, html);
 }
 
+/* Safe in an element or a quoted attribute. What a terminal would not be shown is spelled out here
+ * too, since a direction override can mislead on a page as well. */
+static void html_add_text(Buffer *out, Text text) {
+    Buffer visible = {0};
+    terminal_add_lines(&visible, text);
+    for (size_t i = 0; i < visible.length; i++) {
+        if (strchr("&<>\"'", visible.data[i]))
+            buffer_printf(out, "&#%d;", visible.data[i]);
+        else
+            buffer_add_byte(out, visible.data[i]);
+    }
+    buffer_free(&visible);
+}
+
+/* An element that holds only text. `class` may be NULL. */
 static void element(const Page *page, const char *tag, const char *class, Text text) {
-    html_add_element(page->out, tag, class, text);
+    if (class)
+        buffer_printf(page->out, "<%s class=\"%s\">", tag, class);
+    else
+        buffer_printf(page->out, "<%s>", tag);
+    html_add_text(page->out, text);
+    buffer_printf(page->out, "</%s>", tag);
 }
 
 static void add_head(const Page *page) {

@@ -112,7 +112,7 @@ static void add_gone(Buffer *out, const CauseList *gone, size_t top, Arena *aren
 }
 
 /* Returns the columns that it took. */
-static size_t add_run(Buffer *out, Text text) {
+static size_t add_shown(Buffer *out, Text text) {
     size_t start = out->length;
     terminal_add(out, text);
     return display_width(text_from(buffer_text(out), start));
@@ -120,9 +120,9 @@ static size_t add_run(Buffer *out, Text text) {
 
 static void add_excerpt(Buffer *out, Excerpt excerpt) {
     buffer_printf(out, "%*s", EXCERPT_INDENT, "");
-    size_t before = add_run(out, excerpt.before);
-    size_t fault = add_run(out, excerpt.fault);
-    add_run(out, excerpt.after);
+    size_t before = add_shown(out, excerpt.before);
+    size_t fault = add_shown(out, excerpt.fault);
+    add_shown(out, excerpt.after);
     if (excerpt.fault.data) {
         buffer_printf(out, "\n%*s^", (int)(EXCERPT_INDENT + before), "");
         for (size_t i = 1; i < fault; i++)

@@ -7,7 +7,7 @@
 #include "retry/chat.h"
 #include "json/parse.h"
 
-enum { PATIENCE_MS = 2000 };
+enum { EXIT_WAIT_MS = 2000 };
 
 typedef struct {
     Transport transport;
@@ -71,7 +71,7 @@ static Call *take_call(CommandTransport *command, size_t index) {
 }
 
 /* An answer that is not JSON still shows whose it is, and so need fail no other call. */
-static bool is_spoilt_answer(Text line, const Call *call) {
+static bool is_damaged_answer(Text line, const Call *call) {
     return text_starts_with(line, TEXT("{")) && text_find(line, call->id);
 }
 
@@ -82,7 +82,7 @@ static Call *take_answered(CommandTransport *command, Text line) {
     Text id = json_string(json_get(result, "custom_id"));
     for (size_t i = 0; i < command->count; i++)
         if (result ? id.data && text_equal(command->calls[i]->id, id)
-                   : is_spoilt_answer(line, command->calls[i]))
+                   : is_damaged_answer(line, command->calls[i]))
             return take_call(command, i);
     fail(&command->failure, result ? "wrote a line without the custom_id of a request"
                                    : "wrote a line that is not JSON");
@@ -138,7 +138,7 @@ static void command_wait(Transport *transport, const struct pollfd *watches, int
 
 static void command_free(Transport *transport) {
     CommandTransport *command = (CommandTransport *)transport;
-    coprocess_end(command->coprocess, command->count ? 0 : PATIENCE_MS);
+    coprocess_end(command->coprocess, command->count ? 0 : EXIT_WAIT_MS);
     json_parser_free(command->parser);
     arena_free(&command->scratch);
     free(command->calls);

@@ -19,9 +19,9 @@ static const char *const token_limits[] = {"/max_completion_tokens",
                                            "/options/num_predict",
                                            NULL};
 
-static const Json *first_of(const Json *value, const char *const *items) {
-    for (; *items; items++) {
-        const Json *found = pointer_get(value, text_of(*items));
+static const Json *first_of(const Json *value, const char *const *pointers) {
+    for (; *pointers; pointers++) {
+        const Json *found = pointer_get(value, text_of(*pointers));
         if (found && found->type != JSON_NULL)
             return found;
     }

@@ -169,7 +169,7 @@ static void finish(Endpoint *endpoint, Transfer *transfer, CURLcode result) {
     long status = 0;
     curl_easy_getinfo(transfer->easy, CURLINFO_RESPONSE_CODE, &status);
     if (transfer->too_long) {
-        response->failure = "sent a response that is past --max-line";
+        response->failure = "sent a response that is longer than --max-line";
         response->again = AGAIN_NO;
     } else if (result == CURLE_OPERATION_TIMEDOUT) {
         response->failure = "did not answer in time";

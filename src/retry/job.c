@@ -26,13 +26,6 @@ struct RetryJob {
     Arena arena;
 };
 
-static bool is_critical(const Judgement *judgement) {
-    EACH_FINDING (error, &judgement->errors)
-        if (error->severity == SEVERITY_CRITICAL)
-            return true;
-    return false;
-}
-
 static bool takes_feedback(Reason reason) {
     return reason == REASON_SCHEMA || reason == REASON_RULE || reason == REASON_DUPLICATE_KEY ||
            reason == REASON_SYNTAX;
@@ -54,7 +47,8 @@ static bool more_tokens_could_help(const RetryJob *job, const Judgement *cut, ui
 static Progress progress_after(RetryJob *job, const FailedOutput *fault, uint64_t token_limit) {
     const Judgement *judgement = &fault->judgement;
     Reason reason = judgement->reason;
-    if (reason == REASON_NONE || reason == REASON_MEANING_CHANGED || is_critical(judgement))
+    if (reason == REASON_NONE || reason == REASON_MEANING_CHANGED ||
+        judgement_is_critical(judgement))
         return PROGRESS_SETTLED;
     if (reason == REASON_UNDECIDED)
         return PROGRESS_UNDECIDED;
@@ -137,7 +131,7 @@ static bool begin(RetryJob *job) {
     Reason reason = first.judgement.reason;
     job->first = job->last = first.judgement;
     find_request(job);
-    if (is_critical(&first.judgement) ||
+    if (judgement_is_critical(&first.judgement) ||
         (needs_request(reason) && (!job->conversation.messages.data ||
                                    (reason == REASON_TRUNCATED && !first.judgement.line))))
         return false;
@@ -150,22 +144,21 @@ static bool begin(RetryJob *job) {
     return true;
 }
 
-static bool is_worth_a_look(const Record *letter, const Contract *contract) {
+static bool may_be_retried(const Record *letter, const Contract *contract) {
     Reason reason = letter->judgement.reason;
     return letter->key.data && (letter_can_be_judged(letter) || letter->request.data) &&
-           !is_critical(&letter->judgement) &&
+           !judgement_is_critical(&letter->judgement) &&
            (takes_feedback(reason) || reason == REASON_RETRY_EXHAUSTED ||
             (needs_request(reason) && contract->requests));
 }
 
 RetryJob *job_open(AnswerChecker *checker, const Record *record, Text text) {
-    if (!is_worth_a_look(record, checker->contract))
+    if (!may_be_retried(record, checker->contract))
         return NULL;
     RetryJob *job = NEW(RetryJob);
     Arena *arena = &job->arena;
     job->checker = checker;
     job->text = arena_copy(arena, text);
-
     job->guard = (Guard){.kept = &checker->options->kept,
                          .root_types = checker->of_retry.decode.root_types,
                          .parser = checker->value_parser,
@@ -227,15 +220,14 @@ static Judgement final_judgement(const RetryJob *job) {
 }
 
 JobResult job_conclude(RetryJob *job) {
-    JobResult conclusion = {job->letter, .retried = job->has_new_answer};
-    Record *record = &conclusion.record;
+    JobResult result = {job->letter, .retried = job->has_new_answer};
+    Record *record = &result.record;
     bool is_over = job->progress != PROGRESS_UNDECIDED && !job_wants_answer(job);
     Judgement judgement = is_over ? final_judgement(job) : job->first;
-    if (!conclusion.retried && (!is_over || judgement.reason == record->judgement.reason))
-        conclusion.unchanged = job->text;
+    if (!result.retried && (!is_over || judgement.reason == record->judgement.reason))
+        result.unchanged = job->text;
     else
         record->judgement = judgement;
     record->judgement.outage = job->last.outage;
-
-    return conclusion;
+    return result;
 }

@@ -1,5 +1,5 @@
-/* The letters of the inputs, each once. A thread does the reading, so that an input with nothing to
- * say holds up no call. */
+/* The letters of the inputs, each once. A thread does the reading, so that a slow input holds up
+ * no call. */
 #ifndef JLSIFT_RETRY_LETTER_INPUT_H
 #define JLSIFT_RETRY_LETTER_INPUT_H
 
@@ -9,7 +9,7 @@
 typedef enum {
     EVENT_RECORD,
     EVENT_TORN,      /* a line that is no record: `record` is its new dead letter */
-    EVENT_UNCOUNTED, /* a line that gives no record, for the reason that `tally` is */
+    EVENT_UNCOUNTED, /* a line that gives no record, and is counted in `tally` */
     EVENT_INPUT_END,
     EVENT_NOTHING, /* yet: wait for `letter_input_descriptor` */
     EVENT_END,

@@ -54,14 +54,6 @@ void reorder_queue_add_record(ReorderQueue *queue, Record *record, Text text) {
     hold(queue, text.data ? text.length : record->raw.length);
 }
 
-void reorder_queue_count_line(ReorderQueue *queue, Tally tally) {
-    output_batch_count_line(&queue->last->output, tally);
-}
-
-void reorder_queue_add_input(ReorderQueue *queue, const InputSummary *input) {
-    summary_add_input(&queue->last->output.summary, input);
-}
-
 QueueEntry *reorder_queue_add_job(ReorderQueue *queue, RetryJob *job, size_t size) {
     QueueEntry *entry = queue->last;
     entry->job = job;
@@ -71,15 +63,11 @@ QueueEntry *reorder_queue_add_job(ReorderQueue *queue, RetryJob *job, size_t siz
     return entry;
 }
 
-void reorder_queue_note_outage(QueueEntry *entry, const char *outage) {
-    map_put(&entry->output.outages, text_of(outage));
-}
-
 static void conclude(ReorderQueue *queue, QueueEntry *entry) {
     JobResult result = job_conclude(entry->job);
     const Judgement *judgement = &result.record.judgement;
     if (judgement->outage)
-        reorder_queue_note_outage(entry, judgement->outage);
+        map_put(&entry->output.outages, text_of(judgement->outage));
     add_to_output(queue, &entry->output, &result.record, result.unchanged);
     entry->output.summary.tallies[TALLY_RETRIED] += result.retried;
     entry->output.summary.tallies[TALLY_RECOVERED] += result.retried && !judgement->reason;

@@ -1,4 +1,4 @@
-/* Keeps the records in input order while the model's answers come in any. */
+/* Keeps the records in input order while the model's answers come in any order. */
 #ifndef JLSIFT_RETRY_REORDER_QUEUE_H
 #define JLSIFT_RETRY_REORDER_QUEUE_H
 
@@ -36,15 +36,8 @@ bool reorder_queue_is_full(const ReorderQueue *queue);
 /* Adds a record as it stands; or, if `text` is absent, a new one. */
 void reorder_queue_add_record(ReorderQueue *queue, Record *record, Text text);
 
-/* Counts a line that gives no record, and an input that has ended. */
-void reorder_queue_count_line(ReorderQueue *queue, Tally tally);
-void reorder_queue_add_input(ReorderQueue *queue, const InputSummary *input);
-
 /* Adds a job, and owns it. `size` is that of its letter. */
 QueueEntry *reorder_queue_add_job(ReorderQueue *queue, RetryJob *job, size_t size);
-
-/* Has `outage` said when the entry is delivered. */
-void reorder_queue_note_outage(QueueEntry *entry, const char *outage);
 
 /* Writes all that comes before the first letter which is waiting. */
 bool reorder_queue_deliver(ReorderQueue *queue, uint64_t bytes_read, Error *error);

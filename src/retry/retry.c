@@ -54,10 +54,10 @@ static bool take_letters(RetryRun *run) {
             reorder_queue_add_record(&run->queue, &event.record, NO_TEXT);
             break;
         case EVENT_UNCOUNTED:
-            reorder_queue_count_line(&run->queue, event.tally);
+            output_batch_count_line(&run->queue.last->output, event.tally);
             break;
         case EVENT_INPUT_END:
-            reorder_queue_add_input(&run->queue, event.input);
+            summary_add_input(&run->queue.last->output.summary, event.input);
             break;
         case EVENT_NOTHING:
             return true;
@@ -76,7 +76,7 @@ static void take_results(RetryRun *run) {
         QueueEntry *entry = result.call->owner;
         entry->is_waiting = false;
         if (result.outage)
-            reorder_queue_note_outage(entry, result.outage);
+            map_put(&entry->output.outages, text_of(result.outage));
         if (!result.reply.data)
             continue;
         job_take_reply(entry->job, result.reply, result.latency_ms);
@@ -114,7 +114,7 @@ static bool deliver_totals(RetryRun *run, Error *error) {
 
 static void say_result(RetryRun *run) {
     const uint64_t *tallies = streams_summary(run->queue.streams)->tallies;
-    const char *budget = scheduler_spent_budget(run->scheduler);
+    const char *budget = scheduler_spending(run->scheduler)->limit_reached;
     Buffer message = {0};
     buffer_printf(&message,
                   "recovered %" PRIu64 " of %" PRIu64 " retried; calls: %" PRIu64

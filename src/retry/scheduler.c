@@ -29,7 +29,6 @@ struct Scheduler {
     Grace grace;
     uint64_t given_up_in_a_row;
     Spending spending;
-    const char *spent_budget;
     bool setup_failed;
     Error setup_error;
     JsonParser *parser;
@@ -91,13 +90,13 @@ bool scheduler_has_backlog(const Scheduler *scheduler) {
 }
 
 static bool may_send(Scheduler *scheduler, int64_t now) {
-    const Spending *spent = &scheduler->spending;
+    Spending *spent = &scheduler->spending;
     if (spent->calls >= scheduler->options->calls.max_calls)
-        scheduler->spent_budget = "--max-calls";
+        spent->limit_reached = "--max-calls";
     else if (spent->input_tokens + spent->output_tokens + spent->guessed_tokens >=
              scheduler->options->calls.max_spend_tokens)
-        scheduler->spent_budget = "--max-spend-tokens";
-    return !scheduler->spent_budget && !cancel_requested(scheduler->grace.cancel) &&
+        spent->limit_reached = "--max-spend-tokens";
+    return !spent->limit_reached && !cancel_requested(scheduler->grace.cancel) &&
            now >= scheduler->down_until_ms;
 }
 
@@ -292,10 +291,6 @@ const Spending *scheduler_spending(const Scheduler *scheduler) {
 
 const BatchNotes *scheduler_batch_notes(const Scheduler *scheduler) {
     return &scheduler->transport->batch;
-}
-
-const char *scheduler_spent_budget(const Scheduler *scheduler) {
-    return scheduler->spent_budget;
 }
 
 bool scheduler_check_setup(const Scheduler *scheduler, Error *error) {

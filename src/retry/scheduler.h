@@ -15,7 +15,8 @@ typedef struct {
 typedef struct {
     uint64_t calls;
     uint64_t input_tokens, output_tokens;
-    uint64_t guessed_tokens; /* for responses that gave no usage */
+    uint64_t guessed_tokens;   /* for responses that gave no usage */
+    const char *limit_reached; /* the option that has kept a call from being sent, or NULL */
 } Spending;
 
 typedef struct Scheduler Scheduler;
@@ -32,7 +33,7 @@ bool scheduler_has_backlog(const Scheduler *scheduler);
 
 /* Sends what is due. False if no call has ended; never waits. Once the program is stopping nothing
  * is sent, and the calls in flight have two seconds. */
-bool scheduler_next(Scheduler *scheduler, CallResult *outcome);
+bool scheduler_next(Scheduler *scheduler, CallResult *result);
 
 /* After `scheduler_next` was false, waits until it may be true or `descriptor` (or -1) is readable.
  */
@@ -41,9 +42,6 @@ void scheduler_wait(Scheduler *scheduler, int descriptor);
 const Spending *scheduler_spending(const Scheduler *scheduler);
 
 const BatchNotes *scheduler_batch_notes(const Scheduler *scheduler);
-
-/* The option whose budget has kept a call from being sent, or NULL. */
-const char *scheduler_spent_budget(const Scheduler *scheduler);
 
 /* False if the key, the URL or the model was refused, at which the program began to stop. */
 bool scheduler_check_setup(const Scheduler *scheduler, Error *error);

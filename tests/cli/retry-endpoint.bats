@@ -67,7 +67,7 @@ fails_over_http() {
     lasting '{"status":400,"body":{"error":{"message":"S1- is bad"}}}' 'answered with HTTP status 400' --redact
     lasting '{"hang":true}' 'did not answer in time' --timeout 0.2
     lasting '{"body":"<html>"}' 'answered with a body that is not JSON'
-    lasting "{\"say\":\"$(printf '%2000s' x)\"}" 'sent a response that is past --max-line' --max-line 1K
+    lasting "{\"say\":\"$(printf '%2000s' x)\"}" 'sent a response that is longer than --max-line' --max-line 1K
 }
 
 @test "a call is sent three times at most, with a longer wait each time" {
