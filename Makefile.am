@@ -70,7 +70,8 @@ BATS_TESTS = \
 
 TEST_HELPERS = \
 	tests/cli/common.bash tests/cli/fault.bash tests/cli/report.bash tests/cli/retry.bash \
-	tests/cli/rules.bash tests/cli/schema.bash tests/fuzz/fuzz.h tests/unit/unit.h
+	tests/cli/rules.bash tests/cli/schema.bash tests/fuzz/fuzz.h tests/unit/guarded_pages.h \
+	tests/unit/same_parse.h tests/unit/unit.h
 
 # Those in which threads share something. CI runs them under ThreadSanitizer.
 THREADED_TESTS = \
@@ -102,7 +103,7 @@ installcheck-local:
 # Built by tests/fuzz/run alone.
 EXTRA_PROGRAMS = \
 	tests/fuzz/framing tests/fuzz/letter tests/fuzz/pattern tests/fuzz/repair \
-	tests/fuzz/rule tests/fuzz/schema
+	tests/fuzz/rule tests/fuzz/scanner tests/fuzz/schema
 
 .PHONY: bench check-spark
 
@@ -265,13 +266,13 @@ libjlsift_a_SOURCES += \
 	src/record/summary.c src/record/summary.h src/record/summary_format.c
 
 libjlsift_a_SOURCES += \
-	src/json/arithmetic.c src/json/arithmetic.h src/json/compare.c src/json/compare.h \
-	src/json/diagnose.c src/json/diagnose.h src/json/document.c src/json/document.h \
-	src/json/duplicates.c src/json/duplicates.h src/json/locate.c src/json/locate.h \
+	src/json/arithmetic.c src/json/arithmetic.h src/json/builder.h src/json/compare.c \
+	src/json/compare.h src/json/diagnose.c src/json/diagnose.h src/json/document.c \
+	src/json/document.h src/json/duplicates.c src/json/duplicates.h src/json/locate.h \
 	src/json/number.c src/json/number.h src/json/parse.c src/json/parse.h src/json/pointer.c \
-	src/json/pointer.h src/json/sax.c src/json/sax.h src/json/screen.c src/json/screen.h \
-	src/json/tape.c src/json/tape.h src/json/truncation.c src/json/truncation.h \
-	src/json/write.c src/json/write.h
+	src/json/pointer.h src/json/sax.c src/json/sax.h src/json/scanner.c src/json/scanner.h \
+	src/json/screen.c src/json/screen.h src/json/stops.c src/json/stops.h src/json/tape.c \
+	src/json/tape.h src/json/truncation.h src/json/write.c src/json/write.h
 
 libjlsift_a_SOURCES += \
 	src/io/coprocess.c src/io/coprocess.h src/io/deadline.c src/io/deadline.h src/io/file.c \

@@ -2,142 +2,30 @@
 
 #include "base/memory.h"
 #include "json/diagnose.h"
-#include "json/duplicates.h"
 #include "json/sax.h"
+#include "json/scanner.h"
 #include "json/screen.h"
+#include "json/stops.h"
 
-enum {
-    SHORT_TEXT = 16 << 10,
-    FEW_KEYS = 32, /* up to here, a new key is compared with those before it */
-};
-
-/* A container that is open; or, at the bottom of the stack, the text itself. */
-typedef struct {
-    Json *node;
-    uint64_t key_bits; /* a Bloom filter of its keys */
-    uint32_t count;
-} OpenContainer;
+/* Up to here, the largest tape that a text could need fits in a chunk that an arena keeps. */
+enum { SHORT_TEXT = 48 << 10 };
 
 struct JsonParser {
-    Json *next;
-    OpenContainer level;
-    OpenContainer *outer; /* where the next level to be left open goes */
-    OpenContainer *stack, *stack_end;
-    Text text;
-    Arena *arena;
-    size_t root_end; /* 0 until the outermost container closes */
-    bool has_duplicate_keys;
-    bool too_deep;
-    yajl_handle handle; /* kept from one text to the next while all goes well */
-    Arena scratch;      /* holds the handles */
+    JsonMethod method;
+    size_t max_depth;
+    OpenContainer *stack;
+    Arena scratch; /* for one text */
 };
-
-static inline int add_scalar(JsonParser *parser, JsonType type, const char *text, size_t length) {
-    *parser->next++ = json_scalar(type, (Text){text, length});
-    parser->level.count++;
-    return 1;
-}
-
-/* yajl points into the text, except for what it had to decode or piece together. */
-static inline bool is_in_text(const JsonParser *parser, const void *bytes) {
-    return (uintptr_t)bytes - (uintptr_t)parser->text.data < parser->text.length;
-}
-
-/* Out of line, so that the callbacks' usual path needs no stack frame. */
-static __attribute__((noinline)) int keep_last_text(JsonParser *parser) {
-    Json *node = parser->next - 1;
-    node->text = arena_copy(parser->arena, json_text(node)).data;
-    return 1;
-}
-
-static int on_null(void *parser) {
-    return add_scalar(parser, JSON_NULL, NULL, 0);
-}
-
-static int on_boolean(void *parser, int truth) {
-    return add_scalar(parser, JSON_BOOLEAN, NULL, truth != 0);
-}
-
-static int on_number(void *parser, const char *text, size_t length) {
-    add_scalar(parser, JSON_NUMBER, text, length);
-    return is_in_text(parser, text) ? 1 : keep_last_text(parser);
-}
-
-static int on_string(void *parser, const unsigned char *text, size_t length) {
-    add_scalar(parser, JSON_STRING, (const char *)text, length);
-    return is_in_text(parser, text) ? 1 : keep_last_text(parser);
-}
-
-static __attribute__((noinline)) int look_at_last_key(JsonParser *parser) {
-    const Json *key = parser->next - 1;
-    if (!is_in_text(parser, key->text))
-        keep_last_text(parser);
-    if (parser->level.count < FEW_KEYS)
-        for (const Json *earlier = parser->level.node + 1; earlier < key;
-             earlier = json_next(json_value_of(earlier)))
-            if (text_equal_short(json_text(earlier), json_text(key)))
-                parser->has_duplicate_keys = true;
-    return 1;
-}
-
-static int on_key(void *context, const unsigned char *text, size_t length) {
-    JsonParser *parser = context;
-    *parser->next++ = json_scalar(JSON_STRING, (Text){(const char *)text, length});
-    size_t mix = length ? length * 5 + text[0] + text[length - 1] * 9u : 0;
-    uint64_t bit = UINT64_C(1) << (mix & 63);
-    bool maybe_seen = parser->level.key_bits & bit;
-    parser->level.key_bits |= bit;
-    return maybe_seen || !is_in_text(parser, text) ? look_at_last_key(parser) : 1;
-}
-
-static inline int open_container(JsonParser *parser, JsonType type) {
-    if (parser->outer == parser->stack_end) {
-        parser->too_deep = true;
-        return 0;
-    }
-    *parser->outer++ =
-        (OpenContainer){parser->level.node, parser->level.key_bits, parser->level.count + 1};
-    parser->level = (OpenContainer){.node = parser->next};
-    *parser->next++ = (Json){.type = type};
-    return 1;
-}
-
-static int on_object(void *parser) {
-    return open_container(parser, JSON_OBJECT);
-}
-
-static int on_array(void *parser) {
-    return open_container(parser, JSON_ARRAY);
-}
-
-static inline Json *close_container(JsonParser *parser) {
-    Json *node = parser->level.node;
-    node->length = parser->level.count;
-    node->span = (uint32_t)(parser->next - node) & JSON_MOST_NODES;
-    parser->level = *--parser->outer;
-    return node;
-}
-
-static int on_close(void *context) {
-    JsonParser *parser = context;
-    const Json *node = close_container(parser);
-    if (node->length > FEW_KEYS && node->type == JSON_OBJECT && !parser->has_duplicate_keys)
-        parser->has_duplicate_keys = json_repeats_a_key(node, parser->arena);
-    if (parser->outer != parser->stack)
-        return 1;
-    parser->root_end = yajl_get_bytes_consumed(parser->handle);
-    return text_skip_space(parser->text, parser->root_end) == parser->text.length;
-}
-
-static const yajl_callbacks callbacks = {on_null,   on_boolean, NULL,      NULL,
-                                         on_number, on_string,  on_object, on_key,
-                                         on_close,  on_array,   on_close};
 
 JsonParser *json_parser_new(size_t max_depth) {
     JsonParser *parser = NEW(JsonParser);
+    parser->max_depth = max_depth;
     parser->stack = memory_resize(NULL, max_depth, sizeof *parser->stack);
-    parser->stack_end = parser->stack + max_depth;
     return parser;
+}
+
+void json_parser_use(JsonParser *parser, JsonMethod method) {
+    parser->method = method;
 }
 
 void json_parser_free(JsonParser *parser) {
@@ -148,160 +36,130 @@ void json_parser_free(JsonParser *parser) {
     free(parser);
 }
 
-static size_t max_depth_of(const JsonParser *parser) {
-    return (size_t)(parser->stack_end - parser->stack);
+/* In blocks of a fixed size, which compilers turn into vector code. */
+static size_t most_introducers(Text text) {
+    enum { BLOCK = 128 };
+    size_t count = text.length % BLOCK;
+    for (size_t at = 0; at + BLOCK <= text.length; at += BLOCK) {
+        uint8_t in_block = 0;
+        for (size_t i = 0; i < BLOCK; i++) {
+            char c = text.data[at + i];
+            in_block += (uint8_t)((c == ',') | (c == ':') | ((c | 0x20) == '{'));
+        }
+        count += in_block;
+    }
+    return count;
 }
 
-/* Enough for any outcome, so that the callbacks need not check for room. */
+/* Enough for any outcome. Each node but the first follows an introducer: a comma, a colon or an
+ * opening bracket. And each takes two bytes, but for containers that are still open. */
 static size_t most_nodes(const JsonParser *parser, Text text) {
-    if (text.length <= SHORT_TEXT)
-        return text.length + 1;
-    size_t introducers = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        char c = text.data[i];
-        introducers += (size_t)(c == ',' || c == ':' || c == '[' || c == '{');
-    }
-    size_t densest = (text.length + max_depth_of(parser)) / 2;
+    size_t open = parser->max_depth < text.length ? parser->max_depth : text.length;
+    size_t densest = (text.length + open) / 2;
+    size_t introducers = text.length > SHORT_TEXT ? most_introducers(text) : densest;
     return (introducers < densest ? introducers : densest) + 2;
 }
 
-static void drop_handle(JsonParser *parser) {
-    parser->handle = NULL;
-    arena_reset(&parser->scratch);
-}
-
+/* A tape while it is filled. */
 typedef struct {
-    bool is_whole;
-    Cut cut;
-} ReadResult;
+    Json *root;
+    size_t room;
+    TapeBuilder builder;
+} NewTape;
 
-/* The probe's ending may add to the tape, which is then put back. */
-static ReadResult probe_container(JsonParser *parser) {
-    Json *next = parser->next;
-    OpenContainer level = parser->level;
-    Cut cut = truncation_probe(parser->text, parser->handle, &parser->scratch);
-    parser->next = next;
-    parser->level = level;
-    return (ReadResult){.cut = cut};
+static inline NewTape start_tape(const JsonParser *parser, Text text, Arena *arena) {
+    size_t room = most_nodes(parser, text) * sizeof(Json);
+    Json *root = arena_alloc(arena, room);
+    TapeBuilder builder = {.next = root,
+                           .outer = parser->stack,
+                           .stack = parser->stack,
+                           .stack_end = parser->stack + parser->max_depth,
+                           .arena = arena};
+    return (NewTape){root, room, builder};
 }
 
-/* yajl has no reset, but a handle that allows many values is ready for the next text once a
- * container has closed. `on_close` sees to it that one text holds only one. */
-static ReadResult read_container(JsonParser *parser) {
-    if (!parser->handle) {
-        parser->handle = sax_open(&callbacks, parser, &parser->scratch);
-        yajl_config(parser->handle, yajl_allow_multiple_values, 1);
-    }
-    if (!sax_feed(parser->handle, parser->text))
-        return (ReadResult){0};
-    return parser->root_end ? (ReadResult){.is_whole = true} : probe_container(parser);
+static inline JsonResult finish_tape(const NewTape *tape) {
+    arena_shrink(tape->builder.arena, tape->root, tape->room, tape->root->span * sizeof(Json));
+    return (JsonResult){tape->root, tape->builder.has_duplicate_keys};
 }
 
-static ReadResult read_scalar(JsonParser *parser) {
-    yajl_handle handle = sax_open(&callbacks, parser, &parser->scratch);
-    if (!sax_feed(handle, parser->text))
-        return (ReadResult){0};
-    /* Without the newline, yajl overlooks a string that opens after the value. */
-    if (sax_feed(handle, TEXT("\n")) && yajl_complete_parse(handle) == yajl_status_ok)
-        return (ReadResult){.is_whole = true};
-    return (ReadResult){.cut = truncation_probe(parser->text, NULL, &parser->scratch)};
+static const Json *close_early(NewTape *tape) {
+    TapeBuilder *builder = &tape->builder;
+    if (!builder->level.node)
+        return NULL;
+    /* Drops a key that has no value. */
+    const Json *end = builder->level.node + 1;
+    size_t per_item = builder->level.node->type == JSON_OBJECT ? 2 : 1;
+    for (size_t i = 0; i < builder->level.count * per_item; i++)
+        end = json_next(end);
+    builder->next -= builder->next - end;
+    while (builder->level.node)
+        builder_close(builder);
+    return finish_tape(tape).value;
 }
 
-/* Fills a tape, and leaves `parser->next` at its end. */
-static ReadResult read_tape(JsonParser *parser, Text text, Arena *arena, Json **tape) {
-    size_t room = most_nodes(parser, text) * sizeof **tape;
-    parser->next = *tape = arena_alloc(arena, room);
-    parser->level = (OpenContainer){0};
-    parser->outer = parser->stack;
-    parser->text = text;
-    parser->arena = arena;
-    parser->root_end = 0;
-    parser->has_duplicate_keys = parser->too_deep = false;
+/* yajl decodes half a surrogate pair to bytes that no tape may hold. */
+static JsonResult parse_with_yajl(JsonParser *parser, Text text, Arena *arena) {
+    NewTape tape = start_tape(parser, text, arena);
+    SaxResult read = sax_read(&tape.builder, text, &parser->scratch);
+    if (read.too_deep)
+        return (JsonResult){.fault = {JSON_LIMIT, CAUSE_MAX_DEPTH,
+                                      "it is nested deeper than the limit, --max-depth",
+                                      read.position.end}};
+    if (!read.is_whole && read.cut == CUT_NOWHERE)
+        return (JsonResult){.fault = diagnose_syntax(text, read.position)};
 
-    size_t start = text_skip_space(text, 0);
-    bool is_container = start < text.length && (text.data[start] == '{' || text.data[start] == '[');
-    ReadResult reading = is_container ? read_container(parser) : read_scalar(parser);
-    if (!reading.is_whole || !is_container || text.length > SHORT_TEXT)
-        drop_handle(parser);
-    arena_shrink(arena, *tape, room, (size_t)(parser->next - *tape) * sizeof **tape);
-    return reading;
+    size_t half = read.has_decoded ? screen_find_lone_surrogate(text) : text.length;
+    if (!read.is_whole)
+        return (JsonResult){.fault = diagnose_truncation(text, read.cut),
+                            .finished = half < read.position.end ? NULL : close_early(&tape)};
+    if (half < text.length)
+        return (JsonResult){.fault = {JSON_ENCODING, CAUSE_LONE_SURROGATE,
+                                      "a \\u escape is only half of a surrogate pair", half}};
+    return finish_tape(&tape);
 }
 
-static const Json *close_early(JsonParser *parser) {
-    const Json *root = NULL;
-    while (parser->outer != parser->stack) {
-        const Json *end = parser->level.node + 1;
-        uint32_t per_item = parser->level.node->type == JSON_OBJECT ? 2 : 1;
-        for (size_t i = 0; i < (size_t)parser->level.count * per_item; i++)
-            end = json_next(end);
-        parser->next -= parser->next - end; /* drops a key that has no value */
-        root = close_container(parser);
-    }
-    return root;
-}
-
-static JsonResult explain(JsonParser *parser, Text text, Cut cut) {
-    JsonResult result = {0};
-    if (cut != CUT_NOWHERE) {
-        result.fault = diagnose_truncation(text, cut);
-        result.finished = close_early(parser);
-    } else {
-        ErrorPosition position = locate_error(text, max_depth_of(parser), &parser->scratch);
-        result.fault =
-            parser->too_deep
-                ? (JsonFault){JSON_LIMIT, CAUSE_MAX_DEPTH,
-                              "it is nested deeper than the limit, --max-depth", position.end}
-                : diagnose_syntax(text, position);
-    }
-    drop_handle(parser);
-    return result;
-}
-
-static JsonResult parse_screened(JsonParser *parser, Text text, Arena *arena) {
-    Json *tape;
-    ReadResult reading = read_tape(parser, text, arena, &tape);
-    if (!reading.is_whole)
-        return explain(parser, text, reading.cut);
-    return (JsonResult){.value = tape, .has_duplicate_keys = parser->has_duplicate_keys};
-}
-
-/* No JSON has one, so what yajl makes of the text before it decides only the cause. */
-static JsonResult refuse_false_space(JsonParser *parser, Text text, size_t at, Arena *arena) {
-    JsonResult before = parse_screened(parser, text_slice(text, 0, at), arena);
-    if (!before.value && before.fault.kind != JSON_TRUNCATED)
-        return before;
+/* No JSON has a false space, so what yajl makes of the text before one decides only the cause. */
+static JsonResult parse_declined(JsonParser *parser, Text text, StopsSeen seen, Arena *arena) {
+    size_t at = seen.has_controls ? screen_find_false_space(text) : text.length;
+    JsonResult result = parse_with_yajl(parser, text_slice(text, 0, at), arena);
+    if (at == text.length || result.fault.kind == JSON_SYNTAX || result.fault.kind == JSON_LIMIT)
+        return result;
     return (JsonResult){.fault = {JSON_SYNTAX, CAUSE_CONTROL_CHARS,
                                   "it holds a raw form feed or vertical tab", at}};
 }
 
-/* In a finished string of cut text. yajl decodes one to bytes that no tape may hold. */
-static bool holds_lone_surrogate(Text text) {
-    return text_find(text_from(text, screen_find_lone_surrogate(text)), TEXT("\"")) != NULL;
-}
+static JsonResult parse(JsonParser *parser, Text text, Arena *arena) {
+    uint8_t *stops = NULL;
+    StopsSeen seen = {.has_controls = true};
+    if (parser->method != JSON_BY_YAJL) {
+        stops = arena_alloc(&parser->scratch, STOPS_SIZE(text.length));
+        seen = parser->method == JSON_BY_SCANNER ? stops_find(text, stops)
+                                                 : stops_find_portably(text, stops);
+    }
+    size_t valid = seen.is_surely_utf8 ? text.length : screen_find_invalid_utf8(text);
+    if (valid < text.length && !screen_is_cut_character(text_from(text, valid)))
+        return (JsonResult){.fault = diagnose_encoding(text, valid)};
 
-static JsonResult parse_with_care(JsonParser *parser, Text text, Arena *arena) {
-    size_t at = screen_find_invalid_utf8(text);
-    if (at < text.length && !screen_is_cut_character(text_from(text, at)))
-        return (JsonResult){.fault = diagnose_encoding(text, at)};
-    at = screen_find_false_space(text);
-    if (at < text.length)
-        return refuse_false_space(parser, text, at, arena);
-
-    JsonResult result = parse_screened(parser, text, arena);
-    if (result.value && (at = screen_find_lone_surrogate(text)) < text.length)
-        return (JsonResult){.fault = {JSON_ENCODING, CAUSE_LONE_SURROGATE,
-                                      "a \\u escape is only half of a surrogate pair", at}};
-    if (result.finished && holds_lone_surrogate(text))
-        result.finished = NULL;
-    return result;
+    if (stops && valid == text.length) {
+        Arena before = *arena;
+        NewTape tape = start_tape(parser, text, arena);
+        if (scanner_read(&tape.builder, text, stops, &parser->scratch)) {
+            JsonResult result = finish_tape(&tape);
+            result.was_scanned = true;
+            return result;
+        }
+        arena_rewind(arena, before);
+    }
+    return parse_declined(parser, text, seen, arena);
 }
 
 JsonResult json_parse(JsonParser *parser, Text text, Arena *arena) {
     if (text.length > JSON_LONGEST_TEXT)
         return (JsonResult){.fault = {JSON_LIMIT, CAUSE_MAX_LINE, "it is longer than 1000 MiB", 0}};
-    Arena before = *arena;
-    JsonResult result = screen_passes(text) ? parse_screened(parser, text, arena)
-                                            : parse_with_care(parser, text, arena);
+    Arena before = *arena, scratch_before = parser->scratch;
+    JsonResult result = parse(parser, text, arena);
+    arena_rewind(&parser->scratch, scratch_before);
     /* Repair may parse a text twice more, and a tape can be eight times its size. */
     if (!result.value && !result.finished)
         arena_rewind(arena, before);

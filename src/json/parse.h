@@ -1,4 +1,4 @@
-/* Text to tape, through yajl's callbacks. */
+/* Text to tape. The scanner tries first, and yajl judges all that it declines. */
 #ifndef JLSIFT_JSON_PARSE_H
 #define JLSIFT_JSON_PARSE_H
 
@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
     const Json *value;       /* NULL if there is a fault */
     bool has_duplicate_keys; /* they are all on the tape; see json/duplicates.h */
+    bool was_scanned;        /* yajl was not needed */
     JsonFault fault;
     /* After JSON_TRUNCATED, the values that had been finished, within their containers closed
      * early; else NULL. It is for comparing with, and must never be taken for the record. */
@@ -40,6 +41,11 @@ typedef struct JsonParser JsonParser;
 
 /* `max_depth` is from 1 to JSON_DEEPEST. */
 JsonParser *json_parser_new(size_t max_depth);
+
+/* No method changes a result; the others are there to check the first against. */
+typedef enum { JSON_BY_SCANNER, JSON_BY_YAJL, JSON_BY_PORTABLE_SCANNER } JsonMethod;
+
+void json_parser_use(JsonParser *parser, JsonMethod method);
 
 /* Takes NULL. */
 void json_parser_free(JsonParser *parser);

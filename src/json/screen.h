@@ -4,10 +4,6 @@
 
 #include "base/text.h"
 
-/* A quick pass that spares nearly all texts the searches below. True means that they would find
- * nothing. False means only that they are needed, as they always are without AVX2. */
-bool screen_passes(Text text);
-
 /* Each search returns an offset, or the text's length if it finds nothing. */
 size_t screen_find_invalid_utf8(Text text);
 
@@ -20,8 +16,7 @@ size_t screen_find_lone_surrogate(Text text);
 /* Whether `tail` is the start of a UTF-8 character, and no more. */
 bool screen_is_cut_character(Text tail);
 
-static inline bool text_is_utf8(Text text) {
-    return screen_passes(text) || screen_find_invalid_utf8(text) == text.length;
-}
+bool text_is_utf8(Text text);
+#define screen_passes text_is_utf8
 
 #endif

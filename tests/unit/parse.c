@@ -1,13 +1,20 @@
 #include "unit.h"
 
+#include "guarded_pages.h"
+#include "same_parse.h"
 #include "json/duplicates.h"
-#include "json/screen.h"
 #include "json/write.h"
 
 static void add_string(Buffer *out, Random *random) {
-    static const char *const pieces[] = {"a",   "true",           " ", "\\\"", "\\\\",
-                                         "\\n", "\\u00e9",        "é", "订",   "😀",
-                                         "}",   "\\ud83d\\ude00", ",", "1e"};
+    static const char *const pieces[] = {
+        "a",       "true",
+        " ",       "\\\"",
+        "\\\\",    "\\n",
+        "\\u00e9", "é",
+        "订",      "😀",
+        "}",       "\\ud83d\\ude00",
+        ",",       "1e",
+        "\\/\\b",  "a run of more bytes than any vector has, or than one word of a map"};
     buffer_add_byte(out, '"');
     for (size_t count = random_below(random, 5); count; count--)
         buffer_add_string(out, RANDOM_PICK(random, pieces));
@@ -113,57 +120,110 @@ static void writing_a_tape_is_stable_and_known_to_be(void **state) {
     arena_free(&arena);
 }
 
-static void the_quick_screen_passes_only_what_the_searches_pass(void **state) {
-    (void)state;
-    static const char *const good[] = {"a",  "bcdefghij", "é",       "ก", "한",
-                                       "订", "😀",         "\\u0041", "\n"};
-    static const char *const odd[] = {"\x80",
-                                      "\xC0\x80",
-                                      "\xC2",
-                                      "\xE0\x9F\xBF",
-                                      "\xED\xA0\x80",
-                                      "\xE2\x82",
-                                      "\xF0\x8F\xBF\xBF",
-                                      "\xF0\x9F\x98",
-                                      "\xF4\x90\x80\x80",
-                                      "\xFF",
-                                      "\v",
-                                      "\f",
-                                      "\\ud800",
-                                      "\\uDC00"};
-    Random random = {4};
-    Buffer bytes = {0};
-    for (int round = 0; round < 50000; round++, bytes.length = 0) {
-        size_t count = random_below(&random, 40);
-        size_t odd_place = random_below(&random, 2 * count + 1);
-        for (size_t i = 0; i < count; i++)
-            buffer_add_string(&bytes, i == odd_place ? RANDOM_PICK(&random, odd)
-                                                     : RANDOM_PICK(&random, good));
-        Text text = buffer_text(&bytes);
-        bool is_clean = screen_find_invalid_utf8(text) == text.length &&
-                        screen_find_false_space(text) == text.length &&
-                        screen_find_lone_surrogate(text) == text.length;
-        assert_int_equal(is_clean, odd_place >= count);
-        assert_true(is_clean || !screen_passes(text));
-#ifdef __x86_64__
-        if (is_clean && text_ends_with(text, TEXT("a")) && __builtin_cpu_supports("avx2"))
-            assert_true(screen_passes(text));
-#endif
-    }
-    buffer_free(&bytes);
+static void assert_same_parse(Text text, size_t max_depth, Arena *arena) {
+    const char *difference = parsers_differ(text, max_depth, arena);
+    if (difference)
+        fail_msg("%s: %.*s", difference, TEXT_ARG(text));
 }
 
-static void the_quick_screen_passes_no_invalid_start_of_a_character(void **state) {
+static void damage(Buffer *text, Random *random) {
+    static const char *const noise[] = {"{",
+                                        "}",
+                                        "[",
+                                        "]",
+                                        "\"",
+                                        ":",
+                                        ",",
+                                        "\\",
+                                        " ",
+                                        "0",
+                                        "e",
+                                        ".",
+                                        "-",
+                                        "t",
+                                        "\t",
+                                        "\v",
+                                        "\f",
+                                        "\x7F",
+                                        "\x80",
+                                        "\xC2",
+                                        "\xFF",
+                                        "\xC0\x80",
+                                        "\xE2\x82",
+                                        "\\ud800",
+                                        "\\uDC00",
+                                        "\\u0000",
+                                        "\\u12",
+                                        "\\x",
+                                        "\xED\xA0\x80",
+                                        "\xF4\x90\x80\x80",
+                                        "\xF4\x8F\xBF\xBF",
+                                        "\\udbff\\udfff",
+                                        "\\ud800\\u0041"};
+    Text piece = text_of(RANDOM_PICK(random, noise));
+    size_t at = random_below(random, text->length + 1), moved = text->length - at;
+    buffer_add(text, piece);
+    if (random_below(random, 2))
+        memmove(text->data + at + piece.length, text->data + at, moved);
+    else if (moved >= piece.length)
+        text->length -= piece.length;
+    memcpy(text->data + at, piece.data, piece.length);
+}
+
+/* Each text lies against a page that cannot be read, on one side and then on the other. */
+static void the_scanner_agrees_with_yajl_and_stays_within_its_text(void **state) {
     (void)state;
-    for (unsigned pair = 0; pair < 0x10000; pair++) {
-        for (size_t tails = 0; tails < 4; tails++) {
-            char bytes[] = {(char)(pair >> 8), (char)pair, 'a', 'a', 'a', 'a'};
-            memset(bytes + 2, 0x80, tails);
-            Text text = {bytes, sizeof bytes};
-            if (screen_passes(text))
-                assert_int_equal(screen_find_invalid_utf8(text), text.length);
+    GuardedPages pages = guarded_pages_new();
+    Random random = {4};
+    Arena arena = {0};
+    size_t scanned = 0;
+    for (int round = 0; round < 20000; round++, arena_reset(&arena)) {
+        Buffer text = buffer_in(&arena);
+        add_space(&text, &random);
+        add_value(&text, &random, 4);
+        add_space(&text, &random);
+        for (size_t count = random_below(&random, 3); count; count--)
+            damage(&text, &random);
+        if (random_below(&random, 8) == 0)
+            text.length = random_below(&random, text.length);
+        size_t max_depth = 2 + random_below(&random, 8);
+        assert_same_parse(at_first_page(pages, buffer_text(&text)), max_depth, &arena);
+        assert_same_parse(at_last_page(pages, buffer_text(&text)), max_depth, &arena);
+        scanned += parse_by(JSON_BY_SCANNER, buffer_text(&text), max_depth, &arena).was_scanned;
+    }
+    assert_in_range(scanned, 2000, 10000);
+    arena_free(&arena);
+}
+
+static void the_scanner_decodes_every_code_unit_as_yajl_does(void **state) {
+    (void)state;
+    Arena arena = {0};
+    for (unsigned unit = 0; unit < 0x10000; unit += unit < 0x900 ? 1 : 7, arena_reset(&arena))
+        assert_same_parse(arena_printf(&arena, "[\"\\u%04x\"]", unit), 1, &arena);
+    for (unsigned i = 0; i < 0x400; i++, arena_reset(&arena))
+        assert_same_parse(arena_printf(&arena, "[\"\\u%X\\u%x\"]", 0xD800 + i, 0xDFFF - i), 1,
+                          &arena);
+    arena_free(&arena);
+}
+
+/* The room for a tape is reckoned in one way for short texts, and in another for long ones. */
+static void the_densest_texts_fit_their_tapes(void **state) {
+    (void)state;
+    static const char *const items[] = {"0,", "[],", "{\"\":0},", "\"\\n\","};
+    Arena arena = {0};
+    for (size_t i = 0; i < COUNT_OF(items); i++) {
+        for (size_t count = 1; count < 100000; count = count * 3 + 1, arena_reset(&arena)) {
+            Buffer text = buffer_in(&arena);
+            buffer_add(&text, TEXT("[\"\\t\","));
+            for (size_t j = 0; j < count; j++)
+                buffer_add_string(&text, items[i]);
+            buffer_add(&text, TEXT("0]"));
+            assert_same_parse(buffer_text(&text), 2, &arena);
+            /* This string's copy lies just after the tape. */
+            assert_text(json_text(tape_of(buffer_string(&text), &arena) + 1), "\t");
         }
     }
+    arena_free(&arena);
 }
 
 static void a_repeated_key_is_found_in_an_object_of_any_size(void **state) {
@@ -207,8 +267,9 @@ int main(void) {
         cmocka_unit_test(every_proper_prefix_of_an_object_is_truncated),
         cmocka_unit_test(wrong_text_stays_wrong_however_it_goes_on),
         cmocka_unit_test(writing_a_tape_is_stable_and_known_to_be),
-        cmocka_unit_test(the_quick_screen_passes_only_what_the_searches_pass),
-        cmocka_unit_test(the_quick_screen_passes_no_invalid_start_of_a_character),
+        cmocka_unit_test(the_scanner_agrees_with_yajl_and_stays_within_its_text),
+        cmocka_unit_test(the_scanner_decodes_every_code_unit_as_yajl_does),
+        cmocka_unit_test(the_densest_texts_fit_their_tapes),
         cmocka_unit_test(a_repeated_key_is_found_in_an_object_of_any_size),
         cmocka_unit_test(cut_text_gives_only_the_values_that_it_finished),
     };
