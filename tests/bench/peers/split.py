@@ -1,6 +1,6 @@
-"""The same three-way split of the orders workloads with typed Python models.
+"""The same three-way split with a Python library. The typed models know only orders.
 
-usage: typed.py pydantic|msgspec INPUT REJECTED DEAD > ACCEPTED
+usage: split.py pydantic|msgspec|jsonschema-rs SCHEMA INPUT REJECTED DEAD > ACCEPTED
 """
 import datetime
 import json
@@ -38,21 +38,33 @@ def order_model(base, limit, **strictness):
     return Order
 
 
-def with_pydantic():
+def with_pydantic(_):
     import pydantic
     model = order_model(pydantic.BaseModel, pydantic.Field, strict=True, extra="forbid")
     return model.model_validate_json, lambda error: error.errors()[0]["type"] != "json_invalid"
 
 
-def with_msgspec():
+def with_msgspec(_):
     import msgspec
     model = order_model(msgspec.Struct, msgspec.Meta, forbid_unknown_fields=True)
     return (msgspec.json.Decoder(model).decode,
             lambda error: isinstance(error, msgspec.ValidationError))
 
 
-def main(library, input_path, rejected_path, dead_path):
-    validate, is_rejection = {"pydantic": with_pydantic, "msgspec": with_msgspec}[library]()
+def with_jsonschema_rs(schema_path):
+    """It takes Python values, which msgspec makes several times as fast as `json` does."""
+    import jsonschema_rs
+    import msgspec
+    with open(schema_path) as schema:
+        validate = jsonschema_rs.validator_for(json.load(schema), validate_formats=True).validate
+    decode = msgspec.json.Decoder().decode
+    return (lambda line: validate(decode(line)),
+            lambda error: isinstance(error, jsonschema_rs.ValidationError))
+
+
+def main(library, schema_path, input_path, rejected_path, dead_path):
+    validate, is_rejection = {"pydantic": with_pydantic, "msgspec": with_msgspec,
+                              "jsonschema-rs": with_jsonschema_rs}[library](schema_path)
     with (open(input_path, "rb", 1 << 20) as lines, open(1, "wb", 1 << 20) as accepted,
           open(rejected_path, "w") as rejected, open(dead_path, "w") as dead):
         for line in lines:
