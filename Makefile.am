@@ -275,11 +275,12 @@ libjlsift_a_SOURCES += \
 	src/json/tape.h src/json/truncation.h src/json/write.c src/json/write.h
 
 libjlsift_a_SOURCES += \
-	src/io/coprocess.c src/io/coprocess.h src/io/deadline.c src/io/deadline.h src/io/file.c \
+	src/io/codec.c src/io/codec.h src/io/codec_bzip2.c src/io/codec_format.h \
+	src/io/codec_gzip.c src/io/codec_xz.c src/io/codec_zstd.c src/io/coprocess.c \
+	src/io/coprocess.h src/io/deadline.c src/io/deadline.h src/io/encoder.c src/io/file.c \
 	src/io/file.h src/io/framer.c src/io/framer.h src/io/gunzip.c src/io/gunzip.h \
-	src/io/gzip.c src/io/gzip.h src/io/input.c src/io/input.h src/io/lines.c src/io/lines.h \
-	src/io/output.c src/io/output.h src/io/path.c src/io/path.h src/io/source.c \
-	src/io/source.h
+	src/io/input.c src/io/input.h src/io/lines.c src/io/lines.h src/io/output.c \
+	src/io/output.h src/io/path.c src/io/path.h src/io/source.c src/io/source.h
 
 libjlsift_a_SOURCES += \
 	src/base/arena.c src/base/arena.h src/base/base64.c src/base/base64.h src/base/buffer.c \

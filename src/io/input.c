@@ -3,12 +3,14 @@
 #include <errno.h>
 
 #include "base/memory.h"
+#include "io/codec_format.h"
 #include "io/gunzip.h"
 
 enum { TAR_MAGIC_AT = 257, SNIFFED = TAR_MAGIC_AT + 8 };
 
 struct Input {
     Source source;
+    bool has_archive_name;
     bool sniffed;
     char start[SNIFFED];
     Text unread_start;
@@ -37,6 +39,7 @@ static const struct {
 Input *input_open(const char *path, const Cancel *cancel) {
     Input *input = NEW(Input);
     source_open(&input->source, path, cancel);
+    input->has_archive_name = codec_for_name(path) != NULL;
     return input;
 }
 
@@ -80,6 +83,17 @@ static void sniff(Input *input) {
         if (foreign_formats[i].at < start.length &&
             text_starts_with(text_from(start, foreign_formats[i].at), foreign_formats[i].magic))
             input->foreign = foreign_formats[i].advice;
+}
+
+const Codec *input_codec(Input *input) {
+    if (!input->sniffed)
+        sniff(input);
+    return input->gunzip ? &gzip_codec : NULL;
+}
+
+bool input_is_empty_archive(const Input *input) {
+    const Source *source = &input->source;
+    return input->has_archive_name && source->ended && !source->failure && source->consumed == 0;
 }
 
 size_t input_read(Input *input, char *bytes, size_t capacity) {

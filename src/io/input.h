@@ -3,6 +3,7 @@
 #define JLSIFT_IO_INPUT_H
 
 #include "base/cancel.h"
+#include "io/codec.h"
 
 typedef struct Input Input;
 
@@ -22,6 +23,13 @@ void input_close(Input *input);
 
 /* Reading then goes on after it is cancelled, until it has waited two seconds in all. */
 void input_drain_when_stopping(Input *input);
+
+/* How it is compressed, by its content. Reads its start, if that has not been read. */
+const Codec *input_codec(Input *input);
+
+/* Whether it has ended without a byte, though its name has a codec's suffix. No such archive is
+ * empty, so its writer probably failed. Its status stays INPUT_OK. */
+bool input_is_empty_archive(const Input *input);
 
 /* Waits for at least one byte, and no longer. Returns 0 at the end, whatever its cause. */
 size_t input_read(Input *input, char *bytes, size_t capacity);

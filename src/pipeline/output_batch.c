@@ -113,19 +113,16 @@ void output_batch_count_line(OutputBatch *output, Tally tally) {
 }
 
 void output_batch_seal(OutputBatch *output, const Routes *routes) {
-    if (routes->compresses && output->bytes[ACCEPTED_SINK].length)
-        output->sum =
-            gzip_add_piece(&output->compressed, buffer_text(&output->bytes[ACCEPTED_SINK]));
+    codec_encode_piece(routes->codec, buffer_text(&output->bytes[ACCEPTED_SINK]), &output->encoded);
 }
 
 void output_batch_clear(OutputBatch *output) {
     for (size_t sink = 0; sink < MOST_SINKS; sink++)
         buffer_clear(&output->bytes[sink]);
-    buffer_clear(&output->compressed);
+    encoded_piece_clear(&output->encoded);
     buffer_clear(&output->descriptions);
     map_free(&output->outages);
     summary_free(&output->summary);
-    output->sum = (GzipSum){0};
     output->cut_a_line = false;
 }
 
@@ -133,6 +130,6 @@ void output_batch_free(OutputBatch *output) {
     output_batch_clear(output);
     for (size_t sink = 0; sink < MOST_SINKS; sink++)
         buffer_free(&output->bytes[sink]);
-    buffer_free(&output->compressed);
+    encoded_piece_free(&output->encoded);
     buffer_free(&output->descriptions);
 }

@@ -3,17 +3,15 @@
 #ifndef JLSIFT_PIPELINE_OUTPUT_BATCH_H
 #define JLSIFT_PIPELINE_OUTPUT_BATCH_H
 
-#include "io/gzip.h"
 #include "pipeline/routes.h"
 #include "record/summary.h"
 
 typedef struct {
     Buffer bytes[MOST_SINKS];
-    Buffer compressed; /* the accepted sink's bytes, if it is gzipped */
-    GzipSum sum;
-    Buffer descriptions; /* of bad lines that have no stream */
-    Map outages;         /* its keys say what was down */
-    bool cut_a_line;     /* a letter holds only the start of its line */
+    EncodedPiece encoded; /* of the accepted sink's bytes */
+    Buffer descriptions;  /* of bad lines that have no stream */
+    Map outages;          /* its keys say what was down */
+    bool cut_a_line;      /* a letter holds only the start of its line */
     Summary summary;
 } OutputBatch;
 

@@ -7,10 +7,6 @@ static bool has_suffix(const char *path, const char *suffix) {
            text_equal_folded(text_from(name, name.length - length), text_of(suffix));
 }
 
-static bool is_gzip_name(const char *path) {
-    return has_suffix(path, ".gz");
-}
-
 /* Refuses a name that promises compression, for a file that would hold plain text. */
 static bool check_plain_name(const char *option, const char *path, Error *error) {
     static const struct {
@@ -44,7 +40,7 @@ static bool add_queue(Routes *routes, const char *option, const char *path, int 
                       Error *error) {
     if (!path)
         return true;
-    if (is_gzip_name(path))
+    if (has_suffix(path, ".gz"))
         return fail(error,
                     "%s %s: this file is appended to, and in gzip one killed writer would "
                     "spoil all that follows; use %s >(gzip >%s)",
@@ -87,10 +83,11 @@ bool routes_plan(Routes *routes, const StreamOptions *options, const Contract *c
         .sink_count = 1,
         .sink_of = {ACCEPTED_SINK, unnamed, unnamed},
         .audit_sink = NO_SINK,
-        .compresses = is_gzip_name(options->accepted),
+        .codec = codec_for_name(options->accepted),
     };
     return choose_form(routes, reads_letters, error) &&
-           (routes->compresses || check_plain_name("-o", options->accepted, error)) &&
+           (codec_check(routes->codec, error) || fail_within(error, "-o %s", options->accepted)) &&
+           (routes->codec || check_plain_name("-o", options->accepted, error)) &&
            check_plain_name("--summary", options->summary, error) &&
            add_queue(routes, "-r", options->rejected, &routes->sink_of[VERDICT_REJECTED], error) &&
            add_queue(routes, "-d", options->dead_letter, &routes->sink_of[VERDICT_DEAD_LETTER],

@@ -2,6 +2,7 @@
 #ifndef JLSIFT_PIPELINE_ROUTES_H
 #define JLSIFT_PIPELINE_ROUTES_H
 
+#include "io/codec.h"
 #include "io/output.h"
 #include "judge/contract.h"
 #include "pipeline/options.h"
@@ -17,7 +18,7 @@ typedef struct {
     int sink_of[VERDICT_COUNT];
     int audit_sink;
     Emit emit;
-    bool compresses; /* the accepted sink is gzipped */
+    const Codec *codec; /* of the accepted sink */
 } Routes;
 
 /* Refuses options that contradict each other or would overwrite an input, and touches no file.

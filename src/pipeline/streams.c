@@ -13,7 +13,7 @@ struct Streams {
     const Routes *routes;
     Output *sinks[MOST_SINKS];
     Output *summary_file;
-    GzipSum sum;
+    Encoder *encoder; /* for the accepted sink */
     Summary summary;
     Console console;
     Map outages; /* those already said */
@@ -39,6 +39,7 @@ static void close_sinks(Streams *streams, FirstError *errors) {
 static void free_streams(Streams *streams) {
     summary_free(&streams->summary);
     map_free(&streams->outages);
+    encoder_free(streams->encoder);
     free(streams);
 }
 
@@ -55,7 +56,8 @@ static bool open_outputs(Streams *streams, Error *error) {
     /* Last, so that a mistake in another name does not cost the user this file. */
     Output *accepted = output_open(routes->paths[ACCEPTED_SINK], OUTPUT_REPLACE, error);
     streams->sinks[ACCEPTED_SINK] = accepted;
-    return accepted && (!routes->compresses || output_write(accepted, GZIP_HEADER, error));
+    streams->encoder = encoder_new(routes->codec);
+    return accepted != NULL;
 }
 
 static bool any_sink_is_terminal(const Streams *streams) {
@@ -151,12 +153,12 @@ bool streams_deliver(Streams *streams, const OutputBatch *output, uint64_t bytes
     if (!describe_bad_lines(streams, buffer_text(&output->descriptions), error))
         return false;
     say_problems(streams, output);
-    const Buffer *accepted =
-        routes->compresses ? &output->compressed : &output->bytes[ACCEPTED_SINK];
-    if (!output_write(streams->sinks[ACCEPTED_SINK], buffer_text(accepted), error))
+    Text accepted =
+        encoder_add(streams->encoder, buffer_text(&output->bytes[ACCEPTED_SINK]), &output->encoded);
+    if (!output_write(streams->sinks[ACCEPTED_SINK], accepted, error)) {
+        encoder_take_back(streams->encoder);
         return false;
-    if (output->sum.length)
-        gzip_extend_sum(&streams->sum, output->sum);
+    }
     summary_merge(&streams->summary, &output->summary);
     console_update(&streams->console, &streams->summary, bytes_read);
     return true;
@@ -168,15 +170,11 @@ const Summary *streams_summary(const Streams *streams) {
 
 static void finish_files(Streams *streams, FirstError *errors) {
     Buffer bytes = {0};
-    if (streams->routes->compresses) {
-        gzip_add_trailer(&bytes, streams->sum);
-        errors->ok &=
-            output_write(streams->sinks[ACCEPTED_SINK], buffer_text(&bytes), next_error(errors));
-    }
+    errors->ok &= output_write(streams->sinks[ACCEPTED_SINK], encoder_finish(streams->encoder),
+                               next_error(errors));
     close_sinks(streams, errors);
     streams->summary.complete = errors->ok && !cancel_requested(streams->routes->options->cancel);
     if (streams->summary_file) {
-        bytes.length = 0;
         summary_write(&bytes, &streams->summary);
         errors->ok &= output_write(streams->summary_file, buffer_text(&bytes), next_error(errors));
         errors->ok &= output_close(streams->summary_file, next_error(errors));

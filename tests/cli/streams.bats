@@ -85,8 +85,8 @@ in.jsonl:3: dead-letter: truncated: the text is cut off before its value ends (b
 }
 
 @test "no plain text is written under a name that promises compression" {
-    run -2 jlsift -o out.zst in.jsonl
-    contains "$output" "-o >(zstd >out.zst)"
+    run -2 jlsift -o out.zip in.jsonl
+    contains "$output" "plain text, despite its name"
     run -2 jlsift -r out.XZ in.jsonl
     contains "$output" "-r >(xz >out.XZ)"
     run -2 jlsift --summary out.gz in.jsonl

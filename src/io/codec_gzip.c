@@ -1,13 +1,13 @@
-#include "io/gzip.h"
-
 #define ZLIB_CONST
 #include <zlib.h>
 
 #include "base/memory.h"
+#include "io/codec_format.h"
 
 enum { RAW_WINDOW_BITS = -15, MEMORY_LEVEL = 8, FLUSH_MARK_ROOM = 16 };
 
-GzipSum gzip_add_piece(Buffer *out, Text text) {
+void gzip_encode_piece(Text text, EncodedPiece *piece) {
+    Buffer *out = &piece->bytes;
     z_stream stream = {.next_in = (const Bytef *)text.data, .avail_in = (uInt)text.length};
     if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, RAW_WINDOW_BITS, MEMORY_LEVEL,
                      Z_DEFAULT_STRATEGY) != Z_OK)
@@ -18,7 +18,7 @@ GzipSum gzip_add_piece(Buffer *out, Text text) {
     deflate(&stream, Z_SYNC_FLUSH);
     out->length += stream.total_out;
     deflateEnd(&stream);
-    return (GzipSum){(uint32_t)crc32_z(0, (const Bytef *)text.data, text.length), text.length};
+    piece->crc = (uint32_t)crc32_z(0, (const Bytef *)text.data, text.length);
 }
 
 void gzip_extend_sum(GzipSum *sum, GzipSum piece) {
@@ -36,3 +36,5 @@ void gzip_add_trailer(Buffer *out, GzipSum sum) {
     add_little_endian(out, sum.crc);
     add_little_endian(out, (uint32_t)sum.length);
 }
+
+const Codec gzip_codec = {.name = "gzip", .suffix = ".gz", .memory = 2 << 20};
