@@ -163,6 +163,40 @@ Text json_quote(Text text, Arena *arena) {
     return buffer_text(&out);
 }
 
+/* The search is for the first byte, which is rare in any script. */
+static const char *find_character(Text text, Text character) {
+    for (const char *at; (at = memchr(text.data, character.data[0], text.length));) {
+        text = text_from(text, (size_t)(at - text.data));
+        if (text_starts_with(text, character))
+            return at;
+        text = text_from(text, 1);
+    }
+    return NULL;
+}
+
+static void escape_character(Buffer *out, size_t from, Text character, Text escape) {
+    Text rest = text_from(buffer_text(out), from);
+    if (!find_character(rest, character))
+        return;
+    Buffer escaped = {0};
+    for (const char *at; (at = find_character(rest, character));) {
+        size_t before = (size_t)(at - rest.data);
+        buffer_add(&escaped, text_slice(rest, 0, before));
+        buffer_add(&escaped, escape);
+        rest = text_from(rest, before + character.length);
+    }
+    buffer_add(&escaped, rest);
+    out->length = from;
+    buffer_add(out, buffer_text(&escaped));
+    buffer_free(&escaped);
+}
+
+void json_escape_line_breaks(Buffer *out, size_t from) {
+    escape_character(out, from, TEXT("\xC2\x85"), TEXT("\\u0085"));
+    escape_character(out, from, TEXT("\xE2\x80\xA8"), TEXT("\\u2028"));
+    escape_character(out, from, TEXT("\xE2\x80\xA9"), TEXT("\\u2029"));
+}
+
 /* Returns whether all of it fitted before `out` reached `limit`. */
 static bool write_abridged(Buffer *out, const Json *value, size_t limit) {
     enum { LEAST_SHOWN = 16 };

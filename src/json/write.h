@@ -25,6 +25,10 @@ Text json_quote(Text text, Arena *arena);
  * an ellipsis, and a container loses its later items. Sets `shortened` to whether it had to. */
 Text json_abridge(const Json *value, size_t limit, bool *shortened, Arena *arena);
 
+/* Escapes U+0085, U+2028 and U+2029, at which some readers end a line, in the JSON that `out`
+ * holds from the byte `from` on. */
+void json_escape_line_breaks(Buffer *out, size_t from);
+
 /* Starts an element or a member: a comma, unless it is its container's first. */
 static inline void json_write_comma(Buffer *out) {
     char last = out->data[out->length - 1];

@@ -79,6 +79,7 @@ void record_write_value(Buffer *out, const Judgement *judgement) {
 void record_write(Buffer *out, const Record *record, bool with_rejected_value) {
     const Judgement *judgement = &record->judgement;
     Verdict verdict = record_verdict(record);
+    size_t start = out->length;
     buffer_add_byte(out, '{');
     json_put_count(out, "jlsift", RECORD_VERSION);
     json_put_word(out, "verdict", text_of(verdict_names[verdict]));
@@ -110,6 +111,7 @@ void record_write(Buffer *out, const Record *record, bool with_rejected_value) {
             json_put_string(out, "payload", judgement->payload_text);
         json_put_text(out, "request", record->request);
         put_raw(out, record);
+        json_escape_line_breaks(out, start);
     }
     buffer_add(out, TEXT("}\n"));
 }

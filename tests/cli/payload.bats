@@ -134,3 +134,17 @@ END
     run -0 jlsift-report letters
     contains "$output" '{"qty":0,"b":2}'
 }
+
+@test "no reader of lines splits a letter, and what is accepted keeps its bytes" {
+    local breaks=$'\xc2\x85\xe2\x80\xa8\xe2\x80\xa9 \xc2\xa0\xe2\x80\xa6'
+    echo '{"additionalProperties":{"type":"integer"}}' >schema.json
+    printf '{"id":"%s","out":{"%s":"%s"}}\n{"id":"%s\n' "$breaks"{,,,} >"bad$breaks"
+    jlsift -q --all -s schema.json --payload /out --id /id "bad$breaks" >letters
+    same "$(python3 -c 'print(len(open("letters", encoding="utf-8").read().splitlines()))')" 2
+    jq -r .raw letters | cmp - "bad$breaks"
+    same "$(jq -r '.errors[0].got // empty' letters)" "$breaks"
+
+    printf '{"out":"\\"%s\\""}\n' "$breaks" >good
+    jlsift -q good | cmp - good
+    jlsift -q --all --payload /out good | grep -qF "\"value\":\"$breaks\""
+}
