@@ -170,12 +170,14 @@ libjlsift_a_SOURCES += \
 	src/retry/atoms.c src/retry/atoms.h src/retry/changes.c src/retry/changes.h \
 	src/retry/chat.c src/retry/chat.h src/retry/checker.c src/retry/checker.h \
 	src/retry/classify.c src/retry/classify.h src/retry/command.c src/retry/conversation.c \
-	src/retry/conversation.h src/retry/guard.c src/retry/guard.h src/retry/job.c \
-	src/retry/job.h src/retry/letter_input.c src/retry/letter_input.h src/retry/nesting.c \
+	src/retry/conversation.h src/retry/faults.c src/retry/faults.h src/retry/guard.c \
+	src/retry/guard.h src/retry/job.c src/retry/job.h src/retry/letter_input.c \
+	src/retry/letter_input.h src/retry/moves.c src/retry/moves.h src/retry/nesting.c \
 	src/retry/nesting.h src/retry/options.h src/retry/prompt.c src/retry/prompt.h \
 	src/retry/reorder_queue.c src/retry/reorder_queue.h src/retry/results.c \
-	src/retry/retry.c src/retry/retry.h src/retry/scheduler.c src/retry/scheduler.h \
-	src/retry/threaded.c src/retry/transport.h src/retry/write_batch.c
+	src/retry/retry.c src/retry/retry.h src/retry/retype.c src/retry/retype.h \
+	src/retry/scheduler.c src/retry/scheduler.h src/retry/threaded.c src/retry/transport.h \
+	src/retry/write_batch.c
 
 libjlsift_a_SOURCES += \
 	src/pipeline/batch_reader.c src/pipeline/batch_reader.h src/pipeline/console.c \

@@ -2,15 +2,28 @@
 #ifndef JLSIFT_RETRY_CHANGES_H
 #define JLSIFT_RETRY_CHANGES_H
 
-#include "base/map.h"
 #include "base/text_list.h"
-#include "record/finding.h"
+#include "retry/faults.h"
+#include "retry/moves.h"
+#include "json/parse.h"
 
-/* Members that may differ, by their pointers. Zeroed, it frees none. */
+/* An undeclared member that an answer has dropped. A later one may not bring it back changed. */
 typedef struct {
-    Map named;       /* by errors */
-    Map repeats;     /* named elements that repeat another, and so may go without leaving a gap */
-    TextList filled; /* by the rules, whatever the model wrote */
+    Text element; /* the pointer of the innermost element that held it, or of the root */
+    Move member;
+} DroppedMember;
+
+typedef struct {
+    DroppedMember *items;
+    size_t count;
+} DroppedMembers;
+
+/* Zeroed, it allows no change. */
+typedef struct {
+    Faults faults;          /* of the earlier value */
+    DroppedMembers dropped; /* on the way to that value */
+    TextList filled;        /* by the rules, whatever the model wrote */
+    KnownNames known;       /* to the contract */
 } AllowedChanges;
 
 /* Each finding has the new value as `got` and the old as `limit`. */
@@ -18,6 +31,8 @@ typedef struct {
     const AllowedChanges *allowed;
     Text rule;
     Findings *findings;
+    DroppedMembers *dropped; /* gains those that the later value drops */
+    JsonParser *parser;
     Arena *arena;
 } ChangeSearch;
 

@@ -3,25 +3,8 @@
 #include "repair/candidate.h"
 #include "json/duplicates.h"
 
-static void forget_errors(AllowedChanges *allowed) {
-    map_free(&allowed->named);
-    map_free(&allowed->repeats);
-    *allowed = (AllowedChanges){.filled = allowed->filled};
-}
-
 void guard_free(Guard *guard) {
-    forget_errors(&guard->allowed);
-}
-
-/* No other element may leave a gap to be closed: the places of those after it may have meaning. */
-static void note_errors(Guard *guard, const Judgement *judgement) {
-    EACH_FINDING (error, &judgement->errors) {
-        if (!error->path.data)
-            continue;
-        map_put(&guard->allowed.named, error->path);
-        if (text_equal(error->stage, STAGE_SCHEMA) && text_is(error->rule, "uniqueItems"))
-            map_put(&guard->allowed.repeats, error->path);
-    }
+    faults_clear(&guard->allowed.faults);
 }
 
 /* A fill may have run on one output and not on another, and may hide what the model changed. */
@@ -109,34 +92,34 @@ static bool uncovers_repeated_key(const Guard *guard, Text output, Reason reason
 
 bool guard_learn(Guard *guard, Text output, const Judgement *judgement) {
     if (judgement->value) {
-        /* Once repeats may have gone, this answer's pointers do not fit the earlier value. */
-        bool may_have_shifted = guard->allowed.repeats.count;
-        if (may_have_shifted)
-            forget_errors(&guard->allowed);
-        if (guard->baseline != BASELINE_PARSED || may_have_shifted)
-            guard->value = value_before_fills(judgement);
+        /* It has kept what the one before it said, and its errors point into it alone. */
+        guard->value = value_before_fills(judgement);
         guard->baseline = BASELINE_PARSED;
-        note_errors(guard, judgement);
+        guard->allowed.dropped = guard->dropped;
+        faults_clear(&guard->allowed.faults);
+        faults_add(&guard->allowed.faults, &judgement->errors, guard->arena);
         return true;
     }
     /* An answer that has not been checked has no say in what is free. */
     if (guard->baseline != BASELINE_NONE &&
         !uncovers_repeated_key(guard, output, judgement->reason))
         return true;
-    note_errors(guard, judgement);
+    faults_add(&guard->allowed.faults, &judgement->errors, guard->arena);
     return hold_to_text(guard, output, judgement->reason);
 }
 
 /* Until an error has named a member, all are kept anyway. */
-static void check_kept(const Guard *guard, const Json *value, Findings *changes) {
+static void check_kept(Guard *guard, const Json *value, Findings *changes) {
     AllowedChanges fills_alone = {.filled = guard->allowed.filled};
-    ChangeSearch comparison = {&fills_alone, TEXT("keep"), changes, guard->arena};
-    for (size_t i = 0; i < guard->kept->count && guard->allowed.named.count; i++)
+    ChangeSearch comparison = {&fills_alone,    TEXT("keep"),  changes,
+                               &guard->dropped, guard->parser, guard->arena};
+    for (size_t i = 0; i < guard->kept->count && guard->allowed.faults.kinds; i++)
         changes_list(&comparison, guard->value, value, guard->kept->items[i]);
 }
 
 void guard_check(Guard *guard, const Json *parsed, const Judgement *judgement, Findings *changes) {
-    ChangeSearch comparison = {&guard->allowed, TEXT("changed"), changes, guard->arena};
+    ChangeSearch comparison = {&guard->allowed, TEXT("changed"), changes,
+                               &guard->dropped, guard->parser,   guard->arena};
     const Json *value = guard->baseline == BASELINE_PARSED ? value_before_fills(judgement) : parsed;
     if (guard->baseline == BASELINE_NONE)
         return;

@@ -10,11 +10,11 @@ typedef enum {
     BASELINE_NONE,   /* nothing has been said yet */
     BASELINE_ATOMS,  /* broken text that no repair can read, or that repeats a key */
     BASELINE_TEXT,   /* text that was cut, or that a repair can read */
-    BASELINE_PARSED, /* the first output that parsed */
+    BASELINE_PARSED, /* the last output that parsed */
 } Baseline;
 
-/* Set the first four and `allowed.filled`, and leave the rest zero. It borrows from all that it is
- * given. */
+/* Set the first four, `allowed.filled` and `allowed.known`, and leave the rest zero. It borrows
+ * from all that it is given. */
 typedef struct {
     const TextList *kept; /* that must not change, whatever the errors name */
     JsonTypes root_types;
@@ -24,7 +24,8 @@ typedef struct {
     Atoms atoms;
     const Json *value;
     size_t open;            /* containers of `value` that a cut left open */
-    AllowedChanges allowed; /* that the outputs so far have given */
+    AllowedChanges allowed; /* by the errors of `value` */
+    DroppedMembers dropped; /* by all the answers that were checked */
 } Guard;
 
 void guard_free(Guard *guard);

@@ -163,7 +163,8 @@ RetryJob *job_open(AnswerChecker *checker, const Record *record, Text text) {
                          .root_types = checker->of_retry.decode.root_types,
                          .parser = checker->value_parser,
                          .arena = arena,
-                         .allowed.filled = checker->filled};
+                         .allowed.filled = checker->filled,
+                         .allowed.known = contract_names(checker->contract)};
     Error unused;
     if (record_read(&job->letter, parse(job, job->text), arena, &unused) && begin(job))
         return job;

@@ -13,6 +13,28 @@ outcome() {
     jq -r '[.retries[].result] | join(" ")' out
 }
 
+@test "a fault is freed, and not its member" {
+    "$TOOLS/guard_cases.py" "$ROOT/tests/cases/guard.jsonl"
+}
+
+@test "real answers, broken at random, come back with every value that they had or not at all" {
+    need_shared
+    "$TOOLS/guard_cases.py" --real /output "$SHARED"/corpus/model-output/zeroeval-*.jsonl
+    "$TOOLS/guard_cases.py" --real /raw "$SHARED/corpus/model-output/uiassert-vlm.jsonl"
+}
+
+@test "a change within a wrapper is shown at its new place" {
+    same "$(outcome '{"order":{"sku":"B200","qty":2}}' '{"sku":"B200","qty":99}')" meaning-changed
+    same "$(got '.errors[] | [.path, .limit, .got]')" '["/qty",2,99]'
+}
+
+@test "too many moves to follow are refused" {
+    local members
+    members=$(jq -nc '[range(5000) | {key: "k\(.)", value: .}] | from_entries + {sku: "B", qty: 1}')
+    same "$(outcome "{\"order\":$members}" "$members")" meaning-changed
+    got '.errors[].message' | grep -q 'too many members'
+}
+
 @test "a changed member is refused, and the letter shows each change" {
     same "$(outcome '{"sku":"B200","qty":0,"note":"rush"}' '{"sku":"A100","qty":2,"gift":true}' '{}')" \
         meaning-changed
@@ -34,7 +56,7 @@ outcome() {
     same "$(outcome '{"sku":"é","price":1.50}' '{"price":15e-1,"qty":1,"sku":"\u00e9"}')" accepted
 }
 
-@test "an error at the root frees nothing" {
+@test "elements are not taken for members" {
     same "$(outcome '["B200",2]' '{"sku":"B200","qty":2}')" meaning-changed
 }
 
@@ -42,7 +64,7 @@ outcome() {
     OPTIONS=(--keep /qty)
     same "$(outcome '{"sku":"B200","qty":0}' '{"sku":"B200","qty":2}')" meaning-changed
     same "$(got '.errors[] | [.rule, .path, .limit, .got]')" '["keep","/qty",0,2]'
-    same "$(outcome '{"sku":200,"qty":1}' '{"sku":"B200","qty":1}')" accepted
+    same "$(outcome '{"sku":200,"qty":1}' '{"sku":"200","qty":1}')" accepted
 }
 
 @test "a misspelt --keep is pointed out" {

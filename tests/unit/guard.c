@@ -1,4 +1,5 @@
-/* The guard on a model's later answers: small cases, and its soundness on random values. */
+/* The guard on a model's later answers: small cases, and its soundness on random values.
+ * tests/cases/guard.jsonl has those that need a schema. */
 #include "unit.h"
 
 #include "payload/decode.h"
@@ -32,8 +33,8 @@ static Ruling rule_on(const Trial *trial, Arena *arena) {
     Judgement answer = decoded(trial->answer, true, &guard);
     assert_non_null(answer.value);
     if (first.value) {
-        first.reason = REASON_SCHEMA;
-        findings_add(&first.errors, STAGE_SCHEMA, TEXT("type"), TEXT("wrong"), arena)->path =
+        first.reason = REASON_RULE;
+        findings_add(&first.errors, STAGE_RULES, TEXT("rule"), TEXT("wrong"), arena)->path =
             text_of(trial->named);
     }
     Findings changes = {0};
