@@ -48,25 +48,25 @@ uninstall-local:
 ## Tests
 
 check_PROGRAMS = \
-	tests/unit/base tests/unit/cell tests/unit/coprocess tests/unit/format tests/unit/guard \
-	tests/unit/judge tests/unit/number tests/unit/outage tests/unit/parse tests/unit/pattern \
-	tests/unit/pattern_property tests/unit/repair
+	tests/unit/base tests/unit/cell tests/unit/coprocess tests/unit/decoder \
+	tests/unit/format tests/unit/guard tests/unit/judge tests/unit/number tests/unit/outage \
+	tests/unit/parse tests/unit/pattern tests/unit/pattern_property tests/unit/repair
 LDADD = libjlsift.a $(CONTRACT_LIBS) $(CORE_LIBS) $(CMOCKA_LIBS)
 
 BATS_TESTS = \
-	tests/cli/cel.bats tests/cli/commands.bats tests/cli/completion.bats tests/cli/eval.bats \
-	tests/cli/examples.bats tests/cli/fault-memory.bats tests/cli/fault-output.bats \
-	tests/cli/fault-queue.bats tests/cli/fault-signal.bats tests/cli/fault-sweep.bats \
-	tests/cli/fill.bats tests/cli/guide.bats tests/cli/logs.bats tests/cli/orders.bats \
-	tests/cli/parsing.bats tests/cli/payload.bats tests/cli/postgres.bats \
-	tests/cli/provider.bats tests/cli/reading.bats tests/cli/released.bats \
-	tests/cli/repair.bats tests/cli/replay.bats tests/cli/report-page.bats \
-	tests/cli/report.bats tests/cli/requests.bats tests/cli/retry-batch.bats \
-	tests/cli/retry-endpoint.bats tests/cli/retry-fault.bats tests/cli/retry-guard.bats \
-	tests/cli/retry.bats tests/cli/rules.bats tests/cli/schema-cost.bats \
-	tests/cli/schema-errors.bats tests/cli/schema-loading.bats tests/cli/schema-suite.bats \
-	tests/cli/sqlite.bats tests/cli/stored.bats tests/cli/streams.bats tests/cli/tables.bats \
-	tests/cli/week.bats
+	tests/cli/cel.bats tests/cli/codecs.bats tests/cli/commands.bats \
+	tests/cli/completion.bats tests/cli/eval.bats tests/cli/examples.bats \
+	tests/cli/fault-memory.bats tests/cli/fault-output.bats tests/cli/fault-queue.bats \
+	tests/cli/fault-signal.bats tests/cli/fault-sweep.bats tests/cli/fill.bats \
+	tests/cli/guide.bats tests/cli/logs.bats tests/cli/orders.bats tests/cli/parsing.bats \
+	tests/cli/payload.bats tests/cli/postgres.bats tests/cli/provider.bats \
+	tests/cli/reading.bats tests/cli/released.bats tests/cli/repair.bats \
+	tests/cli/replay.bats tests/cli/report-page.bats tests/cli/report.bats \
+	tests/cli/requests.bats tests/cli/retry-batch.bats tests/cli/retry-endpoint.bats \
+	tests/cli/retry-fault.bats tests/cli/retry-guard.bats tests/cli/retry.bats \
+	tests/cli/rules.bats tests/cli/schema-cost.bats tests/cli/schema-errors.bats \
+	tests/cli/schema-loading.bats tests/cli/schema-suite.bats tests/cli/sqlite.bats \
+	tests/cli/stored.bats tests/cli/streams.bats tests/cli/tables.bats tests/cli/week.bats
 
 TEST_HELPERS = \
 	tests/cli/common.bash tests/cli/fault.bash tests/cli/report.bash tests/cli/retry.bash \
@@ -102,8 +102,8 @@ installcheck-local:
 
 # Built by tests/fuzz/run alone.
 EXTRA_PROGRAMS = \
-	tests/fuzz/framing tests/fuzz/letter tests/fuzz/pattern tests/fuzz/repair \
-	tests/fuzz/rule tests/fuzz/scanner tests/fuzz/schema
+	tests/fuzz/archive tests/fuzz/framing tests/fuzz/letter tests/fuzz/pattern \
+	tests/fuzz/repair tests/fuzz/rule tests/fuzz/scanner tests/fuzz/schema
 
 .PHONY: bench check-spark
 
@@ -279,10 +279,11 @@ libjlsift_a_SOURCES += \
 libjlsift_a_SOURCES += \
 	src/io/codec.c src/io/codec.h src/io/codec_bzip2.c src/io/codec_format.h \
 	src/io/codec_gzip.c src/io/codec_xz.c src/io/codec_zstd.c src/io/coprocess.c \
-	src/io/coprocess.h src/io/deadline.c src/io/deadline.h src/io/encoder.c src/io/file.c \
-	src/io/file.h src/io/framer.c src/io/framer.h src/io/gunzip.c src/io/gunzip.h \
-	src/io/input.c src/io/input.h src/io/lines.c src/io/lines.h src/io/output.c \
-	src/io/output.h src/io/path.c src/io/path.h src/io/source.c src/io/source.h
+	src/io/coprocess.h src/io/deadline.c src/io/deadline.h src/io/decoder.c src/io/decoder.h \
+	src/io/encoder.c src/io/file.c src/io/file.h src/io/frame_trial.c src/io/frame_trial.h \
+	src/io/framer.c src/io/framer.h src/io/inflater.c src/io/inflater.h src/io/input.c \
+	src/io/input.h src/io/lines.c src/io/lines.h src/io/output.c src/io/output.h \
+	src/io/path.c src/io/path.h src/io/source.c src/io/source.h
 
 libjlsift_a_SOURCES += \
 	src/base/arena.c src/base/arena.h src/base/base64.c src/base/base64.h src/base/buffer.c \

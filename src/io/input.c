@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "io/codec_format.h"
-#include "io/gunzip.h"
+#include "io/decoder.h"
 
 enum { TAR_MAGIC_AT = 257, SNIFFED = TAR_MAGIC_AT + 8 };
 
@@ -14,8 +14,12 @@ struct Input {
     bool sniffed;
     char start[SNIFFED];
     Text unread_start;
-    Gunzip *gunzip;      /* NULL for plain input */
+    size_t before_gap;   /* of that, if the decoder's last read came after a gap within it */
+    bool behind_decoder; /* the last read gave those bytes */
+    const Codec *codec;
+    Decoder *decoder;    /* NULL for plain input, and if this build lacks the codec */
     const char *foreign; /* why it is unreadable, if it is in some other format */
+    Error advice;        /* holds that, if it is no constant */
 };
 
 static const char tar_advice[] = "it is a tar archive; unpack it with tar -xOf";
@@ -26,10 +30,6 @@ static const struct {
     Text magic;
     const char *advice;
 } foreign_formats[] = {
-    {0, TEXT_INIT("\x1F\x8B"), "it is gzipped twice; pipe it through gzip -dc"},
-    {0, TEXT_INIT("\x28\xB5\x2F\xFD"), "it is compressed with zstd; pipe it through zstd -dc"},
-    {0, TEXT_INIT("\3757zXZ\0"), "it is compressed with xz; pipe it through xz -dc"},
-    {0, TEXT_INIT("BZh91AY&SY"), "it is compressed with bzip2; pipe it through bzip2 -dc"},
     {0, TEXT_INIT("PK\3\4"), "it is a zip archive or a spreadsheet, not text"},
     {0, TEXT_INIT("PAR1\x15"), "it is a Parquet file, not text"},
     {TAR_MAGIC_AT, TEXT_INIT("ustar\00000"), tar_advice},
@@ -46,7 +46,7 @@ Input *input_open(const char *path, const Cancel *cancel) {
 void input_close(Input *input) {
     if (!input)
         return;
-    gunzip_free(input->gunzip);
+    decoder_free(input->decoder);
     source_close(&input->source);
     free(input);
 }
@@ -56,27 +56,47 @@ void input_drain_when_stopping(Input *input) {
 }
 
 static size_t read_on(Input *input, char *bytes, size_t capacity) {
-    return input->gunzip ? gunzip_read(input->gunzip, bytes, capacity)
-                         : source_read(&input->source, bytes, capacity);
+    return input->decoder ? decoder_read(input->decoder, bytes, capacity)
+                          : source_read(&input->source, bytes, capacity);
 }
 
-/* Stops at a newline, and at gzip's magic, so that a short first line is not held back. */
+/* Stops at a newline, and at a codec's magic, so that a short first line is not held back. */
 static Text read_start(Input *input) {
     Text start = {input->start, 0};
     size_t count;
-    do
-        start.length += count = read_on(input, input->start + start.length, SNIFFED - start.length);
-    while (count && start.length < SNIFFED && !text_find(start, TEXT("\n")) &&
-           !text_starts_with(start, GZIP_MAGIC));
+    do {
+        count = read_on(input, input->start + start.length, SNIFFED - start.length);
+        start.length += count;
+        if (input_follows_gap(input)) {
+            input->before_gap = start.length - count;
+            break;
+        }
+    } while (count && start.length < SNIFFED && !text_find(start, TEXT("\n")) &&
+             !codec_for_content(start));
+    return start;
+}
+
+/* Returns the start of the text within. */
+static Text open_archive(Input *input, Text start) {
+    const Codec *codec = input->codec;
+    if (codec_check(codec, &input->advice)) {
+        input->decoder = decoder_new(codec, &input->source, start);
+        start = read_start(input);
+        const Codec *inner = codec_for_content(start);
+        if (!inner)
+            return start;
+        fail(&input->advice, "it is %s twice; pipe it through %s -dc",
+             codec == &gzip_codec && inner == codec ? "gzipped" : "compressed", codec->name);
+    }
+    input->foreign = input->advice.message;
     return start;
 }
 
 static void sniff(Input *input) {
     Text start = read_start(input);
-    if (text_starts_with(start, GZIP_MAGIC)) {
-        input->gunzip = gunzip_new(&input->source, start);
-        start = read_start(input);
-    }
+    input->codec = codec_for_content(start);
+    if (input->codec)
+        start = open_archive(input, start);
     input->sniffed = true;
     input->unread_start = start;
     for (size_t i = 0; i < COUNT_OF(foreign_formats); i++)
@@ -88,7 +108,7 @@ static void sniff(Input *input) {
 const Codec *input_codec(Input *input) {
     if (!input->sniffed)
         sniff(input);
-    return input->gunzip ? &gzip_codec : NULL;
+    return input->codec;
 }
 
 bool input_is_empty_archive(const Input *input) {
@@ -101,22 +121,30 @@ size_t input_read(Input *input, char *bytes, size_t capacity) {
         sniff(input);
     if (input->foreign)
         return 0;
-    size_t held = input->unread_start.length < capacity ? input->unread_start.length : capacity;
+    size_t held = input->before_gap ? input->before_gap : input->unread_start.length;
+    held = held < capacity ? held : capacity;
+    input->behind_decoder = input->before_gap > 0;
+    if (input->behind_decoder)
+        input->before_gap -= held;
     if (held == 0)
         return read_on(input, bytes, capacity);
     memcpy(bytes, input->unread_start.data, held);
     input->unread_start = text_from(input->unread_start, held);
-    if (held == capacity || input->source.may_wait || input->gunzip)
+    if (held == capacity || input->source.may_wait || input->decoder)
         return held;
     return held + source_read(&input->source, bytes + held, capacity - held);
 }
 
+bool input_follows_gap(const Input *input) {
+    return input->decoder && !input->behind_decoder && decoder_follows_gap(input->decoder);
+}
+
 bool input_ended_a_cut_line(const Input *input) {
-    return input->gunzip && gunzip_ended_a_cut_line(input->gunzip);
+    return input_follows_gap(input) && decoder_ended_a_cut_line(input->decoder);
 }
 
 bool input_broke_off(const Input *input) {
-    return input->source.failure || (input->gunzip && gunzip_broke_off(input->gunzip));
+    return input->source.failure || (input->decoder && decoder_broke_off(input->decoder));
 }
 
 InputStatus input_status(const Input *input) {
@@ -124,13 +152,13 @@ InputStatus input_status(const Input *input) {
         return INPUT_INTERRUPTED;
     if (input->source.failure || input->foreign)
         return INPUT_UNREADABLE;
-    return input->gunzip && gunzip_damage(input->gunzip) ? INPUT_DAMAGED : INPUT_OK;
+    return input->decoder && decoder_damage(input->decoder) ? INPUT_DAMAGED : INPUT_OK;
 }
 
 const char *input_problem(const Input *input) {
     if (input->source.failure)
         return strerror(input->source.failure);
-    return input->foreign || !input->gunzip ? input->foreign : gunzip_damage(input->gunzip);
+    return input->foreign || !input->decoder ? input->foreign : decoder_damage(input->decoder);
 }
 
 bool input_check(const Input *input, const char *name, Error *error) {
@@ -139,7 +167,7 @@ bool input_check(const Input *input, const char *name, Error *error) {
 }
 
 uint64_t input_first_unverified_line(const Input *input) {
-    return input->gunzip && !input->foreign ? gunzip_first_unverified_line(input->gunzip) : 0;
+    return input->decoder && !input->foreign ? decoder_first_unverified_line(input->decoder) : 0;
 }
 
 uint64_t input_consumed(const Input *input) {

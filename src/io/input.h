@@ -1,4 +1,4 @@
-/* The bytes of a file or of standard input, decompressed if their content is gzip. */
+/* The bytes of a file or of standard input, decompressed if their content is compressed. */
 #ifndef JLSIFT_IO_INPUT_H
 #define JLSIFT_IO_INPUT_H
 
@@ -34,6 +34,9 @@ bool input_is_empty_archive(const Input *input);
 /* Waits for at least one byte, and no longer. Returns 0 at the end, whatever its cause. */
 size_t input_read(Input *input, char *bytes, size_t capacity);
 
+/* Whether bytes were lost to damage just before the last read. No read spans such a gap. */
+bool input_follows_gap(const Input *input);
+
 /* Whether the first newline of the last read is not the input's own, but stands for damage. */
 bool input_ended_a_cut_line(const Input *input);
 
@@ -49,7 +52,7 @@ const char *input_problem(const Input *input);
 /* Fails with that problem, if there is one. */
 bool input_check(const Input *input, const char *name, Error *error);
 
-/* Of an archive: the first line that no CRC vouches for. 0 for plain input. */
+/* Of an archive: the first line that no checksum vouches for. 0 for plain input. */
 uint64_t input_first_unverified_line(const Input *input);
 
 /* The bytes taken from the file so far, before decompression. */
