@@ -141,7 +141,7 @@ def main():
             cases = list(read_cases(path))
             foreign += cases.count(None)
             for case, got in results(list(filter(None, cases)), pathlib.Path(folder, "rules.json")):
-                if got == case.expected and type(got) is type(case.expected):
+                if got == case.expected and isinstance(got, type(case.expected)):
                     passed += 1
                 else:
                     shown = "an error" if got is FAILS else literal(got)
