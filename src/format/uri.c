@@ -8,6 +8,30 @@
 
 enum { LONGEST_PREFIX_DIGITS = 4 };
 
+/* Whether a byte stands for itself in any path, in any query and in a template. Each of the rows
+ * is 32 bytes of ASCII, with a space for one that does not. */
+static bool is_plain(char c) {
+    static const char plain[256] = "                                "
+                                   " !  $ &'()*+,-./0123456789:; = ?"
+                                   "@ABCDEFGHIJKLMNOPQRSTUVWXYZ    _"
+                                   " abcdefghijklmnopqrstuvwxyz   ~ ";
+    return plain[(uint8_t)c] > ' ';
+}
+
+static bool is_plain_in_host(char c) {
+    return is_plain(c) && c != '/' && c != ':' && c != '@';
+}
+
+/* Most URIs have this form, which is far quicker to see than to parse. */
+static bool is_plain_web_address(Text text) {
+    if (!take_prefix(&text, TEXT("https://")) && !take_prefix(&text, TEXT("http://")))
+        return false;
+    take_while(&text, is_plain_in_host, SIZE_MAX);
+    if (take_prefix(&text, TEXT("/")))
+        take_while(&text, is_plain, SIZE_MAX);
+    return text.length == 0;
+}
+
 /* uriparser allocates for each segment of a path. These keep that off the heap. */
 static void *scratch_calloc(UriMemoryManager *memory, size_t count, size_t size) {
     return arena_new(memory->userData, count, size);
@@ -28,6 +52,8 @@ static void *scratch_realloc(UriMemoryManager *memory, void *block, size_t size)
 }
 
 static bool parses(Text text, bool needs_scheme, Arena *scratch) {
+    if (is_plain_web_address(text))
+        return true;
     UriMemoryManager memory = {scratch_malloc,         scratch_calloc, scratch_realloc,
                                uriEmulateReallocarray, scratch_free,   scratch};
     UriUriA uri;
@@ -89,7 +115,8 @@ static bool take_name_character(Text *rest) {
 }
 
 static bool take_literal(Text *rest) {
-    if (take_name_character(rest) || take_one_of(rest, "!#$&'()*+,-./:;=?@[]~"))
+    if (take_while(rest, is_plain, SIZE_MAX).length || take_name_character(rest) ||
+        take_one_of(rest, "#[]"))
         return true;
     size_t length = international_length(*rest, true);
     *rest = text_from(*rest, length);
@@ -119,13 +146,13 @@ static bool take_expression(Text *rest) {
         if (!take_variable(rest))
             return false;
     } while (take_one_of(rest, ","));
-    return take_one_of(rest, "}");
+    return take_prefix(rest, TEXT("}"));
 }
 
 bool format_is_uri_template(Text text, Arena *scratch) {
     (void)scratch;
     while (text.length)
-        if (!(take_one_of(&text, "{") ? take_expression(&text) : take_literal(&text)))
+        if (!(take_prefix(&text, TEXT("{")) ? take_expression(&text) : take_literal(&text)))
             return false;
     return true;
 }

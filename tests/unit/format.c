@@ -135,11 +135,36 @@ static void suggests_the_nearest_name(void **state) {
     assert_null(format_nearest_name(TEXT("password")).data);
 }
 
+/* An empty fragment changes no verdict, but sends the text to uriparser. */
+static void the_short_cut_for_web_addresses_agrees_with_uriparser(void **state) {
+    (void)state;
+    static const char *const starts[] = {"http://", "https://a", "http://a?", "https://a.b/c"};
+    const Format *uri = format_find(TEXT("uri"));
+    Arena arena = {0};
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        for (int pair = 0; pair < 0x8000; pair++, arena_reset(&arena)) {
+            if (pair >> 7 == '#' || (pair & 0x7F) == '#')
+                continue;
+            Text text = arena_printf(&arena, "%s%c%c#", starts[i], pair >> 7, pair & 0x7F);
+            expect("uri", text_slice(text, 0, text.length - 1), uri->matches(text, &arena));
+        }
+    }
+    arena_free(&arena);
+}
+
+static void a_template_takes_only_the_literals_of_its_rfc(void **state) {
+    (void)state;
+    for (char c = 0; c < 0x7F; c++)
+        expect("uri-template", (Text){&c, 1}, c > ' ' && !strchr("\"%<>\\^`{|}", c));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tells_near_neighbours_apart),
         cmocka_unit_test(a_nul_does_not_end_the_text),
         cmocka_unit_test(takes_a_uri_of_megabytes),
+        cmocka_unit_test(the_short_cut_for_web_addresses_agrees_with_uriparser),
+        cmocka_unit_test(a_template_takes_only_the_literals_of_its_rfc),
         cmocka_unit_test(hints_at_near_misses_and_never_guesses),
         cmocka_unit_test(suggests_the_nearest_name),
     };
