@@ -17,6 +17,5 @@ size_t screen_find_lone_surrogate(Text text);
 bool screen_is_cut_character(Text tail);
 
 bool text_is_utf8(Text text);
-#define screen_passes text_is_utf8
 
 #endif

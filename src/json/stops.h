@@ -27,12 +27,18 @@ static inline void stops_add(uint8_t *map, size_t at) {
     map[at / 8] |= (uint8_t)(1u << at % 8);
 }
 
-/* The offset of the first stop from `at` on. There must be one, at the text's length at most. */
+/* The bits from `at` on, which is at most the text's length: 64 if `at` is a multiple of 8, and
+ * never fewer than 57. Those past the text are zero. */
+static inline uint64_t stops_word(const uint8_t *map, size_t at) {
+    uint64_t bits;
+    memcpy(&bits, map + at / 8, sizeof bits);
+    return le64toh(bits) >> at % 8;
+}
+
+/* The offset of the first stop from `at` on. There must be one. */
 static inline size_t stops_next(const uint8_t *map, size_t at) {
     for (;; at += 56) {
-        uint64_t bits;
-        memcpy(&bits, map + at / 8, sizeof bits);
-        bits = le64toh(bits) >> at % 8;
+        uint64_t bits = stops_word(map, at);
         if (__builtin_expect(bits != 0, 1))
             return at + (unsigned)__builtin_ctzll(bits);
     }

@@ -1,11 +1,12 @@
 #include "json/write.h"
 
 #include "json/screen.h"
+#include "json/stops.h"
 
 #define ELLIPSIS "\xE2\x80\xA6"
 #define REPLACEMENT_CHARACTER "\xEF\xBF\xBD"
 
-enum { PIECE = 4096, LONGEST_ESCAPE = 6, SHORT_STRING = 16 };
+enum { PIECE = 4096, LONGEST_ESCAPE = 6, SHORT_STRING = 24 };
 
 /* The letter after the backslash, for each control code. */
 static const char control_escapes[] = "uuuuuuuubtnufruuuuuuuuuuuuuuuuuu";
@@ -22,67 +23,72 @@ static char *escape_control(char *to, unsigned char code) {
     return to;
 }
 
-/* Without a branch: a letter's `raw` is full of quotes, where none could be predicted. */
-static inline char *escape_printable(char *to, unsigned char c) {
-    static const bool needs_backslash[256] = {['"'] = true, ['\\'] = true};
-    *to = '\\';
-    to += needs_backslash[c];
-    *to = (char)c;
-    return to + 1;
+static inline char *escape_stop(char *to, unsigned char stop) {
+    if (stop < ' ')
+        return escape_control(to, stop);
+    to[0] = '\\';
+    to[1] = (char)stop;
+    return to + 2;
 }
 
-/* Whether any of eight bytes is below a space. */
-static inline bool holds_control(const unsigned char *bytes) {
-    const uint64_t ones = UINT64_MAX / 0xFF;
-    uint64_t word;
-    memcpy(&word, bytes, sizeof word);
-    return (word - ones * ' ') & ~word & ones * 0x80;
-}
-
-static char *escape_bytes(char *to, Text text) {
-    const unsigned char *from = (const unsigned char *)text.data, *end = from + text.length;
-    while (from < end) {
-        for (; end - from >= 8 && !holds_control(from); from += 8) {
-#pragma GCC unroll 8
-            for (int i = 0; i < 8; i++)
-                to = escape_printable(to, from[i]);
+static char *escape_stops(char *to, Text text, const uint8_t *stops) {
+    size_t from = 0;
+    for (size_t start = 0; start < text.length; start += 64) {
+        for (uint64_t bits = stops_word(stops, start); bits; bits &= bits - 1) {
+            size_t stop = start + (unsigned)__builtin_ctzll(bits);
+            to = escape_stop(stops_copy_run(to, text, from, stop), (unsigned char)text.data[stop]);
+            from = stop + 1;
         }
-        for (int i = 0; i < 8 && from < end; i++, from++)
-            to = *from < ' ' ? escape_control(to, *from) : escape_printable(to, *from);
     }
-    return to;
+    return stops_copy_run(to, text, from, text.length);
 }
 
-/* In pieces, so that room for the worst case stays small. */
-static void add_escaped(Buffer *out, Text text) {
-    for (size_t at = 0; at < text.length; at += PIECE) {
-        Text piece = text_slice(text, at, text.length - at < PIECE ? text.length : at + PIECE);
-        char *end = escape_bytes(buffer_reserve(out, piece.length * LONGEST_ESCAPE), piece);
-        out->length = (size_t)(end - out->data);
+/* In pieces, so that room for the worst case stays small. Returns whether it is surely UTF-8. */
+static bool add_escaped(Buffer *out, Text text) {
+    bool is_surely_utf8 = true;
+    uint8_t stops[STOPS_SIZE(PIECE)];
+    for (Text piece; text.length; text = text_from(text, piece.length)) {
+        piece = text_clip(text, PIECE);
+        is_surely_utf8 &= stops_find(piece, stops).is_surely_utf8;
+        char *to = buffer_reserve(out, piece.length * LONGEST_ESCAPE + STOPS_SLACK);
+        out->length = (size_t)(escape_stops(to, piece, stops) - out->data);
     }
+    return is_surely_utf8;
 }
 
-static void write_valid_string(Buffer *out, Text text) {
-    buffer_add_byte(out, '"');
-    add_escaped(out, text);
-    buffer_add_byte(out, '"');
-}
-
-/* For a short text, this costs less than the screen. */
-static bool is_short_ascii(Text text) {
+/* Most keys and values are short ASCII with nothing to escape. False if this one is not. */
+static inline bool write_plain_string(Buffer *out, Text text) {
     if (text.length > SHORT_STRING)
         return false;
-    unsigned bits = 0;
-    for (size_t i = 0; i < text.length; i++)
-        bits |= (unsigned char)text.data[i];
-    return !(bits & 0x80);
+    char *to = buffer_reserve(out, text.length + 2);
+    for (size_t i = 0; i < text.length; i++) {
+        signed char c = (signed char)text.data[i];
+        if (c < ' ' || c == '"' || c == '\\')
+            return false;
+        to[i + 1] = (char)c;
+    }
+    to[0] = to[text.length + 1] = '"';
+    out->length += text.length + 2;
+    return true;
+}
+
+/* False, with nothing written, if the text is not UTF-8. */
+static bool write_utf8(Buffer *out, Text text) {
+    if (write_plain_string(out, text))
+        return true;
+    size_t start = out->length;
+    buffer_add_byte(out, '"');
+    if (!add_escaped(out, text) && screen_find_invalid_utf8(text) < text.length) {
+        out->length = start;
+        return false;
+    }
+    buffer_add_byte(out, '"');
+    return true;
 }
 
 void json_write_string(Buffer *out, Text text) {
-    if (is_short_ascii(text) || screen_passes(text)) {
-        write_valid_string(out, text);
+    if (write_utf8(out, text))
         return;
-    }
     buffer_add_byte(out, '"');
     for (size_t valid; (valid = screen_find_invalid_utf8(text)) < text.length;) {
         add_escaped(out, text_slice(text, 0, valid));
@@ -108,7 +114,7 @@ static Text literal_of(const Json *value) {
 void json_write(Buffer *out, const Json *value) {
     switch (value->type) {
     case JSON_STRING:
-        write_valid_string(out, json_text(value));
+        json_write_string(out, json_text(value));
         break;
     case JSON_NUMBER:
         buffer_add(out, json_text(value));
@@ -125,7 +131,7 @@ void json_write(Buffer *out, const Json *value) {
         buffer_add_byte(out, '{');
         JSON_EACH_MEMBER (key, value) {
             json_write_comma(out);
-            write_valid_string(out, json_text(key));
+            json_write_string(out, json_text(key));
             buffer_add_byte(out, ':');
             json_write(out, json_value_of(key));
         }

@@ -32,6 +32,8 @@ static bool finds_rightly(StopsSeen (*find)(Text, uint8_t *), unsigned sure_belo
     uint8_t map[STOPS_SIZE(LONGEST) + 1];
     memset(map, 0xFF, sizeof map);
     StopsSeen seen = find(text, map);
+    if (stops_word(map, text.length))
+        return false;
     stops_add(map, text.length);
     bool is_valid = is_utf8(text), must_be_sure = is_valid, has_controls = false;
     for (size_t at = text.length, stop = at; at-- > 0;) {

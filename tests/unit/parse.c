@@ -226,6 +226,38 @@ static void the_densest_texts_fit_their_tapes(void **state) {
     arena_free(&arena);
 }
 
+/* Long enough to be written in pieces, with characters and escapes across their ends. */
+static void a_written_string_reads_back_the_same(void **state) {
+    (void)state;
+    static const char *const pieces[][2] = {
+        {"a", "a"},
+        {"\"", "\""},
+        {"\\", "\\"},
+        {"\n", "\n"},
+        {"\x01", "\x01"},
+        {"\x7F", "\x7F"},
+        {"é", "é"},
+        {"😀", "😀"},
+        {"\xFF", "\uFFFD"},
+        {"a run that is longer than one vector", "a run that is longer than one vector"}};
+    GuardedPages pages = guarded_pages_new();
+    Random random = {5};
+    Arena arena = {0};
+    for (int round = 0; round < 3000; round++, arena_reset(&arena)) {
+        Buffer text = buffer_in(&arena), expected = buffer_in(&arena);
+        size_t kinds = 1 + random_below(&random, COUNT_OF(pieces));
+        for (size_t count = random_below(&random, round % 20 ? 40 : 5000); count; count--) {
+            const char *const *piece = pieces[random_below(&random, kinds)];
+            buffer_add_string(&text, piece[0]);
+            buffer_add_string(&expected, piece[1]);
+        }
+        Text written = json_quote(at_last_page(pages, buffer_text(&text)), &arena);
+        assert_text(json_string(parse_by(JSON_BY_YAJL, written, 1, &arena).value),
+                    buffer_string(&expected));
+    }
+    arena_free(&arena);
+}
+
 static void a_repeated_key_is_found_in_an_object_of_any_size(void **state) {
     (void)state;
     JsonParser *parser = json_parser_new(JSON_DEFAULT_DEPTH);
@@ -270,6 +302,7 @@ int main(void) {
         cmocka_unit_test(the_scanner_agrees_with_yajl_and_stays_within_its_text),
         cmocka_unit_test(the_scanner_decodes_every_code_unit_as_yajl_does),
         cmocka_unit_test(the_densest_texts_fit_their_tapes),
+        cmocka_unit_test(a_written_string_reads_back_the_same),
         cmocka_unit_test(a_repeated_key_is_found_in_an_object_of_any_size),
         cmocka_unit_test(cut_text_gives_only_the_values_that_it_finished),
     };
