@@ -23,7 +23,8 @@ typedef struct {
     JsonFaultKind kind;
     Cause cause;
     const char *message;
-    size_t at; /* a byte offset into the text */
+    size_t at;          /* a byte offset into the text */
+    const char *advice; /* for the user of jlsift, not for the writer of the text; or NULL */
 } JsonFault;
 
 typedef struct {

@@ -25,7 +25,8 @@ static inline const char *results_differ(JsonResult scanned, JsonResult referenc
     if (!same_tape(scanned.finished, reference.finished))
         return "the finished parts differ";
     JsonFault a = scanned.fault, b = reference.fault;
-    if (a.kind != b.kind || a.cause != b.cause || a.message != b.message || a.at != b.at)
+    if (a.kind != b.kind || a.cause != b.cause || a.message != b.message || a.at != b.at ||
+        a.advice != b.advice)
         return "the faults differ";
     if (reference.was_scanned)
         return "the reference used the scanner";
