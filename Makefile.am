@@ -50,7 +50,8 @@ uninstall-local:
 check_PROGRAMS = \
 	tests/unit/base tests/unit/cell tests/unit/coprocess tests/unit/decoder \
 	tests/unit/format tests/unit/guard tests/unit/judge tests/unit/number tests/unit/outage \
-	tests/unit/parse tests/unit/pattern tests/unit/pattern_property tests/unit/repair
+	tests/unit/parse tests/unit/pattern tests/unit/pattern_property tests/unit/repair \
+	tests/unit/splitting
 LDADD = libjlsift.a $(CONTRACT_LIBS) $(CORE_LIBS) $(CMOCKA_LIBS)
 
 BATS_TESTS = \
@@ -58,20 +59,21 @@ BATS_TESTS = \
 	tests/cli/completion.bats tests/cli/eval.bats tests/cli/examples.bats \
 	tests/cli/fault-memory.bats tests/cli/fault-output.bats tests/cli/fault-queue.bats \
 	tests/cli/fault-signal.bats tests/cli/fault-sweep.bats tests/cli/fill.bats \
-	tests/cli/guide.bats tests/cli/logs.bats tests/cli/orders.bats tests/cli/parsing.bats \
-	tests/cli/payload.bats tests/cli/postgres.bats tests/cli/provider.bats \
-	tests/cli/reading.bats tests/cli/released.bats tests/cli/repair.bats \
-	tests/cli/replay.bats tests/cli/report-page.bats tests/cli/report.bats \
-	tests/cli/requests.bats tests/cli/retry-batch.bats tests/cli/retry-endpoint.bats \
-	tests/cli/retry-fault.bats tests/cli/retry-guard.bats tests/cli/retry.bats \
-	tests/cli/rules.bats tests/cli/schema-cost.bats tests/cli/schema-errors.bats \
-	tests/cli/schema-loading.bats tests/cli/schema-suite.bats tests/cli/sqlite.bats \
-	tests/cli/stored.bats tests/cli/streams.bats tests/cli/tables.bats tests/cli/week.bats
+	tests/cli/framing.bats tests/cli/guide.bats tests/cli/logs.bats tests/cli/orders.bats \
+	tests/cli/parsing.bats tests/cli/payload.bats tests/cli/postgres.bats \
+	tests/cli/provider.bats tests/cli/reading.bats tests/cli/released.bats \
+	tests/cli/repair.bats tests/cli/replay.bats tests/cli/report-page.bats \
+	tests/cli/report.bats tests/cli/requests.bats tests/cli/retry-batch.bats \
+	tests/cli/retry-endpoint.bats tests/cli/retry-fault.bats tests/cli/retry-guard.bats \
+	tests/cli/retry.bats tests/cli/rules.bats tests/cli/schema-cost.bats \
+	tests/cli/schema-errors.bats tests/cli/schema-loading.bats tests/cli/schema-suite.bats \
+	tests/cli/sqlite.bats tests/cli/stored.bats tests/cli/streams.bats tests/cli/tables.bats \
+	tests/cli/week.bats
 
 TEST_HELPERS = \
 	tests/cli/common.bash tests/cli/fault.bash tests/cli/report.bash tests/cli/retry.bash \
 	tests/cli/rules.bash tests/cli/schema.bash tests/fuzz/fuzz.h tests/unit/guarded_pages.h \
-	tests/unit/same_parse.h tests/unit/unit.h
+	tests/unit/same_parse.h tests/unit/splitting.h tests/unit/unit.h
 
 # Those in which threads share something. CI runs them under ThreadSanitizer.
 THREADED_TESTS = \
@@ -103,7 +105,8 @@ installcheck-local:
 # Built by tests/fuzz/run alone.
 EXTRA_PROGRAMS = \
 	tests/fuzz/archive tests/fuzz/framing tests/fuzz/letter tests/fuzz/pattern \
-	tests/fuzz/repair tests/fuzz/rule tests/fuzz/scanner tests/fuzz/schema
+	tests/fuzz/repair tests/fuzz/rule tests/fuzz/scanner tests/fuzz/schema \
+	tests/fuzz/splitting
 
 .PHONY: bench check-spark
 
@@ -140,8 +143,9 @@ distclean-local:
 noinst_LIBRARIES = libjlsift.a
 
 libjlsift_a_SOURCES = \
-	src/cli/contract_options.c src/cli/groups.h src/cli/options.c src/cli/options.h \
-	src/cli/program.c src/cli/program.h src/cli/setters.c src/cli/stream_options.c
+	src/cli/contract_options.c src/cli/framing_options.c src/cli/groups.h src/cli/options.c \
+	src/cli/options.h src/cli/program.c src/cli/program.h src/cli/setters.c \
+	src/cli/stream_options.c
 
 libjlsift_a_SOURCES += \
 	src/report/advice.c src/report/advice.h src/report/aggregate.c src/report/aggregate.h \
@@ -180,19 +184,24 @@ libjlsift_a_SOURCES += \
 	src/retry/write_batch.c
 
 libjlsift_a_SOURCES += \
-	src/pipeline/batch_reader.c src/pipeline/batch_reader.h src/pipeline/console.c \
-	src/pipeline/console.h src/pipeline/describe.c src/pipeline/describe.h \
-	src/pipeline/filter.c src/pipeline/filter.h src/pipeline/layout.c src/pipeline/layout.h \
-	src/pipeline/long_line.c src/pipeline/long_line.h src/pipeline/options.h \
-	src/pipeline/ordered_lock.h src/pipeline/output_batch.c src/pipeline/output_batch.h \
+	src/pipeline/batch_reader.c src/pipeline/batch_reader.h src/pipeline/collector.c \
+	src/pipeline/collector.h src/pipeline/console.c src/pipeline/console.h \
+	src/pipeline/cri_splitter.c src/pipeline/describe.c src/pipeline/describe.h \
+	src/pipeline/envelope.c src/pipeline/envelope.h src/pipeline/filter.c \
+	src/pipeline/filter.h src/pipeline/layout.c src/pipeline/layout.h \
+	src/pipeline/long_line.c src/pipeline/long_line.h src/pipeline/lookahead.c \
+	src/pipeline/lookahead.h src/pipeline/options.h src/pipeline/ordered_lock.h \
+	src/pipeline/output_batch.c src/pipeline/output_batch.h src/pipeline/record_framer.c \
+	src/pipeline/record_framer.h src/pipeline/resume.c src/pipeline/resume.h \
 	src/pipeline/routes.c src/pipeline/routes.h src/pipeline/sifter.c src/pipeline/sifter.h \
-	src/pipeline/streams.c src/pipeline/streams.h src/pipeline/workers.c \
-	src/pipeline/workers.h
+	src/pipeline/splitter.h src/pipeline/streams.c src/pipeline/streams.h \
+	src/pipeline/value_splitter.c src/pipeline/workers.c src/pipeline/workers.h
 
 libjlsift_a_SOURCES += \
-	src/judge/contract.c src/judge/contract.h src/judge/judge.c src/judge/judge.h \
-	src/judge/replay.c src/judge/replay.h src/judge/request_tracker.c \
-	src/judge/request_tracker.h
+	src/judge/contract.c src/judge/contract.h src/judge/input_shape.c \
+	src/judge/input_shape.h src/judge/judge.c src/judge/judge.h src/judge/replay.c \
+	src/judge/replay.h src/judge/request_tracker.c src/judge/request_tracker.h \
+	src/judge/unjudged.c src/judge/unjudged.h
 
 libjlsift_a_SOURCES += \
 	src/payload/answer.c src/payload/answer.h src/payload/decode.c src/payload/decode.h \
@@ -273,15 +282,17 @@ libjlsift_a_SOURCES += \
 	src/json/document.h src/json/duplicates.c src/json/duplicates.h src/json/locate.h \
 	src/json/number.c src/json/number.h src/json/parse.c src/json/parse.h src/json/pointer.c \
 	src/json/pointer.h src/json/sax.c src/json/sax.h src/json/scanner.c src/json/scanner.h \
-	src/json/screen.c src/json/screen.h src/json/stops.c src/json/stops.h src/json/tape.c \
-	src/json/tape.h src/json/truncation.h src/json/write.c src/json/write.h
+	src/json/screen.c src/json/screen.h src/json/skim.c src/json/skim.h src/json/stops.c \
+	src/json/stops.h src/json/tape.c src/json/tape.h src/json/truncation.h src/json/write.c \
+	src/json/write.h
 
 libjlsift_a_SOURCES += \
 	src/io/codec.c src/io/codec.h src/io/codec_bzip2.c src/io/codec_format.h \
 	src/io/codec_gzip.c src/io/codec_xz.c src/io/codec_zstd.c src/io/coprocess.c \
-	src/io/coprocess.h src/io/deadline.c src/io/deadline.h src/io/decoder.c src/io/decoder.h \
-	src/io/encoder.c src/io/file.c src/io/file.h src/io/frame_trial.c src/io/frame_trial.h \
-	src/io/framer.c src/io/framer.h src/io/inflater.c src/io/inflater.h src/io/input.c \
+	src/io/coprocess.h src/io/cri.c src/io/cri.h src/io/deadline.c src/io/deadline.h \
+	src/io/decoder.c src/io/decoder.h src/io/encoder.c src/io/file.c src/io/file.h \
+	src/io/frame_trial.c src/io/frame_trial.h src/io/framer.c src/io/framer.h \
+	src/io/framing.c src/io/framing.h src/io/inflater.c src/io/inflater.h src/io/input.c \
 	src/io/input.h src/io/lines.c src/io/lines.h src/io/output.c src/io/output.h \
 	src/io/path.c src/io/path.h src/io/source.c src/io/source.h
 

@@ -24,6 +24,8 @@
     X(REASONING, "reasoning") X(SINGLE_QUOTES, "single-quotes") \
     X(TRAILING_COMMA, "trailing-comma") X(TRAILING_DATA, "trailing-data") \
     X(UNESCAPED_QUOTE, "unescaped-quote") X(WRONG_CLOSER, "wrong-closer") \
+    /* Input that does not fit --frame or --each. */ \
+    X(MISSING_PIECE, "missing-piece") X(NO_ARRAY, "no-array") X(NOT_CRI, "not-cri") \
     /* Encodings and limits. */ \
     X(LONE_SURROGATE, "lone-surrogate") X(NOT_UTF8, "not-utf8") X(MAX_DEPTH, "max-depth") \
     X(MAX_LINE, "max-line") \

@@ -8,6 +8,7 @@
 
 /* Each group borrows the settings that it will fill. */
 OptionGroup contract_option_group(ContractOptions *settings);
+OptionGroup framing_option_group(Framing *settings);
 OptionGroup stream_option_group(StreamOptions *settings);
 
 #endif

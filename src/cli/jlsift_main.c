@@ -24,6 +24,7 @@ static const Option modes[] = {
 static bool parse_settings(FilterSettings *settings, int argc, char **argv, Arena *arena,
                            Error *error) {
     OptionGroup groups[] = {contract_option_group(&settings->contract),
+                            framing_option_group(&settings->contract.framing),
                             stream_option_group(&settings->filter.streams),
                             {"Modes", modes, settings}};
     CommandLine command = {

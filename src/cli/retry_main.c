@@ -124,6 +124,7 @@ static bool parse_settings(RetryOptions *options, ContractOptions *contract, int
                             {"What to ask", requests, options},
                             {"Limits", limits, options},
                             contract_option_group(contract),
+                            framing_option_group(&contract->framing),
                             stream_option_group(&options->streams)};
     CommandLine command = {
         .name = "jlsift-retry",

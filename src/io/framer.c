@@ -2,10 +2,7 @@
 
 #include "base/memory.h"
 
-enum {
-    READ_SIZE = 128 << 10, /* a block and its output then stay in the processor's cache */
-    MOST_LINES = 1024,     /* a short line's letter is far longer than it is */
-};
+enum { MOST_LINES = 1024 }; /* a short line's letter is far longer than it is */
 
 struct Framer {
     Input *input;
@@ -24,7 +21,7 @@ static bool is_blank(Text text) {
 }
 
 bool line_is_blank(const Line *line) {
-    return is_blank(line_text(line)) && !line->overflowed_with_text;
+    return is_blank(line_text(line)) && !line->overflowed_with_text && !line->fragment;
 }
 
 static Text without_cr(Text text) {
@@ -32,10 +29,36 @@ static Text without_cr(Text text) {
                                                              : text;
 }
 
+void block_start_records(Block *block) {
+    buffer_clear(&block->bytes);
+    *block = (Block){.bytes = block->bytes, .holds_records = true};
+}
+
+void block_add_record(Block *block, const Line *line, void *long_line) {
+    buffer_add(&block->bytes, (Text){(const char *)line, sizeof *line});
+    buffer_add(&block->bytes, line->raw);
+    block->line_count++;
+    block->overflowed_with_text = line->overflowed_with_text;
+    block->long_line = long_line;
+}
+
+bool block_is_full(const Block *block) {
+    return block->line_count == MOST_LINES || block->overflowed_with_text;
+}
+
+static bool next_record(Block *block, Text rest, Line *line) {
+    memcpy(line, rest.data, sizeof *line);
+    line->raw.data = rest.data + sizeof *line;
+    block->cursor += sizeof *line + line->raw.length;
+    return true;
+}
+
 bool block_next_line(Block *block, Line *line) {
     Text rest = text_from(buffer_text(&block->bytes), block->cursor);
     if (rest.length == 0)
         return false;
+    if (block->holds_records)
+        return next_record(block, rest, line);
     const char *newline = memchr(rest.data, '\n', rest.length);
     size_t end = newline ? (size_t)(newline - rest.data) : rest.length;
     Text raw = block->long_length ? rest : without_cr(text_slice(rest, 0, end));
@@ -67,7 +90,8 @@ void framer_free(Framer *framer) {
 
 static bool read_more(Framer *framer, Block *block) {
     Buffer *bytes = &block->bytes;
-    size_t count = input_read(framer->input, buffer_reserve(bytes, READ_SIZE), READ_SIZE);
+    size_t count =
+        input_read(framer->input, buffer_reserve(bytes, BLOCK_READ_SIZE), BLOCK_READ_SIZE);
     bytes->length += count;
     block->cut_by_damage = input_ended_a_cut_line(framer->input);
     return count > 0;
@@ -96,7 +120,8 @@ static void pass_piece(Framer *framer, Block *block, Text piece) {
     block->overflowed_with_text |= !is_blank(block->long_length ? piece : text_skip_bom(piece));
     block->long_length += piece.length;
     if (framer->sink.take)
-        framer->sink.take(framer->sink.context, framer->number, piece);
+        framer->sink.take(framer->sink.context, &block->long_line,
+                          &(Line){.number = framer->number}, piece);
 }
 
 /* Passes on a line that has outgrown the limit, of which the block holds the start. */
@@ -154,7 +179,13 @@ bool framer_next(Framer *framer, Block *block) {
                      .offset = framer->offset};
     buffer_add(&block->bytes, buffer_text(&framer->carry));
     framer->carry.length = 0;
-    if (!fill_block(framer, block)) {
+    bool is_filled = fill_block(framer, block);
+    /* Neither a blank line nor one that was given up gets a letter. */
+    if (block->long_line && !(is_filled && block->overflowed_with_text)) {
+        framer->sink.abandon(block->long_line);
+        block->long_line = NULL;
+    }
+    if (!is_filled) {
         *block = (Block){.bytes = block->bytes};
         block->bytes.length = 0;
         return false;

@@ -15,6 +15,8 @@ static bool has_payload(const ContractOptions *options) {
 }
 
 static bool check_options(const ContractOptions *options, Error *error) {
+    if (!framing_check(options->framing, error))
+        return false;
     if (options->max_line > LONGEST_LINE)
         return fail(error, "--max-line can be at most %dM", LONGEST_LINE >> 20);
     if (options->max_depth > DEEPEST_LINE)
@@ -77,6 +79,10 @@ static bool plan_decoding(Contract *contract, const ContractOptions *options, Er
     DecodeOptions of_envelope = {.root_types = JSON_ANY_TYPE,
                                  .allow_duplicate_keys = options->allow_duplicate_keys};
     contract->line = has_payload(options) ? of_envelope : of_value;
+    /* Nothing stands around such a value, so what was extracted would be a part of it. */
+    contract->framed = contract->line;
+    contract->framed.allowed &= ~REPAIRS_EXTRACTING;
+    contract->framed.suggested &= ~REPAIRS_EXTRACTING;
     contract->payload = (PayloadOptions){.payload_pointer = options->payload_pointer,
                                          .id_pointer = options->id_pointer,
                                          .stop_pointer = options->stop_pointer,
@@ -103,12 +109,16 @@ static Text fingerprint_of(Contract *contract, const ContractOptions *options) {
     json_put_count(&terms, "max-line", contract->max_line);
     json_put_count(&terms, "max-depth", contract->max_depth);
     json_put_count(&terms, "max-errors", contract->max_errors);
+    if (framing_frame(options->framing) != FRAME_LINES)
+        json_put_count(&terms, "frame", framing_frame(options->framing));
+    json_put_string(&terms, "each", options->framing.each);
     return arena_printf(&contract->arena, "%016" PRIx64,
                         (uint64_t)XXH3_64bits(terms.data, terms.length));
 }
 
 Contract *contract_load(const ContractOptions *options, Error *error) {
     Contract *contract = NEW(Contract);
+    contract->framing = options->framing;
     contract->max_line = options->max_line ? (size_t)options->max_line : DEFAULT_MAX_LINE;
     contract->max_depth = options->max_depth ? (size_t)options->max_depth : JSON_DEFAULT_DEPTH;
     contract->max_errors = options->max_errors ? (size_t)options->max_errors : DEFAULT_MAX_ERRORS;

@@ -16,6 +16,7 @@ typedef struct {
 
 /* As the command line gives them. What is zero is not asked for, or has its default. */
 typedef struct {
+    Framing framing;
     SchemaOptions schema;
     bool allow_duplicate_keys;
     const char *rules;
@@ -35,6 +36,8 @@ typedef struct {
     Rules *rules;
     Requests *requests;
     const char *requests_path;
+    Framing framing;
+    DecodeOptions framed;   /* as `line`, for a value of --frame values or --each */
     DecodeOptions line;     /* how a whole line is decoded */
     PayloadOptions payload; /* used if `reads_envelope` */
     bool reads_envelope;    /* something is to be found in the line, if only its id */

@@ -1,8 +1,7 @@
 #include "judge/judge.h"
 
-#include <inttypes.h>
-
 #include "base/memory.h"
+#include "judge/unjudged.h"
 
 struct Judge {
     const Contract *contract;
@@ -35,27 +34,6 @@ void judge_free(Judge *judge) {
     free(judge);
 }
 
-static const char *likely_cause_of_length(const Line *line) {
-    /* Whether more than this is at hand depends on where a read ended. */
-    Text start = text_skip_bom(text_clip(line->raw, KEPT_OF_LONG_LINE));
-    if (text_find(start, TEXT("}\r{")))
-        return "; its records seem to end in CR alone, which tr '\\r' '\\n' converts";
-    if (text_starts_with(text_trim(start), TEXT("[")))
-        return "; if it is one large array, `jq -c '.[]'` puts each element on a line";
-    return "";
-}
-
-static void refuse_long_line(const Contract *contract, const Line *line, Judgement *judgement,
-                             Arena *arena) {
-    Text message =
-        arena_printf(arena, "the line has %" PRIu64 " bytes, and --max-line allows %zu%s",
-                     line->length, contract->max_line, likely_cause_of_length(line));
-    Finding *error =
-        judgement_fail(judgement, REASON_LIMIT, STAGE_FRAME, CAUSE_MAX_LINE, message, arena);
-    error->got = arena_printf(arena, "%" PRIu64, line->length);
-    error->limit = arena_printf(arena, "%zu", contract->max_line);
-}
-
 /* The parser does not see a byte-order mark, but places count in the line's own bytes. */
 static void count_skipped_bytes(Judgement *judgement, size_t skipped) {
     EACH_FINDING (error, &judgement->errors)
@@ -75,9 +53,13 @@ void judge_text(Judge *judge, const Line *line, Judgement *judgement, Arena *are
         refuse_long_line(contract, line, judgement, arena);
         return;
     }
+    if (line->fragment) {
+        refuse_fragment(judge->parser, line, judgement, arena);
+        return;
+    }
     Text text = line_text(line);
-    judgement->line =
-        decode_text(&contract->line, judge->parser, text, LAYER_LINE, judgement, arena);
+    const DecodeOptions *decode = line->frame == FRAME_VALUES ? &contract->framed : &contract->line;
+    judgement->line = decode_text(decode, judge->parser, text, LAYER_LINE, judgement, arena);
     if (text.length < line->raw.length)
         count_skipped_bytes(judgement, line->raw.length - text.length);
     if (!judgement->line)

@@ -28,7 +28,7 @@ StoredKind letter_read(const LetterReader *reader, Text source, const Line *line
 
 bool letter_can_be_judged(const Record *letter) {
     /* A duplicate is one only beside the result that came first, which is not among the letters. */
-    return letter->raw.data && !letter->raw_partial &&
+    return letter->raw.data && !letter->raw_partial && !letter->is_fragment &&
            letter->judgement.reason != REASON_DUPLICATE_ID;
 }
 
@@ -38,6 +38,7 @@ Line letter_line(const Record *letter, const Contract *contract) {
         .raw = letter->raw,
         .number = letter->line,
         .offset = letter->offset,
+        .frame = letter->frame,
         .length = letter->raw.length,
         .too_long = letter->raw.length > contract->max_line,
         .cut_by_damage = letter->judgement.reason == REASON_TRUNCATED && error &&

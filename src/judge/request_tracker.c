@@ -96,7 +96,8 @@ bool request_tracker_next_missing(RequestTracker *tracker, Record *letter, Arena
         .source = source,
         .line = request->line,
         .offset = request->offset,
-        .key = key_of_line(source, request->line, request->text, arena),
+        .key =
+            key_of_line((KeyPlace){.source = source, .line = request->line}, request->text, arena),
         .request = json_to_text(json_parse(tracker->parser, request->text, arena).value, arena),
         .judgement = {.id = request->id},
     };

@@ -1,18 +1,17 @@
 #include "pipeline/batch_reader.h"
 
 #include "base/memory.h"
-#include "pipeline/layout.h"
+#include "pipeline/record_framer.h"
 
 struct BatchReader {
     BatchReaderOptions options;
     size_t next_input;
     Input *input; /* NULL between inputs */
-    Framer *framer;
+    RecordFramer *framer;
     Text source;
     uint64_t lines;
     uint64_t earlier_bytes;
     Layout layout;
-    LongLine *long_line;
     bool any_fault;
 };
 
@@ -23,10 +22,8 @@ BatchReader *batch_reader_new(const BatchReaderOptions *options) {
 }
 
 static void close_input(BatchReader *reader) {
-    long_line_abandon(reader->long_line);
-    framer_free(reader->framer);
+    record_framer_free(reader->framer);
     input_close(reader->input);
-    reader->long_line = NULL;
     reader->framer = NULL;
     reader->input = NULL;
 }
@@ -37,11 +34,15 @@ void batch_reader_free(BatchReader *reader) {
     free(reader);
 }
 
-static void take_long_line(void *context, uint64_t line_number, Text piece) {
+static void take_long_line(void *context, void **long_line, const Line *line, Text piece) {
     BatchReader *reader = context;
-    if (!reader->long_line)
-        reader->long_line = long_line_begin(reader->options.spill, reader->source, line_number);
-    long_line_add(reader->long_line, piece);
+    if (!*long_line)
+        *long_line = long_line_begin(reader->options.spill, reader->source, line);
+    long_line_add(*long_line, piece);
+}
+
+static void abandon_long_line(void *long_line) {
+    long_line_abandon(long_line);
 }
 
 static bool open_next_input(BatchReader *reader) {
@@ -55,10 +56,10 @@ static bool open_next_input(BatchReader *reader) {
     reader->input = input_open(path, options->cancel);
     if (options->drains)
         input_drain_when_stopping(reader->input);
-    reader->framer =
-        framer_new(reader->input, options->max_line, (LongLineSink){take_long_line, reader});
+    reader->framer = record_framer_new(reader->input, options->layout.framing, options->max_line,
+                                       (LongLineSink){take_long_line, abandon_long_line, reader});
     reader->lines = 0;
-    reader->layout = LAYOUT_UNSEEN;
+    reader->layout = (Layout){0};
     return true;
 }
 
@@ -70,40 +71,41 @@ static void end_input(BatchReader *reader, InputBatch *batch) {
         [INPUT_INTERRUPTED] = "interrupted",
     };
     InputStatus status = input_status(reader->input);
+    const char *unframed = status == INPUT_OK ? record_framer_damage(reader->framer) : NULL;
+    if (unframed)
+        status = INPUT_DAMAGED;
     batch->ended = (InputSummary){
         .source = reader->source, .lines = reader->lines, .status = text_of(status_names[status])};
-    if (status == INPUT_UNREADABLE || status == INPUT_DAMAGED) {
+    if (unframed) {
+        fail(&batch->problem, "%s", unframed);
+        batch->ended.message = text_of(batch->problem.message);
+    } else if (status == INPUT_UNREADABLE || status == INPUT_DAMAGED) {
         fail(&batch->problem, "%s", input_problem(reader->input));
         batch->ended.message = text_of(batch->problem.message);
         batch->ended.unverified_from = input_first_unverified_line(reader->input);
     }
-    batch->advice = layout_advice(reader->layout, reader->lines, reader->options.expects_arrays);
+    batch->advice = layout_advice(&reader->layout, reader->lines);
     reader->any_fault |= status != INPUT_OK;
     reader->earlier_bytes = batch->bytes_read;
     close_input(reader);
 }
 
 bool batch_reader_next(BatchReader *reader, InputBatch *batch) {
+    long_line_abandon(batch->block.long_line); /* left only by a failure earlier in its block */
+    batch->block.long_line = NULL;
     if (!reader->input && !open_next_input(reader))
         return false;
-    bool has_lines = framer_next(reader->framer, &batch->block);
+    bool has_lines = record_framer_next(reader->framer, &batch->block);
     batch->source = reader->source;
     batch->bytes_read = reader->earlier_bytes + input_consumed(reader->input);
     batch->ended = (InputSummary){0};
-    batch->advice = NULL;
-    batch->long_line = NULL;
+    batch->advice.text[0] = '\0';
     if (!has_lines) {
         end_input(reader, batch);
         return true;
     }
-    if (batch->block.overflowed_with_text)
-        batch->long_line = reader->long_line;
-    else
-        long_line_abandon(reader->long_line); /* a blank line gets no letter */
-    reader->long_line = NULL;
     reader->lines += batch->block.line_count;
-    if (reader->layout == LAYOUT_UNSEEN)
-        reader->layout = layout_of(batch->block);
+    layout_look(&reader->layout, batch->block, &reader->options.layout);
     return true;
 }
 
@@ -118,10 +120,11 @@ bool batch_reader_was_whole(const BatchReader *reader) {
 
 bool batch_keep_long_line(InputBatch *batch, const char *spill, const Line *line, Record *letter,
                           Arena *arena, Error *error) {
-    LongLine *long_line = batch->long_line;
-    batch->long_line = NULL;
-    if (!long_line) {
-        long_line = long_line_begin(spill, batch->source, line->number);
+    LongLine *long_line = batch->block.long_line;
+    if (line->overflowed_with_text) {
+        batch->block.long_line = NULL;
+    } else {
+        long_line = long_line_begin(spill, batch->source, line);
         long_line_add(long_line, line->raw);
     }
     return long_line_finish(long_line, line, letter, arena, error);

@@ -3,6 +3,7 @@
 #define JLSIFT_PIPELINE_BATCH_READER_H
 
 #include "io/path.h"
+#include "pipeline/layout.h"
 #include "pipeline/long_line.h"
 #include "record/summary.h"
 
@@ -12,8 +13,8 @@ typedef struct {
     const char *stdin_name; /* or NULL, for "-" */
     const char *spill;      /* or NULL */
     size_t max_line;
-    bool expects_arrays; /* a line that is one array is no cause for advice */
-    bool drains;         /* what is at hand is still read after a cancellation */
+    LayoutOptions layout; /* has the framing */
+    bool drains;          /* what is at hand is still read after a cancellation */
 } BatchReaderOptions;
 
 /* Some lines of one input; or, with none, word that the input has ended. A zeroed InputBatch is
@@ -21,10 +22,9 @@ typedef struct {
 typedef struct {
     Text source;         /* borrowed from the options, so it outlives the batch */
     Block block;         /* its reader frees the bytes, after the last batch */
-    LongLine *long_line; /* has taken in the block's one line, or is NULL; its reader frees it */
     uint64_t bytes_read; /* from all the files so far */
     InputSummary ended;  /* has a source only at an input's end */
-    const char *advice;  /* a constant, at the end of an input that is not JSON Lines */
+    Advice advice;       /* at the end of an input that is not what it was read as */
     Error problem;       /* holds `ended.message` */
 } InputBatch;
 

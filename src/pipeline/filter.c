@@ -45,8 +45,10 @@ static BatchReader *open_reader(const FilterOptions *options, const Contract *co
         .stdin_name = options->streams.source,
         .spill = options->streams.spill,
         .max_line = options->replay ? record_longest() : contract->max_line,
-        .expects_arrays =
-            contract->schema && schema_root_types(contract->schema) & JSON_TYPE_BIT(JSON_ARRAY),
+        .layout = {.framing = options->replay ? (Framing){0} : contract->framing,
+                   .expects_arrays = contract->schema && schema_root_types(contract->schema) &
+                                                             JSON_TYPE_BIT(JSON_ARRAY),
+                   .redacts = options->streams.redact},
     });
 }
 

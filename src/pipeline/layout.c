@@ -1,54 +1,119 @@
 #include "pipeline/layout.h"
 
+#include <stdio.h>
+
+#include "judge/input_shape.h"
+
+enum { LONG_RECORD = 4 << 10 };
+
+#define ADVISE(layout, ...) snprintf((layout)->advice.text, sizeof(Advice), __VA_ARGS__)
+
 /* By its byte-order mark, or by the NUL beside each of two ASCII characters. UTF-32 has more. */
-static Layout layout_of_encoding(Text raw) {
+static const char *utf16_order(Text raw) {
     if (raw.length < 4)
-        return LAYOUT_LINES;
+        return NULL;
     const char *bytes = raw.data;
     if (bytes[2] && !bytes[3] &&
         (text_starts_with(raw, TEXT("\xFF\xFE")) || (bytes[0] && !bytes[1])))
-        return LAYOUT_UTF16_LITTLE;
+        return "LE";
     if (!bytes[2] && bytes[3] &&
         (text_starts_with(raw, TEXT("\xFE\xFF")) || (!bytes[0] && bytes[1])))
-        return LAYOUT_UTF16_BIG;
-    return LAYOUT_LINES;
-}
-
-static Layout layout_of_text(Text whole) {
-    Text text = text_trim(whole);
-    if (text_is(text, "{") || text_is(text, "[") || text_is(text, "[{"))
-        return LAYOUT_SPREAD_OUT;
-    if (text_find(text, TEXT("}\r{")))
-        return LAYOUT_CR_ENDS;
-    if (text_starts_with(text, TEXT("[")) && text_find(text, TEXT("},")))
-        return text_ends_with(text, TEXT("},")) ? LAYOUT_SPREAD_OUT : LAYOUT_ONE_ARRAY;
-    return text_ends_with(whole, TEXT("\r")) ? LAYOUT_CR_CR_LF_ENDS : LAYOUT_LINES;
-}
-
-Layout layout_of(Block block) {
-    Line line;
-    do
-        if (!block_next_line(&block, &line))
-            return LAYOUT_UNSEEN;
-    while (line_is_blank(&line));
-    Layout encoding = layout_of_encoding(line.raw);
-    return encoding != LAYOUT_LINES ? encoding : layout_of_text(line_text(&line));
-}
-
-const char *layout_advice(Layout layout, uint64_t lines, bool expects_arrays) {
-    if (layout == LAYOUT_SPREAD_OUT && lines > 1)
-        return "this looks like pretty-printed JSON, not JSON Lines; `jq -c .` puts a document on "
-               "one line, and `jq -c '.[]'` each element of an array";
-    if (layout == LAYOUT_ONE_ARRAY && lines == 1 && !expects_arrays)
-        return "this is one array, which counts as one record; `jq -c '.[]'` puts each element on "
-               "a line";
-    if (layout == LAYOUT_UTF16_LITTLE)
-        return "this is UTF-16; `iconv -f UTF-16LE -t UTF-8` converts it";
-    if (layout == LAYOUT_UTF16_BIG)
-        return "this is UTF-16; `iconv -f UTF-16BE -t UTF-8` converts it";
-    if (layout == LAYOUT_CR_ENDS)
-        return "its lines seem to end in CR alone; `tr '\\r' '\\n'` converts them";
-    if (layout == LAYOUT_CR_CR_LF_ENDS)
-        return "its lines end in CR CR LF, so each keeps a CR; `tr -d '\\r'` removes them";
+        return "BE";
     return NULL;
+}
+
+/* A line that was cut off also goes on in the next, so the first line must look the part. */
+static bool starts_spread_value(Text first_line, InputShape shape) {
+    Text text = text_trim(first_line);
+    return text_is(text, "{") || text_is(text, "[") || text_is(text, "[{") ||
+           (text_starts_with(text, TEXT("[")) && text_ends_with(text, TEXT("},"))) ||
+           (shape.is_spread && shape.is_only_array && shape.each.data);
+}
+
+static void advise_on_spread_value(Layout *layout, Text first_line, InputShape shape) {
+    static const char start[] = "this looks like pretty-printed JSON, not JSON Lines";
+    layout->fewest_lines = 2;
+    if (text_starts_with(text_trim(first_line), TEXT("[")))
+        ADVISE(layout, "%s; --each '' reads each element of the array as a record", start);
+    else if (shape.each.data)
+        ADVISE(layout,
+               "%s; --frame values reads each document as a record, and --each %.*s each "
+               "element of that array",
+               start, TEXT_ARG(shape.each));
+    else
+        ADVISE(layout, "%s; --frame values reads each document as a record", start);
+}
+
+/* A short object that holds one array is as likely a record, unless its name is Amazon's. */
+static bool is_list_of_records(Text text, InputShape shape, const LayoutOptions *options) {
+    if (text_is(shape.each, "''"))
+        return !options->expects_arrays && text_find(text, TEXT("},"));
+    return text_is(shape.each, "/Records") ||
+           (shape.each.data && shape.is_only_array && text.length > LONG_RECORD);
+}
+
+static void advise_on_array(Layout *layout, Text text, InputShape shape,
+                            const LayoutOptions *options) {
+    if (!is_list_of_records(text, shape, options))
+        return;
+    layout->most_lines = 1;
+    ADVISE(layout,
+           "this is one array, which counts as one record; --each %.*s reads each element "
+           "as a record",
+           TEXT_ARG(shape.each));
+}
+
+static void advise_on_lines(Layout *layout, Text line, InputShape shape,
+                            const LayoutOptions *options) {
+    if (shape.is_cri)
+        ADVISE(layout, "this looks like a Kubernetes container log, which --frame cri reads");
+    else if (starts_spread_value(line, shape))
+        advise_on_spread_value(layout, line, shape);
+    else if (text_find(line, TEXT("}\r{")))
+        ADVISE(layout, "its lines seem to end in CR alone; `tr '\\r' '\\n'` converts them");
+    else if (shape.is_glued && shape.each.data && shape.is_only_array)
+        ADVISE(layout,
+               "its values are glued together; --frame values reads each as a record, and "
+               "--each %.*s each element of their arrays",
+               TEXT_ARG(shape.each));
+    else if (shape.is_glued)
+        ADVISE(layout,
+               "its records are glued together, not one to a line; --frame values reads them");
+    else if (text_ends_with(line, TEXT("\r")))
+        ADVISE(layout, "its lines end in CR CR LF, so each keeps a CR; `tr -d '\\r'` removes them");
+    else
+        advise_on_array(layout, line, shape, options);
+}
+
+static void advise(Layout *layout, const Line *line, Text start, const LayoutOptions *options) {
+    Arena arena = {0};
+    InputShape shape = input_shape_of(start, &arena);
+    if (options->redacts && shape.each.data && !text_is(shape.each, "''"))
+        shape.each = TEXT("POINTER");
+    const char *order = utf16_order(line->raw);
+    if (order)
+        ADVISE(layout, "this is UTF-16; `iconv -f UTF-16%s -t UTF-8` converts it", order);
+    else if (line->frame == FRAME_LINES || (line->frame == FRAME_VALUES && shape.is_cri))
+        advise_on_lines(layout, line_text(line), shape, options);
+    else if (line->frame == FRAME_VALUES && !options->framing.each.data)
+        advise_on_array(layout, line->raw, shape, options);
+    arena_free(&arena);
+}
+
+void layout_look(Layout *layout, Block block, const LayoutOptions *options) {
+    for (Line line; !layout->is_known && block_next_line(&block, &line);) {
+        if (line_is_blank(&line))
+            continue;
+        *layout = (Layout){.is_known = true, .most_lines = UINT64_MAX};
+        Text bytes = buffer_text(&block.bytes);
+        advise(layout, &line,
+               block.holds_records ? line.raw
+                                   : text_from(bytes, (size_t)(line.raw.data - bytes.data)),
+               options);
+    }
+}
+
+Advice layout_advice(const Layout *layout, uint64_t lines) {
+    return lines >= layout->fewest_lines && lines <= layout->most_lines ? layout->advice
+                                                                        : (Advice){0};
 }

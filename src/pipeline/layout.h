@@ -1,24 +1,32 @@
-/* Knows, by its first line, an input that is JSON but was not saved as JSON Lines. */
+/* Knows, by its start, an input that is JSON but needs another framing, or converting. */
 #ifndef JLSIFT_PIPELINE_LAYOUT_H
 #define JLSIFT_PIPELINE_LAYOUT_H
 
 #include "io/framer.h"
 
-typedef enum {
-    LAYOUT_UNSEEN, /* there have been only blank lines */
-    LAYOUT_LINES,
-    LAYOUT_SPREAD_OUT,
-    LAYOUT_ONE_ARRAY,
-    LAYOUT_UTF16_LITTLE,
-    LAYOUT_UTF16_BIG,
-    LAYOUT_CR_ENDS,
-    LAYOUT_CR_CR_LF_ENDS,
+/* What to tell the user: a sentence, or an empty string. */
+typedef struct {
+    char text[320];
+} Advice;
+
+typedef struct {
+    Framing framing;
+    bool expects_arrays; /* a record that is an array is no cause for advice */
+    bool redacts;        /* the input's keys may not be named */
+} LayoutOptions;
+
+/* A zeroed Layout has seen nothing. */
+typedef struct {
+    bool is_known;
+    uint64_t fewest_lines, most_lines; /* the advice holds for an input of so many */
+    Advice advice;
 } Layout;
 
-/* Looks at the first line that is not blank. The caller's block keeps its place. */
-Layout layout_of(Block block);
+/* Looks at the input's first line that is not blank, if it is in this block. The caller's block
+ * keeps its place. */
+void layout_look(Layout *layout, Block block, const LayoutOptions *options);
 
-/* What to tell the user once the input has ended, after `lines` lines: a constant, or NULL. */
-const char *layout_advice(Layout layout, uint64_t lines, bool expects_arrays);
+/* Once the input has ended, after `lines` lines. */
+Advice layout_advice(const Layout *layout, uint64_t lines);
 
 #endif

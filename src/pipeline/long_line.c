@@ -40,9 +40,9 @@ static bool open_draft(LongLine *long_line) {
     return long_line->draft != NULL;
 }
 
-LongLine *long_line_begin(const char *folder, Text source, uint64_t line_number) {
+LongLine *long_line_begin(const char *folder, Text source, const Line *line) {
     LongLine *long_line = NEW(LongLine);
-    long_line->hasher = key_hasher_new(source, line_number);
+    long_line->hasher = key_hasher_new((KeyPlace){source, line->number, line->offset, line->frame});
     long_line->folder = folder;
     long_line->failed = folder && !open_draft(long_line);
     return long_line;

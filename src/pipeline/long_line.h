@@ -11,7 +11,7 @@ typedef struct LongLine LongLine;
 bool long_line_prepare_folder(const char *folder, Error *error);
 
 /* `folder` is NULL if lines are not spilled. Borrows it. */
-LongLine *long_line_begin(const char *folder, Text source, uint64_t line_number);
+LongLine *long_line_begin(const char *folder, Text source, const Line *line);
 void long_line_add(LongLine *long_line, Text piece);
 
 /* Gives the letter its key and length, and its file or its start. Frees `long_line`. A failure to

@@ -3,11 +3,12 @@
 #include "pipeline/describe.h"
 #include "record/key.h"
 #include "json/pointer.h"
+#include "json/skim.h"
 
 static void stamp(Record *record, const Routes *routes, Arena *arena) {
     const Labels *carried = &routes->options->carried;
     if (!record->key.data)
-        record->key = key_of_line(record->source, record->line, record->raw, arena);
+        record->key = key_of_line(key_place_of(record), record->raw, arena);
     record->contract = routes->contract->fingerprint;
     record->checks = routes->contract->checks;
     labels_set_all(&record->labels, &routes->options->labels, arena);
@@ -33,6 +34,17 @@ static void add_line(Buffer *out, Text text) {
     out->length += text.length + 1;
 }
 
+static void add_raw(Buffer *out, const Record *record) {
+    Text text = text_skip_bom(record->raw);
+    if (record->frame == FRAME_VALUES &&
+        (memchr(text.data, '\n', text.length) || memchr(text.data, '\r', text.length))) {
+        skim_add_tokens(out, text);
+        buffer_add_byte(out, '\n');
+    } else {
+        add_line(out, text);
+    }
+}
+
 static void add_value(Buffer *out, const Judgement *judgement) {
     record_write_value(out, judgement);
     buffer_add_byte(out, '\n');
@@ -52,7 +64,7 @@ static void add_accepted(OutputBatch *output, const Routes *routes, Record *reco
     if (routes->emit == EMIT_RECORD)
         record_write(out, record, false);
     else if (routes->emit == EMIT_LINE || is_the_line)
-        add_line(out, text_skip_bom(record->raw));
+        add_raw(out, record);
     else
         add_value(out, judgement);
 }

@@ -35,7 +35,7 @@ typedef struct {
     OutputBatch output; /* after a failure, of the lines before the one at fault */
     uint64_t bytes_read;
     Text source;
-    const char *advice; /* about that input, or NULL */
+    Advice advice; /* about that input */
     bool ok;
     Error error;
 } SiftResult;
@@ -90,7 +90,9 @@ static bool add_line(Sifter *sifter, InputBatch *batch, const Line *line, Error 
                                       .line = line->number,
                                       .offset = line->offset,
                                       .time = buffer_text(&sifter->time),
-                                      .raw = line->raw}};
+                                      .raw = line->raw,
+                                      .frame = line->frame,
+                                      .is_fragment = line->fragment != CAUSE_NONE}};
     if (line->too_long && !batch_keep_long_line(batch, sifter->shared->routes->options->spill, line,
                                                 &added->record, &sifter->arena, error))
         return false;
@@ -223,8 +225,8 @@ static bool deliver(void *context, void *result, Error *error) {
     output_batch_clear(&sifted->output);
     if (!sifted->ok)
         *error = sifted->error;
-    else if (sifted->advice && !shared->routes->options->quiet)
-        streams_say(shared->streams, "%.*s: %s", TEXT_ARG(sifted->source), sifted->advice);
+    else if (sifted->advice.text[0] && !shared->routes->options->quiet)
+        streams_say(shared->streams, "%.*s: %s", TEXT_ARG(sifted->source), sifted->advice.text);
     return sifted->ok;
 }
 

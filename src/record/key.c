@@ -7,10 +7,14 @@
 
 enum { SHORT_LINE = 64 << 10 };
 
-static void add_place(Buffer *out, Text source, uint64_t number) {
-    buffer_add(out, source);
+static void add_place(Buffer *out, KeyPlace place) {
+    buffer_add(out, place.source);
     buffer_add_byte(out, '\0');
-    buffer_add_count(out, number);
+    buffer_add_count(out, place.line);
+    if (place.frame == FRAME_VALUES) {
+        buffer_add_byte(out, ':');
+        buffer_add_count(out, place.offset);
+    }
     buffer_add_byte(out, '\0');
 }
 
@@ -23,16 +27,16 @@ static Text spell(XXH128_hash_t hash, Arena *arena) {
     return (Text){digits, KEY_DIGITS};
 }
 
-Text key_of_line(Text source, uint64_t number, Text raw, Arena *arena) {
+Text key_of_line(KeyPlace place, Text raw, Arena *arena) {
     if (raw.length > SHORT_LINE) {
-        KeyHasher *hasher = key_hasher_new(source, number);
+        KeyHasher *hasher = key_hasher_new(place);
         key_hasher_add(hasher, raw);
         return key_hasher_finish(hasher, arena);
     }
     /* A copy costs less than the state that hashing in pieces needs. */
     Buffer whole = buffer_in(arena);
-    buffer_reserve(&whole, source.length + raw.length);
-    add_place(&whole, source, number);
+    buffer_reserve(&whole, place.source.length + raw.length);
+    add_place(&whole, place);
     buffer_add(&whole, raw);
     return spell(XXH3_128bits(whole.data, whole.length), arena);
 }
@@ -41,15 +45,15 @@ static XXH3_state_t *state_of(KeyHasher *hasher) {
     return (XXH3_state_t *)hasher;
 }
 
-KeyHasher *key_hasher_new(Text source, uint64_t number) {
+KeyHasher *key_hasher_new(KeyPlace place) {
     XXH3_state_t *state = XXH3_createState();
     if (!state)
         memory_exhausted();
-    Buffer place = {0};
-    add_place(&place, source, number);
+    Buffer start = {0};
+    add_place(&start, place);
     XXH3_128bits_reset(state);
-    XXH3_128bits_update(state, place.data, place.length);
-    buffer_free(&place);
+    XXH3_128bits_update(state, start.data, start.length);
+    buffer_free(&start);
     return (KeyHasher *)state;
 }
 

@@ -55,6 +55,8 @@ static void put_raw(Buffer *out, const Record *record) {
     }
     if (record->raw_partial)
         json_put_boolean(out, "raw_partial", true);
+    if (record->is_fragment)
+        json_put_boolean(out, "fragment", true);
     json_put_string(out, "raw_file", record->raw_file);
     if (record->length)
         json_put_count(out, "length", record->length);
@@ -87,6 +89,8 @@ void record_write(Buffer *out, const Record *record, bool with_rejected_value) {
     json_put_string(out, "source", record->source);
     json_put_count(out, "line", record->line);
     json_put_count(out, "offset", record->offset);
+    if (record->frame != FRAME_LINES)
+        json_put_word(out, "frame", text_of(frame_names[record->frame]));
     json_put_word(out, "key", record->key);
     json_put_value(out, "id", judgement->id);
     json_put_word(out, "time", record->time);

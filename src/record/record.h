@@ -2,6 +2,7 @@
 #ifndef JLSIFT_RECORD_RECORD_H
 #define JLSIFT_RECORD_RECORD_H
 
+#include "io/framing.h"
 #include "record/labels.h"
 #include "record/retries.h"
 
@@ -25,6 +26,7 @@ typedef struct {
     Text source;
     uint64_t line;
     uint64_t offset;
+    Frame frame;
     Text key;
     Text time;
     Text replayed;
@@ -33,6 +35,7 @@ typedef struct {
     Labels labels;
     Text raw;         /* the line's own bytes, which need not be UTF-8 */
     bool raw_partial; /* `raw` is only the start of the line */
+    bool is_fragment; /* it is no whole record, and is never judged again */
     uint64_t length;  /* of a line that was too long, or 0 */
     Text raw_file;    /* where that line was spilled */
     Text request;     /* JSON text, on a `missing` letter */

@@ -54,7 +54,7 @@ typedef struct {
     const Json *verdict, *reason, *source, *line, *offset, *key, *id, *time, *replayed, *contract,
         *checks, *labels, *model, *usage, *errors, *more_errors, *warnings, *repairs, *repairable,
         *retries, *value, *payload, *payload_at, *request, *raw, *raw_base64, *raw_partial,
-        *raw_file, *length;
+        *raw_file, *frame, *fragment, *length;
 } RecordMembers;
 
 #define MEMBER(name)                                                                               \
@@ -72,7 +72,7 @@ static RecordMembers find_members(const Json *line) {
         MEMBER(warnings),   MEMBER(repairs),     MEMBER(repairable), MEMBER(retries),
         MEMBER(value),      MEMBER(payload),     MEMBER(request),    MEMBER(raw),
         MEMBER(raw_base64), MEMBER(raw_partial), MEMBER(raw_file),   MEMBER(length),
-        MEMBER(payload_at),
+        MEMBER(payload_at), MEMBER(frame),       MEMBER(fragment),
     };
     RecordMembers members = {0};
     JSON_EACH_MEMBER (key, line) {
@@ -109,6 +109,7 @@ static bool read_word(const Json *value, const char *name, Text *word, Error *er
 static bool read_raw(Record *record, const RecordMembers *members, Arena *arena, Error *error) {
     record->raw = json_string(members->raw);
     record->raw_partial = json_is_true(members->raw_partial);
+    record->is_fragment = json_is_true(members->fragment);
     record->raw_file = json_string(members->raw_file);
     json_count(members->length, &record->length);
     if (json_is(members->raw_base64, JSON_STRING)) {
@@ -149,6 +150,8 @@ bool record_read(Record *record, const Json *line, Arena *arena, Error *error) {
         .payload_at = json_string(members.payload_at),
         .judgement = read_judgement(&members, arena),
     };
+    int frame = text_index(json_string(members.frame), frame_names, FRAME_COUNT);
+    record->frame = frame < 0 ? FRAME_LINES : (Frame)frame;
     json_count(members.line, &record->line);
     json_count(members.offset, &record->offset);
     return read_reason(&members, &record->judgement.reason, error) &&

@@ -56,7 +56,7 @@ static Text map_spilled_line(const Record *record, Arena *scratch, Error *error)
     close(descriptor);
     if (bytes != MAP_FAILED) {
         Text line = {bytes, record->length};
-        if (text_equal(key_of_line(record->source, record->line, line, scratch), record->key))
+        if (text_equal(key_of_line(key_place_of(record), line, scratch), record->key))
             return line;
         munmap(bytes, record->length);
     }

@@ -44,7 +44,7 @@ static void *read_batches(void *context) {
 static void free_input(LetterInput *input) {
     if (input->filled >= 0)
         close(input->filled);
-    long_line_abandon(input->batch.long_line);
+    long_line_abandon(input->batch.block.long_line);
     buffer_free(&input->batch.block.bytes);
     batch_reader_free(input->batches);
     key_set_free(&input->keys);

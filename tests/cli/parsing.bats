@@ -97,17 +97,17 @@ message_of() {
     contains "$(message_of '\xff\xfe\0\0{\0\0\0')" UTF-32
 }
 
-@test "a pretty-printed document points to jq -c, even when its letters have a file" {
+@test "a pretty-printed document points to --frame, even when its letters have a file" {
     jq -n '{a: [1, 2]}' >document.json
     run -0 jlsift -d dead document.json
     contains "$output" "document.json: this looks like pretty-printed JSON"
-    contains "$(jq -r '.errors[0].message' dead)" "jq -c"
+    contains "$output" "--frame values"
 }
 
-@test "one large array points to jq -c" {
+@test "one large array points to --each" {
     echo '[{"a":1},{"a":2}]' >array.json
     run -0 jlsift -o out array.json
-    contains "$output" "jq -c '.[]'"
+    contains "$output" "--each ''"
     run -0 jlsift --all --max-line 10 array.json
     contains "$output" "one large array"
 }

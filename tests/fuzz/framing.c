@@ -1,4 +1,4 @@
-/* A file, plain or gzipped: its lines are its bytes, and a cut container is always truncated. */
+/* A file, plain or compressed: its lines are its bytes, and a cut container is always truncated. */
 #include "fuzz.h"
 
 #include "io/framer.h"
@@ -29,7 +29,7 @@ static void check_line(Text text, Arena *arena) {
 static void fuzz(Text input, Arena *arena) {
     Input *file = input_open(file_of(input, arena), NULL);
     Framer *framer = framer_new(file, MAX_LINE, (LongLineSink){0});
-    bool is_plain = !text_starts_with(input, TEXT("\x1F\x8B"));
+    bool is_plain = !input_codec(file);
     Text rest = input;
     uint64_t number = 0;
     Block block = {0};
