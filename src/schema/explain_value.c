@@ -64,7 +64,7 @@ static const char *type_hint(const Json *value, Types types, bool is_root) {
         return "; write the value itself, not its JSON text in a string";
     if (value->type == JSON_ARRAY && is_root && (types & JSON_TYPE_BIT(JSON_OBJECT)) &&
         holds_only_objects(value))
-        return "; if each item is a record, jq -c '.[]' puts one on each line";
+        return "; if each item is a record, --each reads them one by one";
     if (value->type != JSON_NUMBER)
         return "";
     Number number = number_parse(text);

@@ -49,6 +49,7 @@ letters() {
     values '{"a":1}{"a":1}\n  {\n"a":1}' '{"a":1} {"a":1} {"a":1} => 0'
     same "$(jq -c '[.line, .offset, .frame]' records | xargs)" '[1,0,values] [1,7,values] [2,17,values]'
     same "$(jq .key records | sort -u | wc -l)" 3
+    same "$(jq -r .key records | sed -n 2p)" "$(printf '%s\0%s\0%s' - 1:7 '{"a":1}' | xxh128sum | cut -c -32)"
 }
 
 @test "a record whose brackets and quotes are in order costs only itself" {
@@ -180,8 +181,8 @@ letters() {
 
 @test "threads and pipes change nothing" {
     { echo '{"R":['; seq -f '{"n":%.0f},' 200000; echo '0]}'; } >in
-    jlsift --each /R --max-line 20 --emit record --source in -j 1 <in >one
-    gzip -1 <in | jlsift --each /R --max-line 20 --emit record --source in -j 4 | cmp - one
+    jlsift --each /R --max-line 20 --emit record -j 1 <in >one
+    gzip -1 <in | jlsift --each /R --max-line 20 --emit record -j 4 | cmp - one
     same "$(wc -l <one)" 200001
 }
 

@@ -66,6 +66,10 @@ follow() {
     same "$(jq .qty good.jsonl | xargs)" "2 1 3 5"
 }
 
+@test "logs that are not JSON Lines" {
+    follow "LOGS THAT ARE NOT JSON LINES"
+}
+
 @test "a model's batch" {
     follow "CHECKING A BATCH OF MODEL ANSWERS"
 }
