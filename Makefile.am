@@ -65,10 +65,10 @@ BATS_TESTS = \
 	tests/cli/repair.bats tests/cli/replay.bats tests/cli/report-page.bats \
 	tests/cli/report.bats tests/cli/requests.bats tests/cli/retry-batch.bats \
 	tests/cli/retry-endpoint.bats tests/cli/retry-fault.bats tests/cli/retry-guard.bats \
-	tests/cli/retry.bats tests/cli/rules.bats tests/cli/schema-cost.bats \
-	tests/cli/schema-errors.bats tests/cli/schema-loading.bats tests/cli/schema-suite.bats \
-	tests/cli/sqlite.bats tests/cli/stored.bats tests/cli/streams.bats tests/cli/tables.bats \
-	tests/cli/week.bats
+	tests/cli/retry.bats tests/cli/rules.bats tests/cli/scanner.bats \
+	tests/cli/schema-cost.bats tests/cli/schema-errors.bats tests/cli/schema-loading.bats \
+	tests/cli/schema-suite.bats tests/cli/sqlite.bats tests/cli/stored.bats \
+	tests/cli/streams.bats tests/cli/tables.bats tests/cli/week.bats
 
 TEST_HELPERS = \
 	tests/cli/common.bash tests/cli/fault.bash tests/cli/report.bash tests/cli/retry.bash \

@@ -36,6 +36,15 @@ static bool set_repair(const OptionUse *use, Error *error) {
     return true;
 }
 
+static bool set_parser(const OptionUse *use, Error *error) {
+    static const char *const names[] = {[JSON_BY_SCANNER] = "scanner", [JSON_BY_YAJL] = "yajl"};
+    int method = text_index(text_of(use->argument), names, COUNT_OF(names));
+    if (method < 0)
+        return fail(error, "there is no parser \"%s\"; use scanner or yajl", use->argument);
+    *(JsonMethod *)use->field = (JsonMethod)method;
+    return true;
+}
+
 #define FIELD(name) offsetof(ContractOptions, name)
 
 static const Option options[] = {
@@ -75,6 +84,10 @@ static const Option options[] = {
      FIELD(max_depth)},
     {"max-errors", 0, "N", "list at most N errors for a line (default 100)", option_positive,
      FIELD(max_errors)},
+    {"parser", 0, "NAME",
+     "parse with the scanner (the default), or with yajl alone, which is slower and gives the same "
+     "results",
+     set_parser, FIELD(parser)},
     {0},
 };
 

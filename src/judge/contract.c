@@ -122,6 +122,7 @@ Contract *contract_load(const ContractOptions *options, Error *error) {
     contract->max_line = options->max_line ? (size_t)options->max_line : DEFAULT_MAX_LINE;
     contract->max_depth = options->max_depth ? (size_t)options->max_depth : JSON_DEFAULT_DEPTH;
     contract->max_errors = options->max_errors ? (size_t)options->max_errors : DEFAULT_MAX_ERRORS;
+    contract->parser = options->parser;
     if (!check_options(options, error) || !load_files(contract, options, error) ||
         !plan_decoding(contract, options, error)) {
         contract_free(contract);
@@ -139,6 +140,12 @@ void contract_free(Contract *contract) {
     requests_free(contract->requests);
     arena_free(&contract->arena);
     free(contract);
+}
+
+JsonParser *contract_parser_new(const Contract *contract, size_t max_depth) {
+    JsonParser *parser = json_parser_new(max_depth);
+    json_parser_use(parser, contract->parser);
+    return parser;
 }
 
 bool contract_changes_values(const Contract *contract) {

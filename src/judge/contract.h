@@ -26,6 +26,7 @@ typedef struct {
     const char *requests;
     RepairChoice repair;
     uint64_t max_line, max_depth, max_errors;
+    JsonMethod parser;
     bool only_check; /* no line will be judged */
     Log log;
     const Cancel *cancel; /* cuts waits for databases and commands short; or NULL */
@@ -43,6 +44,7 @@ typedef struct {
     bool reads_envelope;    /* something is to be found in the line, if only its id */
     RepairKinds repairs;    /* all that are allowed */
     size_t max_line, max_depth, max_errors;
+    JsonMethod parser; /* changes no result, so it is no part of the fingerprint */
     Checks checks;
     Text fingerprint;
     FileList files; /* all that it was read from */
@@ -54,6 +56,9 @@ Contract *contract_load(const ContractOptions *options, Error *error);
 
 /* Takes NULL. */
 void contract_free(Contract *contract);
+
+/* As `json_parser_new`, for the lines and records of this contract. */
+JsonParser *contract_parser_new(const Contract *contract, size_t max_depth);
 
 static inline bool contract_has_payload(const Contract *contract) {
     return contract->checks & CHECK_BIT(CHECK_PAYLOAD);

@@ -14,13 +14,13 @@ struct Judge {
 Judge *judge_new(const Contract *contract) {
     Judge *judge = NEW(Judge);
     judge->contract = contract;
-    judge->parser = json_parser_new(contract->max_depth);
+    judge->parser = contract_parser_new(contract, contract->max_depth);
     if (contract->schema)
         judge->checker = schema_checker_new(contract->schema);
     if (contract->rules)
         judge->runner = rules_runner_new(contract->rules);
     if (contract->rules && rules_use_request(contract->rules))
-        judge->request_parser = json_parser_new(JSON_DEEPEST);
+        judge->request_parser = contract_parser_new(contract, JSON_DEEPEST);
     return judge;
 }
 

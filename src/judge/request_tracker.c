@@ -25,7 +25,7 @@ RequestTracker *request_tracker_new(const Contract *contract) {
     RequestTracker *tracker = NEW(RequestTracker);
     tracker->contract = contract;
     tracker->states = memory_new(requests_count(contract->requests), sizeof *tracker->states);
-    tracker->parser = json_parser_new(JSON_DEEPEST);
+    tracker->parser = contract_parser_new(contract, JSON_DEEPEST);
     return tracker;
 }
 

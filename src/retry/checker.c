@@ -37,8 +37,8 @@ bool checker_open(AnswerChecker *checker, const RetryOptions *options, const Con
         .contract = contract,
         .prompt = {.kept = &options->kept},
         .judge = judge_new(contract),
-        .record_parser = json_parser_new(RECORD_DEEPEST),
-        .value_parser = json_parser_new(contract->max_depth),
+        .record_parser = contract_parser_new(contract, RECORD_DEEPEST),
+        .value_parser = contract_parser_new(contract, contract->max_depth),
         .of_response = {.provider = provider_find("auto", error), .decode = decode},
         .of_retry = {.payload_pointer = TEXT("/text"), .decode = decode},
     };
