@@ -89,12 +89,17 @@ static Decoded decode(void *state, Transfer *transfer) {
 
 /* Writing */
 
+/* Half the search of zlib's default level. On JSON Lines that takes about three quarters of the
+ * time, for at most 3% more bytes. Level 5 costs up to 13%, and ISA-L's best level 25%. */
+enum { GOOD_MATCH = 4, LAZY_MATCH = 16, LONGEST_MATCH = 258, LONGEST_CHAIN = 64 };
+
 void gzip_encode_piece(Text text, EncodedPiece *piece) {
     Buffer *out = &piece->bytes;
     z_stream stream = {.next_in = (const Bytef *)text.data, .avail_in = (uInt)text.length};
     if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, -MAX_WBITS, MEMORY_LEVEL,
                      Z_DEFAULT_STRATEGY) != Z_OK)
         memory_exhausted();
+    deflateTune(&stream, GOOD_MATCH, LAZY_MATCH, LONGEST_MATCH, LONGEST_CHAIN);
     stream.avail_out = (uInt)(deflateBound(&stream, text.length) + FLUSH_MARK_ROOM);
     stream.next_out = (Bytef *)buffer_reserve(out, stream.avail_out);
     /* The flush ends the piece on a byte boundary. With this much room it cannot fail. */

@@ -14,9 +14,10 @@ enum {
     READ_SIZE = 128 << 10,
     MOST_DOUBTED_BYTES = 1 << 20,
     MOST_HELD_TEXT = 4 << 20,
-    /* Doubts that end in a cut may waste this much work, and so much more for each byte read. */
-    FREE_WASTE = 32 << 20,
-    WASTE_PER_BYTE = 64,
+    /* Doubts that end in a cut may waste this much work, and so much more for each byte read.
+     * Past that, a header is taken for a cut at once, so that time stays linear. */
+    FREE_WASTE = 16 << 20,
+    WASTE_PER_BYTE = 4,
 };
 
 /* Of the text that has been decoded. */

@@ -14,8 +14,8 @@ struct Input {
     bool sniffed;
     char start[SNIFFED];
     Text unread_start;
-    size_t before_gap;   /* of that, if the decoder's last read came after a gap within it */
-    bool behind_decoder; /* the last read gave those bytes */
+    const char *gap;     /* where in `start` the decoder's last read began, if it followed a gap */
+    bool gave_own_bytes; /* the last read was from elsewhere in `start` */
     const Codec *codec;
     Decoder *decoder;    /* NULL for plain input, and if this build lacks the codec */
     const char *foreign; /* why it is unreadable, if it is in some other format */
@@ -68,7 +68,7 @@ static Text read_start(Input *input) {
         count = read_on(input, input->start + start.length, SNIFFED - start.length);
         start.length += count;
         if (input_follows_gap(input)) {
-            input->before_gap = start.length - count;
+            input->gap = start.data + start.length - count;
             break;
         }
     } while (count && start.length < SNIFFED && !text_find(start, TEXT("\n")) &&
@@ -121,22 +121,22 @@ size_t input_read(Input *input, char *bytes, size_t capacity) {
         sniff(input);
     if (input->foreign)
         return 0;
-    size_t held = input->before_gap ? input->before_gap : input->unread_start.length;
+    Text unread = input->unread_start;
+    size_t held =
+        input->gap && input->gap > unread.data ? (size_t)(input->gap - unread.data) : unread.length;
     held = held < capacity ? held : capacity;
-    input->behind_decoder = input->before_gap > 0;
-    if (input->behind_decoder)
-        input->before_gap -= held;
+    input->gave_own_bytes = held && unread.data != input->gap;
     if (held == 0)
         return read_on(input, bytes, capacity);
-    memcpy(bytes, input->unread_start.data, held);
-    input->unread_start = text_from(input->unread_start, held);
+    memcpy(bytes, unread.data, held);
+    input->unread_start = text_from(unread, held);
     if (held == capacity || input->source.may_wait || input->decoder)
         return held;
     return held + source_read(&input->source, bytes + held, capacity - held);
 }
 
 bool input_follows_gap(const Input *input) {
-    return input->decoder && !input->behind_decoder && decoder_follows_gap(input->decoder);
+    return input->decoder && !input->gave_own_bytes && decoder_follows_gap(input->decoder);
 }
 
 bool input_ended_a_cut_line(const Input *input) {

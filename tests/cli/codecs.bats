@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # gzip, zstd, xz and bzip2, against the archives of their own tools. tests/unit/decoder.c tries
 # every cut.
+# shellcheck disable=SC2317  # each_codec calls the functions
 
 load common
 
@@ -59,7 +60,7 @@ each_codec() {
         same "$(jq '.inputs[0].unverified_from' summary)" 4
         kept=$(($(wc -l <out) - 1000))
         ((kept >= held))
-        cmp out <(records 1 $kept && records 300001 301000)
+        cmp out <(records 1 "$kept" && records 300001 301000)
     }
     each_codec check
 }
