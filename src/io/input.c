@@ -122,12 +122,12 @@ size_t input_read(Input *input, char *bytes, size_t capacity) {
     if (input->foreign)
         return 0;
     Text unread = input->unread_start;
+    input->gave_own_bytes = unread.length && unread.data != input->gap;
+    if (unread.length == 0)
+        return read_on(input, bytes, capacity);
     size_t held =
         input->gap && input->gap > unread.data ? (size_t)(input->gap - unread.data) : unread.length;
     held = held < capacity ? held : capacity;
-    input->gave_own_bytes = held && unread.data != input->gap;
-    if (held == 0)
-        return read_on(input, bytes, capacity);
     memcpy(bytes, unread.data, held);
     input->unread_start = text_from(unread, held);
     if (held == capacity || input->source.may_wait || input->decoder)

@@ -259,7 +259,7 @@ static void assert_read_as_by_zlib(Text archive, size_t piece) {
 
 static void damage_is_judged_as_zlib_judges_it(void **state) {
     (void)state;
-    const char *asked = getenv("JLSIFT_TEST_ROUNDS");
+    const char *asked = getenv("JLSIFT_TEST_ROUNDS"); /* for a longer run by hand */
     size_t rounds = asked ? strtoul(asked, NULL, 10) : 150;
     Text text = joined(joined(lines_of(60000), noise_of(3000)), lines_of(30000));
     Text archives[] = {gzip_with(text, 6, 4, Z_DEFAULT_STRATEGY),
