@@ -263,10 +263,11 @@ libjlsift_a_SOURCES += \
 	src/format/uri.h
 
 libjlsift_a_SOURCES += \
-	src/regex/char_set.c src/regex/char_set.h src/regex/parse.c src/regex/parse_atom.c \
-	src/regex/pattern.c src/regex/pattern.h src/regex/reader.h src/regex/runs.c \
-	src/regex/runs.h src/regex/simplify.c src/regex/split.c src/regex/split.h \
-	src/regex/translate.c src/regex/translate.h src/regex/tree.h
+	src/regex/char_set.c src/regex/char_set.h src/regex/fixed.c src/regex/fixed.h \
+	src/regex/parse.c src/regex/parse_atom.c src/regex/pattern.c src/regex/pattern.h \
+	src/regex/reader.h src/regex/runs.c src/regex/runs.h src/regex/simplify.c \
+	src/regex/split.c src/regex/split.h src/regex/translate.c src/regex/translate.h \
+	src/regex/tree.h
 
 libjlsift_a_SOURCES += \
 	src/record/finding.c src/record/finding.h src/record/judgement.c src/record/judgement.h \

@@ -38,6 +38,7 @@ typedef struct {
 
 struct Pattern {
     Runs *runs;
+    FixedPattern *fixed;
     bool anchored;
     uint32_t steps_per_read; /* of one byte */
     Program *plain, *metered;
@@ -118,6 +119,7 @@ static Pattern *pattern_new(Text source, const PatternBuild *work, pcre2_code *c
     pcre2_pattern_info(code, PCRE2_INFO_ALLOPTIONS, &options);
     Pattern *pattern = memory_new(1, sizeof *pattern + source.length);
     pattern->runs = runs_compile(&work->tree);
+    pattern->fixed = fixed_pattern_compile(&work->tree);
     pattern->anchored = options & PCRE2_ANCHORED;
     pattern->steps_per_read = 1 + (uint32_t)(work->translation.largest_set / RANGES_PER_STEP);
     pattern->plain = program_new(code);
@@ -139,9 +141,14 @@ void pattern_free(Pattern *pattern) {
     if (!pattern)
         return;
     free(pattern->runs);
+    free(pattern->fixed);
     program_free(pattern->plain);
     program_free(pattern->metered);
     free(pattern);
+}
+
+const FixedPattern *pattern_fixed(const Pattern *pattern) {
+    return pattern->fixed;
 }
 
 static pcre2_code *compile_metered(const Pattern *pattern) {

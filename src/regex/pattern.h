@@ -2,7 +2,7 @@
 #ifndef JLSIFT_REGEX_PATTERN_H
 #define JLSIFT_REGEX_PATTERN_H
 
-#include "base/diag.h"
+#include "regex/fixed.h"
 
 /* Read-only once compiled, and shared between threads. */
 typedef struct Pattern Pattern;
@@ -15,6 +15,9 @@ typedef enum { MATCH_NO, MATCH_YES, MATCH_UNDECIDED } Match;
 /* `source` is valid UTF-8. The error gives the cause, and does not repeat the pattern. */
 Pattern *pattern_compile(Text source, Error *error);
 void pattern_free(Pattern *pattern);
+
+/* The pattern as a table that lives as long as it does, or NULL if it has no such form. */
+const FixedPattern *pattern_fixed(const Pattern *pattern);
 
 PatternMatcher *pattern_matcher_new(void);
 void pattern_matcher_free(PatternMatcher *matcher);

@@ -42,7 +42,7 @@ struct Term {
     size_t count;
 };
 
-typedef struct {
+typedef struct PatternTree {
     Term *root;
     bool has_references; /* only then are there captures */
     bool has_caseless;

@@ -19,19 +19,19 @@ Outcome check_cannot_descend(SchemaChecker *checker, const Node *node, const Jso
 
 Outcome check_quietly(SchemaChecker *checker, const Node *node, const Json *value, Marks *marks) {
     Findings *errors = checker->run.errors;
-    Marks *own = marks ? marks_new(value, checker->run.arena) : NULL;
+    Marks own = marks ? marks_none(value, checker->run.arena) : (Marks){0};
     checker->run.errors = NULL;
-    Outcome outcome = check_in_place(checker, node, value, own);
+    Outcome outcome = check_in_place(checker, node, value, marks ? &own : NULL);
     checker->run.errors = errors;
     if (outcome == VALID)
-        marks_merge(marks, own, value);
+        marks_merge(marks, &own, value);
     else if (outcome == UNDECIDED)
         marks_make_unsure(marks);
     return outcome;
 }
 
-static Outcome check_unevaluated(SchemaChecker *checker, const Node *node, const Json *container,
-                                 const Marks *marks) {
+static OUT_OF_LINE Outcome check_unmarked(SchemaChecker *checker, const Node *node,
+                                          const Json *container, const Marks *marks) {
     const Node *schema = unevaluated_schema(node, container->type);
     bool has_keys = container->type == JSON_OBJECT;
     Outcome outcome = VALID;
@@ -53,42 +53,30 @@ static Outcome check_unevaluated(SchemaChecker *checker, const Node *node, const
     return outcome;
 }
 
-/* The step for the keywords that only one type has, or NULL if the node has none of them. */
-static Step *typed_step(const Node *node, JsonType type) {
-    switch (type) {
-    case JSON_NUMBER:
-        return node->number ? check_number : NULL;
-    case JSON_STRING:
-        return node->string ? check_string : NULL;
-    case JSON_ARRAY:
-        return node->array ? check_array : NULL;
-    case JSON_OBJECT:
-        return node->object ? check_object : NULL;
-    default:
-        return NULL;
-    }
-}
-
-/* The step that can do everything. */
+/* The step that can do all but `unevaluated*`. */
 static Outcome check_all(SchemaChecker *checker, const Node *node, const Json *value,
-                         Marks *outer) {
+                         Marks *marks) {
     Outcome outcome = VALID;
     if (!(node->types & JSON_TYPE_BIT(value->type)))
         outcome = refuse_type(checker, node, value);
     if (node->choices && !check_is_over(checker, outcome))
         outcome |= check_choices(checker, node, value, NULL);
-
-    bool has_unevaluated = unevaluated_schema(node, value->type);
-    Marks *marks = has_unevaluated ? marks_new(value, checker->run.arena) : outer;
-    Step *typed = typed_step(node, value->type);
+    Step *typed = node->routes[value->type].typed;
     if (typed && !check_is_over(checker, outcome))
         outcome |= typed(checker, node, value, marks);
     if (node->logic && !check_is_over(checker, outcome))
         outcome |= check_logic(checker, node, value, marks);
-    if (has_unevaluated && !check_is_over(checker, outcome)) {
-        outcome |= check_unevaluated(checker, node, value, marks);
-        marks_add_all(outer, value);
-    }
+    return outcome;
+}
+
+static Outcome check_with_unevaluated(SchemaChecker *checker, const Node *node, const Json *value,
+                                      Marks *outer) {
+    Marks marks = marks_none(value, checker->run.arena);
+    Outcome outcome = node->routes[value->type].keywords(checker, node, value, &marks);
+    checker->run.may_break_strict |= unevaluated_schema(node, value->type)->types != 0;
+    if (!marks_are_full(&marks) && !check_is_over(checker, outcome))
+        outcome |= check_unmarked(checker, node, value, &marks);
+    marks_add_all(outer, value);
     return outcome;
 }
 
@@ -97,6 +85,18 @@ static bool serves(const MemoEntry *known, const CheckRun *run, const Marks *mar
         return true;
     bool owes_errors = known->outcome == INVALID && (run->sampling || !known->explained);
     return !owes_errors && (known->marks || !marks);
+}
+
+static OUT_OF_LINE void remember(CheckRun *run, const Node *node, const Json *value,
+                                 Outcome outcome, bool explained, const Marks *marks) {
+    MemoEntry *known = memo_put(&run->outcomes, value, node->number_in_graph, run->arena);
+    known->outcome = outcome;
+    known->explained |= explained;
+    /* A check that stopped at its first failure has not marked all that it would. */
+    if (marks && (explained || outcome != INVALID)) {
+        known->marks = ARENA_NEW(run->arena, Marks);
+        *known->marks = *marks;
+    }
 }
 
 /* Remembering outcomes keeps recursive unions, and definitions that each use the last one twice,
@@ -114,17 +114,12 @@ static Outcome check_memoised(SchemaChecker *checker, const Node *node, const Js
     }
 
     bool explained = run->errors && !run->sampling;
-    Marks *marks = outer ? marks_new(value, checker->run.arena) : NULL;
-    Outcome outcome = check_all(checker, node, value, marks);
-    marks_merge(outer, marks, value);
-    if (run->work - work_before >= WORTH_REMEMBERING) {
-        known = memo_put(&run->outcomes, value, node->number_in_graph, run->arena);
-        known->outcome = outcome;
-        known->explained |= explained;
-        /* A check that stopped at its first failure has not marked all that it would. */
-        if (marks && (explained || outcome != INVALID))
-            known->marks = marks;
-    }
+    Marks own = outer ? marks_none(value, run->arena) : (Marks){0};
+    Marks *marks = outer ? &own : NULL;
+    Outcome outcome = node->routes[value->type].unmemoised(checker, node, value, marks);
+    marks_merge(outer, &own, value);
+    if (run->work - work_before >= WORTH_REMEMBERING)
+        remember(run, node, value, outcome, explained, marks);
     return outcome;
 }
 
@@ -134,16 +129,69 @@ static Outcome check_nothing(SchemaChecker *checker, const Node *node, const Jso
     return VALID;
 }
 
-Step *check_step_for(const Node *node, JsonType type) {
+static Step *typed_step(const Node *node, JsonType type) {
+    switch (type) {
+    case JSON_NUMBER:
+        return node->number ? check_number_step(node) : NULL;
+    case JSON_STRING:
+        return node->string ? check_string_step(node) : NULL;
+    case JSON_ARRAY:
+        return node->array ? check_array_step(node) : NULL;
+    case JSON_OBJECT:
+        return node->object ? check_object_step(node) : NULL;
+    default:
+        return NULL;
+    }
+}
+
+static Step *keywords_step(const Node *node, JsonType type) {
     Step *typed = typed_step(node, type);
-    if (node->memoised && (node->logic || (typed && type >= JSON_ARRAY)))
-        return check_memoised;
     int parts = (typed != NULL) + (node->logic != NULL) + (node->choices != NULL);
-    if (parts > 1 || !(node->types & JSON_TYPE_BIT(type)) || unevaluated_schema(node, type))
+    if (parts > 1 || !(node->types & JSON_TYPE_BIT(type)))
         return check_all;
     if (node->logic)
         return check_logic;
     if (node->choices)
-        return check_choices;
+        return check_choices_step(node, type);
     return typed ? typed : check_nothing;
+}
+
+/* Whether a check may go on to other nodes. */
+static bool leads_on(const Node *node, JsonType type) {
+    return node->logic || (type >= JSON_ARRAY && typed_step(node, type));
+}
+
+/* The one schema that does all of the node's work on a type, as X does for `anyOf: [X, null]`.
+ * NULL if there is none, or if going straight to it would lose the node's memo. */
+static const Node *delegate_of(const Node *node, JsonType type) {
+    const Logic *logic = node->logic;
+    if (keywords_step(node, type) != check_logic || logic->negated || logic->condition ||
+        logic->part_count + logic->union_count != 1)
+        return NULL;
+    const Node *next = logic->part_count ? logic->parts[0] : logic->unions[0].sole[type];
+    return next && node->memoised && !next->memoised && leads_on(next, type) ? NULL : next;
+}
+
+static Range sure_lengths(const Route *route, JsonType type) {
+    if (route->step == check_nothing)
+        return (Range){0, UINT32_MAX};
+    const StringRules *rules = route->node->string;
+    if (type == JSON_STRING && route->step == route->typed && !rules->pattern && !rules->format)
+        return rules->sure_bytes;
+    return (Range){1, 0};
+}
+
+Route check_route_for(const Node *node, JsonType type) {
+    for (const Node *next; (next = delegate_of(node, type));)
+        node = next;
+    Route route = {.node = node, .typed = typed_step(node, type)};
+    route.keywords = keywords_step(node, type);
+    route.unmemoised = unevaluated_schema(node, type) ? check_with_unevaluated : route.keywords;
+    route.step = node->memoised && leads_on(node, type) ? check_memoised : route.unmemoised;
+    Range sure = sure_lengths(&route, type);
+    if (sure.min <= sure.max) {
+        route.sure_from = (uint32_t)sure.min;
+        route.sure_count = (uint32_t)(sure.max - sure.min) + (sure.max < UINT32_MAX);
+    }
+    return route;
 }

@@ -9,9 +9,6 @@
 #include "schema/memo.h"
 #include "json/pointer.h"
 
-/* For the rarer half of a step, so that the common half saves fewer registers. */
-#define OUT_OF_LINE __attribute__((noinline))
-
 /* Why a check could not finish. */
 typedef struct {
     const Node *node;
@@ -33,6 +30,7 @@ typedef struct {
     uint64_t work;      /* roughly, the values and bytes that have been checked */
     UndecidedCause doubt;
     size_t spent_budgets;
+    bool may_break_strict; /* see `check_strictly` */
 } CheckRun;
 
 struct SchemaChecker {
@@ -44,16 +42,21 @@ struct SchemaChecker {
 
 /* check.c */
 
-/* For linking: the step that does all that the node asks of one type, and no more. */
-Step *check_step_for(const Node *node, JsonType type);
+/* For linking, once every node's `memoised` is settled. */
+Route check_route_for(const Node *node, JsonType type);
+
+static ALWAYS_INLINE Outcome check_value(SchemaChecker *checker, const Node *node,
+                                         const Json *value) {
+    const Route *route = &node->routes[value->type];
+    if (value->length - route->sure_from < route->sure_count)
+        return VALID;
+    return route->step(checker, route->node, value, NULL);
+}
 
 static inline Outcome check_in_place(SchemaChecker *checker, const Node *node, const Json *value,
                                      Marks *marks) {
-    return node->steps[value->type](checker, node, value, marks);
-}
-
-static inline Outcome check_value(SchemaChecker *checker, const Node *node, const Json *value) {
-    return check_in_place(checker, node, value, NULL);
+    const Route *route = &node->routes[value->type];
+    return route->step(checker, route->node, value, marks);
 }
 
 /* Gives no errors, and leaves `marks` alone unless the value is valid. */
@@ -81,7 +84,12 @@ static inline bool check_is_too_deep(const SchemaChecker *checker) {
 
 /* check_scalar.c */
 
-Step check_choices, check_number, check_string;
+Step check_choices;
+
+/* The quickest step for a node's `choices`, `number` or `string`, which is not NULL. */
+Step *check_choices_step(const Node *node, JsonType type);
+Step *check_number_step(const Node *node);
+Step *check_string_step(const Node *node);
 
 enum { MOST_SPENT_BUDGETS = 8 };
 
@@ -102,7 +110,10 @@ bool is_plain_integer(const Json *number);
 
 /* check_array.c, check_object.c and check_logic.c */
 
-Step check_array, check_object, check_logic;
+Step check_logic;
+
+Step *check_array_step(const Node *node);
+Step *check_object_step(const Node *node);
 
 /* Whether `value` is an object with this member. A large one is indexed when it is first asked. */
 bool check_has_member(SchemaChecker *checker, const Json *value, Text name);

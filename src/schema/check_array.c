@@ -53,7 +53,8 @@ static OUT_OF_LINE Outcome check_unique(SchemaChecker *checker, const Node *node
     return outcome;
 }
 
-Outcome check_array(SchemaChecker *checker, const Node *node, const Json *value, Marks *marks) {
+static Outcome check_array(SchemaChecker *checker, const Node *node, const Json *value,
+                           Marks *marks) {
     if (check_is_too_deep(checker))
         return check_cannot_descend(checker, node, value, marks);
     const ArrayRules *rules = node->array;
@@ -67,4 +68,25 @@ Outcome check_array(SchemaChecker *checker, const Node *node, const Json *value,
     if (rules->unique && value->length > 1 && !check_is_over(checker, outcome))
         outcome |= check_unique(checker, node, value);
     return outcome;
+}
+
+/* For a node that has only `items` and sizes. */
+static Outcome check_list(SchemaChecker *checker, const Node *node, const Json *value,
+                          Marks *marks) {
+    if (marks || !range_has(node->array->size, value->length) || check_is_too_deep(checker))
+        return check_array(checker, node, value, marks);
+    const Node *schema = node->array->rest;
+    Outcome outcome = VALID;
+    JSON_EACH_ELEMENT (item, value) {
+        outcome |= check_value(checker, schema, item);
+        if (check_is_over(checker, outcome))
+            break;
+    }
+    return outcome;
+}
+
+Step *check_array_step(const Node *node) {
+    const ArrayRules *rules = node->array;
+    bool is_list = rules->rest && !rules->prefix_count && !rules->contains && !rules->unique;
+    return is_list ? check_list : check_array;
 }

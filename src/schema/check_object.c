@@ -44,6 +44,7 @@ static Outcome check_member_further(SchemaChecker *checker, const Visit *visit, 
     }
 
     const Node *additional = rules->additional;
+    checker->run.may_break_strict |= !evaluated && !additional && rules->lists_properties;
     if (evaluated || additional)
         marks_add(visit->marks, index);
     else if (unsure)
@@ -108,63 +109,94 @@ static COLD Outcome refuse_required(SchemaChecker *checker, const Node *node, co
 }
 
 /* Most writers keep to the schema's order, so the member after the last one is tried first. */
-static inline __attribute__((always_inline)) const Member *
-next_member(const ObjectRules *rules, const Member **expected, const Json *key) {
-    const Member *member = *expected;
-    if (!text_equal_short(json_text(key), member->name)) {
-        member = member_find(rules, json_text(key));
-        if (!member->name.data)
-            return member;
-    }
-    *expected = member + 1;
-    return member;
+static ALWAYS_INLINE const Member *next_member(const ObjectRules *rules, const Member *expected,
+                                               const Json *key) {
+    if (key->length > LONGEST_SHORT_NAME)
+        return text_equal(json_text(key), expected->name.text) ? expected
+                                                               : member_find(rules, json_text(key));
+    Name name = name_from(json_text(key));
+    if (name_ends_equal(&name, &expected->name))
+        return expected;
+    uint32_t number = *names_probe_short(&rules->names, &name);
+    return &rules->members[number ? number - 1 : rules->names.count];
 }
 
-/* The one walk over the members. No key is repeated, so counting the required ones is enough.
- * It is compiled twice: `is_simple` says that there is nothing further for a declared member. */
-static inline __attribute__((always_inline)) Outcome check_members(SchemaChecker *checker,
-                                                                   const Node *node,
-                                                                   const Json *object, Marks *marks,
-                                                                   bool is_simple) {
+/* How much the walk over the members has to do. It is compiled once for each. */
+typedef enum {
+    MEMBERS_SIMPLE, /* there is nothing further for a declared member */
+    MEMBERS_MARKED, /* the same, with marks that fit one word */
+    MEMBERS_GENERAL,
+} MembersWork;
+
+/* The one walk over the members. No key is repeated, so counting the required ones is enough. */
+static ALWAYS_INLINE Outcome check_members(SchemaChecker *checker, const Node *node,
+                                           const Json *object, Marks *marks, MembersWork work) {
     const Member *expected = node->object->members;
     Outcome outcome = VALID;
     size_t index = 0, missing = node->object->required_count;
+    uint64_t unevaluated = 0;
     JSON_EACH_MEMBER (key, object) {
-        const Member *member = next_member(node->object, &expected, key);
+        const Member *member = next_member(node->object, expected, key);
         missing -= member->required;
         Outcome own = VALID;
-        if (member->schema)
+        if (member->schema) {
+            expected = member + 1;
             own = check_value(checker, member->schema, json_value_of(key));
-        else if (is_simple && node->object->additional)
+        } else if (work != MEMBERS_GENERAL && node->object->additional) {
             own = check_additional(checker, node, object, key);
-        if (!is_simple && !check_is_over(checker, own))
-            own |= check_member_further(checker, &(Visit){node, object, marks}, key, index++,
+        } else if (work != MEMBERS_GENERAL) {
+            checker->run.may_break_strict |= node->object->lists_properties;
+            unevaluated |= UINT64_C(1) << index % MARKS_PER_WORD;
+        }
+        if (work == MEMBERS_GENERAL && !check_is_over(checker, own))
+            own |= check_member_further(checker, &(Visit){node, object, marks}, key, index,
                                         member->schema);
         if (own != VALID) {
             outcome |= own;
             if (check_is_over(checker, outcome))
                 return outcome;
         }
+        index++;
     }
+    if (work == MEMBERS_MARKED)
+        marks->first |= ~unevaluated;
     return missing ? refuse_required(checker, node, object) : outcome;
 }
 
-static OUT_OF_LINE Outcome check_each_rule(SchemaChecker *checker, const Node *node,
-                                           const Json *object, Marks *marks) {
+static OUT_OF_LINE Outcome check_object(SchemaChecker *checker, const Node *node,
+                                        const Json *object, Marks *marks) {
+    if (check_is_too_deep(checker))
+        return check_cannot_descend(checker, node, object, marks);
     const ObjectRules *rules = node->object;
     Outcome outcome =
         check_count(checker, node, KEYWORD_MIN_PROPERTIES, rules->size, object, object->length);
     if (!check_is_over(checker, outcome))
-        outcome |= check_members(checker, node, object, marks, false);
+        outcome |= check_members(checker, node, object, marks, MEMBERS_GENERAL);
     if (!check_is_over(checker, outcome))
         outcome |= check_dependencies(checker, &(Visit){node, object, marks});
     return outcome;
 }
 
-Outcome check_object(SchemaChecker *checker, const Node *node, const Json *value, Marks *marks) {
+static OUT_OF_LINE Outcome check_with_marks(SchemaChecker *checker, const Node *node,
+                                            const Json *object, Marks *marks) {
+    if (marks->rest || check_is_too_deep(checker))
+        return check_object(checker, node, object, marks);
+    return check_members(checker, node, object, marks, MEMBERS_MARKED);
+}
+
+static OUT_OF_LINE Outcome check_without_marks(SchemaChecker *checker, const Node *node,
+                                               const Json *object) {
     if (check_is_too_deep(checker))
-        return check_cannot_descend(checker, node, value, marks);
-    if (marks || !node->object->is_simple)
-        return check_each_rule(checker, node, value, marks);
-    return check_members(checker, node, value, NULL, true);
+        return check_cannot_descend(checker, node, object, NULL);
+    return check_members(checker, node, object, NULL, MEMBERS_SIMPLE);
+}
+
+static Outcome check_simple_object(SchemaChecker *checker, const Node *node, const Json *value,
+                                   Marks *marks) {
+    return marks ? check_with_marks(checker, node, value, marks)
+                 : check_without_marks(checker, node, value);
+}
+
+Step *check_object_step(const Node *node) {
+    return node->object->is_simple ? check_simple_object : check_object;
 }

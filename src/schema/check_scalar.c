@@ -12,11 +12,38 @@ Outcome check_choices(SchemaChecker *checker, const Node *node, const Json *valu
     return outcome;
 }
 
+static Outcome check_string_choice(SchemaChecker *checker, const Node *node, const Json *value,
+                                   Marks *marks) {
+    if (value->length <= LONGEST_SHORT_NAME) {
+        Name name = name_from(json_text(value));
+        if (*names_probe_short(&node->choices->strings, &name))
+            return VALID;
+    }
+    return check_choices(checker, node, value, marks);
+}
+
+Step *check_choices_step(const Node *node, JsonType type) {
+    return type == JSON_STRING && !node->choices->next ? check_string_choice : check_choices;
+}
+
+/* Of the characters in a number, only the digits have this bit. */
+#define DIGIT_BITS UINT32_C(0x10101010)
+
+static ALWAYS_INLINE bool has_only_digits(const char *text, size_t length) {
+    if (length < 4)
+        return text[0] & text[length / 2] & text[length - 1] & (uint8_t)DIGIT_BITS;
+    uint32_t common, word;
+    memcpy(&common, text + length - 4, 4);
+    for (size_t i = 0; i < length - 4; i += 4) {
+        memcpy(&word, text + i, 4);
+        common &= word;
+    }
+    return (common & DIGIT_BITS) == DIGIT_BITS;
+}
+
 bool is_plain_integer(const Json *number) {
-    for (size_t i = 1; i < number->length; i++)
-        if (!is_digit(number->text[i]))
-            return false;
-    return true;
+    bool is_negative = number->text[0] == '-';
+    return has_only_digits(number->text + is_negative, number->length - is_negative);
 }
 
 static bool is_integer(const Node *node, const Json *value, const Number *number) {
@@ -30,6 +57,7 @@ static OUT_OF_LINE Outcome check_exactly(SchemaChecker *checker, const Node *nod
     const NumberRules *rules = node->number;
     Number number = number_parse(json_text(value));
     Outcome outcome = VALID;
+    checker->run.may_break_strict |= wants_integer(node) && !is_plain_integer(value);
     if (wants_integer(node) && !is_integer(node, value, &number))
         outcome = refuse_type(checker, node, value);
     for (size_t i = 0; i < rules->bound_count; i++) {
@@ -67,9 +95,35 @@ static bool is_surely_valid(const Node *node, const Json *value) {
     return true;
 }
 
-Outcome check_number(SchemaChecker *checker, const Node *node, const Json *value, Marks *marks) {
+static OUT_OF_LINE Outcome check_number(SchemaChecker *checker, const Node *node, const Json *value,
+                                        Marks *marks) {
     (void)marks;
     return is_surely_valid(node, value) ? VALID : check_exactly(checker, node, value);
+}
+
+/* Without a maximum, a minimum of 0 is settled by the sign. */
+static Outcome check_sign(SchemaChecker *checker, const Node *node, const Json *value,
+                          Marks *marks) {
+    (void)marks;
+    return value->text[0] != '-' ? VALID : check_exactly(checker, node, value);
+}
+
+/* For an integer, a minimum of 0 or 1 is settled by the first digit. */
+static Outcome check_first_digit(SchemaChecker *checker, const Node *node, const Json *value,
+                                 Marks *marks) {
+    if (value->text[0] - '0' >= node->number->sure_min &&
+        has_only_digits(value->text, value->length))
+        return VALID;
+    return check_number(checker, node, value, marks);
+}
+
+Step *check_number_step(const Node *node) {
+    const NumberRules *rules = node->number;
+    if (rules->sure_max < INT64_MAX || rules->sure_min > 1)
+        return check_number;
+    if (wants_integer(node))
+        return check_first_digit;
+    return rules->sure_min ? check_number : check_sign;
 }
 
 static OUT_OF_LINE Outcome check_length(SchemaChecker *checker, const Node *node,
@@ -78,38 +132,45 @@ static OUT_OF_LINE Outcome check_length(SchemaChecker *checker, const Node *node
     return check_count(checker, node, KEYWORD_MIN_LENGTH, node->string->length, value, characters);
 }
 
-static OUT_OF_LINE Outcome check_format(SchemaChecker *checker, const Node *node,
-                                        const Json *value) {
+static Outcome check_format(SchemaChecker *checker, const Node *node, const Json *value,
+                            Marks *marks) {
+    (void)marks;
     bool matches = node->string->format->matches(json_text(value), checker->run.arena);
     return matches ? VALID : refuse(checker, node, KEYWORD_FORMAT, value);
 }
 
 static OUT_OF_LINE Outcome check_pattern(SchemaChecker *checker, const Node *node,
-                                         const Json *value) {
+                                         const Json *value, Marks *marks) {
+    (void)marks;
     Outcome match = check_match(checker, node, KEYWORD_PATTERN, node->string->pattern, value);
     return match == INVALID ? refuse(checker, node, KEYWORD_PATTERN, value) : match;
 }
 
-static OUT_OF_LINE Outcome check_each_rule(SchemaChecker *checker, const Node *node,
-                                           const Json *value) {
+static Outcome check_fixed_pattern(SchemaChecker *checker, const Node *node, const Json *value,
+                                   Marks *marks) {
+    if (fixed_pattern_matches(node->string->fixed, json_text(value)))
+        return VALID;
+    return check_pattern(checker, node, value, marks);
+}
+
+static Outcome check_string(SchemaChecker *checker, const Node *node, const Json *value,
+                            Marks *marks) {
     const StringRules *rules = node->string;
     Outcome outcome = VALID;
     if (!range_has(rules->sure_bytes, value->length))
         outcome = check_length(checker, node, value);
     if (rules->format && !check_is_over(checker, outcome))
-        outcome |= check_format(checker, node, value);
+        outcome |= check_format(checker, node, value, marks);
     if (rules->pattern && !check_is_over(checker, outcome))
-        outcome |= check_pattern(checker, node, value);
+        outcome |= check_pattern(checker, node, value, marks);
     return outcome;
 }
 
-/* Most strings have at most one thing left to check, which then takes no frame here. */
-Outcome check_string(SchemaChecker *checker, const Node *node, const Json *value, Marks *marks) {
-    (void)marks;
+Step *check_string_step(const Node *node) {
     const StringRules *rules = node->string;
-    if (!range_has(rules->sure_bytes, value->length) || (rules->pattern && rules->format))
-        return check_each_rule(checker, node, value);
-    if (rules->pattern)
-        return check_pattern(checker, node, value);
-    return rules->format ? check_format(checker, node, value) : VALID;
+    if (rules->length.min || rules->length.max < UINT32_MAX || !rules->pattern == !rules->format)
+        return check_string;
+    if (rules->format)
+        return check_format;
+    return rules->fixed ? check_fixed_pattern : check_pattern;
 }

@@ -51,7 +51,7 @@ static bool compile_array(Compiler *compiler, Node *node) {
 static Member *member_named(Compiler *compiler, ObjectRules *rules, const Json *name) {
     map_put(&compiler->graph->member_names, json_text(name));
     Member *member = &rules->members[names_add(&rules->names, json_text(name))];
-    member->name = json_text(name);
+    member->name = name_from(json_text(name));
     return member;
 }
 
@@ -74,7 +74,7 @@ static void compile_members(Compiler *compiler, ObjectRules *rules) {
             member->required = true;
         }
     }
-    rules->members[rules->names.count].name.length = SIZE_MAX;
+    rules->members[rules->names.count].name.text.length = SIZE_MAX;
 }
 
 static bool compile_pattern_members(Compiler *compiler, ObjectRules *rules) {

@@ -182,6 +182,8 @@ static bool compile_string(Compiler *compiler, Node *node) {
     const Json *pattern = compiler->values[KEYWORD_PATTERN];
     if (pattern)
         rules->pattern = compile_pattern(compiler, pattern);
+    if (rules->pattern)
+        rules->fixed = pattern_fixed(rules->pattern);
     return (!pattern || rules->pattern) && compile_format(compiler, rules);
 }
 

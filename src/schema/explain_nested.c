@@ -69,7 +69,7 @@ static void offer_from_parts(Suggestion *suggestion, const Node *node, const Jso
     const ObjectRules *rules = node->object;
     for (size_t i = 0; rules && i < rules->names.count; i++) {
         Suggestion with = *suggestion;
-        suggest_offer(&with, rules->names.items[i]);
+        suggest_offer(&with, rules->names.items[i].text);
         if (with.nearest.data != suggestion->nearest.data && !json_member(object, with.nearest))
             *suggestion = with;
     }

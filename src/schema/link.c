@@ -119,7 +119,7 @@ bool link_graph(Compiler *compiler) {
             branch_filter_prepare(&node->logic->unions[j], compiler->arena);
         }
         for (JsonType type = 0; type <= JSON_OBJECT; type++)
-            node->steps[type] = check_step_for(node, type);
+            node->routes[type] = check_route_for(node, type);
     }
     return true;
 }

@@ -14,9 +14,9 @@ static MemoEntry *probe(const Memo *memo, const Json *value, uint64_t about) {
     }
 }
 
-MemoEntry *memo_find(const Memo *memo, const Json *value, uint64_t about) {
-    MemoEntry *slot = memo->count ? probe(memo, value, about) : NULL;
-    return slot && slot->value ? slot : NULL;
+MemoEntry *memo_look_up(const Memo *memo, const Json *value, uint64_t about) {
+    MemoEntry *slot = probe(memo, value, about);
+    return slot->value ? slot : NULL;
 }
 
 static void grow(Memo *memo, Arena *arena) {

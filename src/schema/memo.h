@@ -8,8 +8,8 @@ typedef struct {
     const Json *value;
     uint64_t about;
     union {
-        const Marks *marks; /* of an outcome */
-        Names *keys;        /* of a large object */
+        Marks *marks; /* of an outcome */
+        Names *keys;  /* of a large object */
     };
     Outcome outcome;
     bool explained;
@@ -22,8 +22,13 @@ typedef struct {
     size_t count;
 } Memo;
 
+/* The slow half of `memo_find`. */
+MemoEntry *memo_look_up(const Memo *memo, const Json *value, uint64_t about);
+
 /* NULL if there is no such entry. */
-MemoEntry *memo_find(const Memo *memo, const Json *value, uint64_t about);
+static inline MemoEntry *memo_find(const Memo *memo, const Json *value, uint64_t about) {
+    return memo->count ? memo_look_up(memo, value, about) : NULL;
+}
 
 /* The entry, zeroed if it is new. Earlier entries may move. */
 MemoEntry *memo_put(Memo *memo, const Json *value, uint64_t about, Arena *arena);

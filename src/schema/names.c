@@ -1,41 +1,39 @@
 #include "schema/names.h"
 
-#include "base/map.h"
-
-enum { MOST_SCANNED = 8 };
+/* A small set can afford to be sparse, which spares most second probes. */
+enum { MOST_SPARSE = 1024 };
 
 Names names_new(size_t capacity, Arena *arena) {
-    Names names = {.items = ARENA_ARRAY(arena, Text, capacity)};
-    if (capacity > MOST_SCANNED) {
-        size_t slot_count = MOST_SCANNED;
-        while (slot_count < 2 * capacity)
-            slot_count *= 2;
-        names.slots = ARENA_ARRAY(arena, uint32_t, slot_count);
-        names.slot_mask = slot_count - 1;
-    }
-    return names;
+    size_t slot_count = 2;
+    while (slot_count < (capacity <= MOST_SPARSE ? 8 : 2) * capacity)
+        slot_count *= 2;
+    return (Names){.items = ARENA_ARRAY(arena, Name, capacity),
+                   .slots = ARENA_ARRAY(arena, uint32_t, slot_count),
+                   .slot_mask = slot_count - 1,
+                   .shift = 64 - (unsigned)__builtin_ctzll(slot_count),
+                   .seed = hash_text(TEXT("names"), 0) | 1};
 }
 
-/* The slot that holds the name, or the empty one where it belongs. */
-static uint32_t *probe(const Names *names, Text name) {
-    for (size_t i = hash_text(name, 0);; i++) {
+static OUT_OF_LINE uint32_t *probe_long(const Names *names, Text text) {
+    for (size_t i = hash_text(text, 0);; i++) {
         uint32_t *slot = &names->slots[i & names->slot_mask];
-        if (!*slot || text_equal_short(name, names->items[*slot - 1]))
+        if (!*slot || text_equal(text, names->items[*slot - 1].text))
             return slot;
     }
 }
 
-size_t names_look_up(const Names *names, Text name) {
-    uint32_t number = *probe(names, name);
-    return number ? number - 1 : names->count;
+uint32_t *names_probe(const Names *names, Text text) {
+    if (text.length > LONGEST_SHORT_NAME)
+        return probe_long(names, text);
+    Name name = name_from(text);
+    return names_probe_short(names, &name);
 }
 
-size_t names_add(Names *names, Text name) {
-    size_t number = names_find(names, name);
-    if (number == names->count) {
-        names->items[names->count++] = name;
-        if (names->slots)
-            *probe(names, name) = (uint32_t)names->count;
+size_t names_add(Names *names, Text text) {
+    uint32_t *slot = names_probe(names, text);
+    if (!*slot) {
+        names->items[names->count++] = name_from(text);
+        *slot = (uint32_t)names->count;
     }
-    return number;
+    return *slot - 1;
 }

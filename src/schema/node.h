@@ -32,6 +32,18 @@ typedef struct SchemaChecker SchemaChecker;
 /* Checks a value. `marks`, unless NULL, gains the members or items that were evaluated. */
 typedef Outcome Step(SchemaChecker *checker, const Node *node, const Json *value, Marks *marks);
 
+/* The least that will check a value of one type against a node. */
+typedef struct {
+    Step *step;
+    const Node
+        *node; /* the step's: the node itself, or the one that it only hands such values to */
+    uint32_t sure_from, sure_count; /* the lengths at which a value is valid without the step */
+    /* The layers under `step`, each of which may be the same as the next. */
+    Step *unmemoised;
+    Step *keywords; /* all but `unevaluated*` */
+    Step *typed;    /* those that only this type has, or NULL */
+} Route;
+
 /* `const` or `enum`. */
 typedef struct Choices {
     const struct Choices *next; /* a node may have both */
@@ -66,6 +78,7 @@ typedef struct {
     Range length;
     Range sure_bytes; /* so many bytes make an allowed length, whatever their characters */
     const Pattern *pattern;
+    const FixedPattern *fixed; /* the same pattern, or NULL */
     const Format *format;
 } StringRules;
 
@@ -81,7 +94,7 @@ typedef struct {
 } ArrayRules;
 
 typedef struct {
-    Text name;
+    Name name;
     Node *schema; /* NULL unless it is in `properties` */
     bool required;
 } Member;
@@ -119,7 +132,7 @@ typedef struct {
     const Choices *tags; /* what it allows the union's tag to be; NULL for anything */
 } Branch;
 
-/* See filter.h. */
+/* See branch_filter.h. */
 typedef struct BranchList BranchList;
 typedef struct BranchIndex BranchIndex;
 
@@ -145,11 +158,11 @@ typedef struct {
 } Logic;
 
 struct Node {
-    Step *steps[JSON_TYPE_COUNT]; /* the least that will check a value of each type */
-    Types types;                  /* by its own `type`; none for the schema `false` */
-    Types possible;               /* by all of its keywords; it may hold too many */
-    bool plain_integers;          /* 3.0 is no integer, as in draft 4 */
-    bool memoised;                /* it may be given one value many times */
+    Route routes[JSON_TYPE_COUNT];
+    Types types;         /* by its own `type`; none for the schema `false` */
+    Types possible;      /* by all of its keywords; it may hold too many */
+    bool plain_integers; /* 3.0 is no integer, as in draft 4 */
+    bool memoised;       /* it may be given one value many times */
     const Choices *choices;
     const NumberRules *number;
     const StringRules *string;

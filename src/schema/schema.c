@@ -129,7 +129,7 @@ bool schema_check(SchemaChecker *checker, Judgement *judgement, Arena *arena) {
     start_run(checker, judgement->value, &judgement->errors, arena);
     Outcome outcome = check_value(checker, root, judgement->value);
     if (checker->schema->strict && !check_is_over(checker, outcome))
-        outcome |= check_strictly(checker, root);
+        outcome |= check_strictly(checker, root, outcome);
     if (outcome == VALID)
         return true;
     if (outcome == UNDECIDED)

@@ -61,7 +61,9 @@ static void visit_undeclared(SchemaWalk *walk, Formula formula, const Json *obje
     error_draft_finish(checker, &error);
 }
 
-Outcome check_strictly(SchemaChecker *checker, const Node *root) {
+Outcome check_strictly(SchemaChecker *checker, const Node *root, Outcome so_far) {
+    if (so_far == VALID && !checker->run.may_break_strict && !checker->run.doubt.node)
+        return VALID;
     Outcome outcome = VALID;
     Visitor visitor = {has_fraction_or_exponent, visit_number, visit_undeclared, true, &outcome};
     walk_run(checker, root, &visitor);

@@ -45,7 +45,7 @@ static void collect_pins(const Node *node, Pins *pins) {
     for (size_t i = 0; rules && i < rules->names.count && i < MOST_MEMBERS; i++) {
         const Node *member = rules->members[i].schema;
         if (member && member->choices && member->choices->count)
-            add_pin(pins, (Pin){rules->names.items[i], member->choices});
+            add_pin(pins, (Pin){rules->names.items[i].text, member->choices});
     }
     const Logic *logic = node->logic;
     for (size_t i = 0; logic && i < logic->part_count && pins->parts_seen++ < MOST_PARTS; i++)

@@ -148,6 +148,16 @@ static Formula map_to_child(SchemaWalk *walk, Formula formula, Child *child) {
     return (Formula){first, (ClauseId)walk->clause_count, walk_image(walk, formula.root)};
 }
 
+/* The common way to be declared, which needs no formula for the member. */
+static bool is_in_properties(const SchemaWalk *walk, Formula formula, const Json *key) {
+    for (ClauseId i = formula.first; i < formula.end; i++) {
+        const Node *node = walk->clauses[i].node;
+        if (node && node->object && member_find(node->object, json_text(key))->schema)
+            return true;
+    }
+    return false;
+}
+
 static void descend(SchemaWalk *walk, Formula formula, const Json *value);
 
 static void walk_child(SchemaWalk *walk, Formula formula, const Json *container, const Json *value,
@@ -156,7 +166,7 @@ static void walk_child(SchemaWalk *walk, Formula formula, const Json *container,
     Child child = {.key = container->type == JSON_OBJECT ? value - 1 : NULL, .index = index};
     child.is_wanted = value->type >= JSON_ARRAY || visitor->wants(value);
     bool reports = child.key && visitor->visit_undeclared;
-    if (!child.is_wanted && !reports)
+    if (!child.is_wanted && (!reports || is_in_properties(walk, formula, child.key)))
         return;
 
     size_t clause_count = walk->clause_count;

@@ -89,8 +89,13 @@ ClauseId walk_map_pair(SchemaWalk *walk, ClauseId pair);
 
 /* strict.c */
 
-/* The errors that --strict adds to those of the schema itself. */
-Outcome check_strictly(SchemaChecker *checker, const Node *root);
+/* The errors that --strict adds to those of the schema itself, which came to `so_far`.
+ *
+ * A valid record needs no walk unless the checker has set `may_break_strict`: it met a member that
+ * a list of properties leaves out, an integer with a fraction or an exponent, or an `unevaluated*`
+ * schema, which the walk may apply to more than the checker did. The branches that the checker left
+ * untried do not matter, since a union objects only if all that pass do. */
+Outcome check_strictly(SchemaChecker *checker, const Node *root, Outcome so_far);
 
 /* unquote.c */
 

@@ -18,7 +18,7 @@ static bool has_required_members(SchemaWalk *walk, const Node *node, const Json 
         return true;
     for (size_t i = 0; i < rules->names.count; i++)
         if (rules->members[i].required &&
-            !check_has_member(walk->checker, value, rules->names.items[i]))
+            !check_has_member(walk->checker, value, rules->names.items[i].text))
             return false;
     return true;
 }
