@@ -14,7 +14,7 @@ struct Input {
     bool sniffed;
     char start[SNIFFED];
     Text unread_start;
-    const char *gap;     /* where in `start` the decoder's last read began, if it followed a gap */
+    size_t gap_at;       /* where in `start` the decoder's last read began, if it followed a gap */
     bool gave_own_bytes; /* the last read was from elsewhere in `start` */
     const Codec *codec;
     Decoder *decoder;    /* NULL for plain input, and if this build lacks the codec */
@@ -68,7 +68,7 @@ static Text read_start(Input *input) {
         count = read_on(input, input->start + start.length, SNIFFED - start.length);
         start.length += count;
         if (input_follows_gap(input)) {
-            input->gap = start.data + start.length - count;
+            input->gap_at = start.length - count;
             break;
         }
     } while (count && start.length < SNIFFED && !text_find(start, TEXT("\n")) &&
@@ -122,11 +122,12 @@ size_t input_read(Input *input, char *bytes, size_t capacity) {
     if (input->foreign)
         return 0;
     Text unread = input->unread_start;
-    input->gave_own_bytes = unread.length && unread.data != input->gap;
+    input->gave_own_bytes = false;
     if (unread.length == 0)
         return read_on(input, bytes, capacity);
-    size_t held =
-        input->gap && input->gap > unread.data ? (size_t)(input->gap - unread.data) : unread.length;
+    size_t at = (size_t)(unread.data - input->start);
+    input->gave_own_bytes = at != input->gap_at;
+    size_t held = at < input->gap_at ? input->gap_at - at : unread.length;
     held = held < capacity ? held : capacity;
     memcpy(bytes, unread.data, held);
     input->unread_start = text_from(unread, held);
