@@ -59,16 +59,16 @@ BATS_TESTS = \
 	tests/cli/completion.bats tests/cli/eval.bats tests/cli/examples.bats \
 	tests/cli/fault-memory.bats tests/cli/fault-output.bats tests/cli/fault-queue.bats \
 	tests/cli/fault-signal.bats tests/cli/fault-sweep.bats tests/cli/fill.bats \
-	tests/cli/framing.bats tests/cli/guide.bats tests/cli/logs.bats tests/cli/orders.bats \
-	tests/cli/parsing.bats tests/cli/payload.bats tests/cli/postgres.bats \
-	tests/cli/provider.bats tests/cli/reading.bats tests/cli/released.bats \
-	tests/cli/repair.bats tests/cli/replay.bats tests/cli/report-page.bats \
-	tests/cli/report.bats tests/cli/requests.bats tests/cli/retry-batch.bats \
-	tests/cli/retry-endpoint.bats tests/cli/retry-fault.bats tests/cli/retry-guard.bats \
-	tests/cli/retry.bats tests/cli/rules.bats tests/cli/scanner.bats \
-	tests/cli/schema-cost.bats tests/cli/schema-errors.bats tests/cli/schema-loading.bats \
-	tests/cli/schema-suite.bats tests/cli/sqlite.bats tests/cli/stored.bats \
-	tests/cli/streams.bats tests/cli/tables.bats tests/cli/week.bats
+	tests/cli/framing.bats tests/cli/guide.bats tests/cli/logs.bats tests/cli/night.bats \
+	tests/cli/orders.bats tests/cli/parsing.bats tests/cli/payload.bats \
+	tests/cli/postgres.bats tests/cli/provider.bats tests/cli/reading.bats \
+	tests/cli/released.bats tests/cli/repair.bats tests/cli/replay.bats \
+	tests/cli/report-page.bats tests/cli/report.bats tests/cli/requests.bats \
+	tests/cli/retry-batch.bats tests/cli/retry-endpoint.bats tests/cli/retry-fault.bats \
+	tests/cli/retry-guard.bats tests/cli/retry.bats tests/cli/rules.bats \
+	tests/cli/scanner.bats tests/cli/schema-cost.bats tests/cli/schema-errors.bats \
+	tests/cli/schema-loading.bats tests/cli/schema-suite.bats tests/cli/sqlite.bats \
+	tests/cli/stored.bats tests/cli/streams.bats tests/cli/tables.bats tests/cli/week.bats
 
 TEST_HELPERS = \
 	tests/cli/common.bash tests/cli/fault.bash tests/cli/report.bash tests/cli/retry.bash \
@@ -187,21 +187,26 @@ libjlsift_a_SOURCES += \
 	src/pipeline/batch_reader.c src/pipeline/batch_reader.h src/pipeline/collector.c \
 	src/pipeline/collector.h src/pipeline/console.c src/pipeline/console.h \
 	src/pipeline/cri_splitter.c src/pipeline/describe.c src/pipeline/describe.h \
-	src/pipeline/envelope.c src/pipeline/envelope.h src/pipeline/filter.c \
-	src/pipeline/filter.h src/pipeline/layout.c src/pipeline/layout.h \
+	src/pipeline/destination.c src/pipeline/destination.h src/pipeline/envelope.c \
+	src/pipeline/envelope.h src/pipeline/filter.c src/pipeline/filter.h \
+	src/pipeline/folder_plan.c src/pipeline/folder_plan.h src/pipeline/folder_run.c \
+	src/pipeline/folder_run.h src/pipeline/layout.c src/pipeline/layout.h \
 	src/pipeline/long_line.c src/pipeline/long_line.h src/pipeline/lookahead.c \
-	src/pipeline/lookahead.h src/pipeline/options.h src/pipeline/ordered_lock.h \
-	src/pipeline/output_batch.c src/pipeline/output_batch.h src/pipeline/record_framer.c \
-	src/pipeline/record_framer.h src/pipeline/resume.c src/pipeline/resume.h \
-	src/pipeline/routes.c src/pipeline/routes.h src/pipeline/sifter.c src/pipeline/sifter.h \
-	src/pipeline/splitter.h src/pipeline/streams.c src/pipeline/streams.h \
-	src/pipeline/value_splitter.c src/pipeline/workers.c src/pipeline/workers.h
+	src/pipeline/lookahead.h src/pipeline/manifest.c src/pipeline/manifest.h \
+	src/pipeline/options.h src/pipeline/ordered_lock.h src/pipeline/output_batch.c \
+	src/pipeline/output_batch.h src/pipeline/record_framer.c src/pipeline/record_framer.h \
+	src/pipeline/resume.c src/pipeline/resume.h src/pipeline/routes.c src/pipeline/routes.h \
+	src/pipeline/sifter.c src/pipeline/sifter.h src/pipeline/splitter.h \
+	src/pipeline/streams.c src/pipeline/streams.h src/pipeline/threads.c \
+	src/pipeline/threads.h src/pipeline/value_splitter.c src/pipeline/workers.c \
+	src/pipeline/workers.h
 
 libjlsift_a_SOURCES += \
-	src/judge/contract.c src/judge/contract.h src/judge/input_shape.c \
-	src/judge/input_shape.h src/judge/judge.c src/judge/judge.h src/judge/replay.c \
-	src/judge/replay.h src/judge/request_tracker.c src/judge/request_tracker.h \
-	src/judge/unjudged.c src/judge/unjudged.h
+	src/judge/contract.c src/judge/contract.h src/judge/duplicate_ids.c \
+	src/judge/duplicate_ids.h src/judge/input_shape.c src/judge/input_shape.h \
+	src/judge/judge.c src/judge/judge.h src/judge/replay.c src/judge/replay.h \
+	src/judge/request_tracker.c src/judge/request_tracker.h src/judge/unjudged.c \
+	src/judge/unjudged.h
 
 libjlsift_a_SOURCES += \
 	src/payload/answer.c src/payload/answer.h src/payload/decode.c src/payload/decode.h \
@@ -271,11 +276,12 @@ libjlsift_a_SOURCES += \
 
 libjlsift_a_SOURCES += \
 	src/record/finding.c src/record/finding.h src/record/judgement.c src/record/judgement.h \
-	src/record/key.c src/record/key.h src/record/key_set.c src/record/labels.c \
-	src/record/labels.h src/record/reader.c src/record/reader.h src/record/record.c \
-	src/record/record.h src/record/record_read.c src/record/redact.c src/record/redact.h \
-	src/record/retries.c src/record/retries.h src/record/stored.c src/record/stored.h \
-	src/record/summary.c src/record/summary.h src/record/summary_format.c
+	src/record/key.c src/record/key.h src/record/key_set.c src/record/key_set.h \
+	src/record/labels.c src/record/labels.h src/record/reader.c src/record/reader.h \
+	src/record/record.c src/record/record.h src/record/record_read.c src/record/redact.c \
+	src/record/redact.h src/record/retries.c src/record/retries.h src/record/stored.c \
+	src/record/stored.h src/record/summary.c src/record/summary.h \
+	src/record/summary_format.c
 
 libjlsift_a_SOURCES += \
 	src/json/arithmetic.c src/json/arithmetic.h src/json/builder.h src/json/compare.c \
@@ -292,10 +298,11 @@ libjlsift_a_SOURCES += \
 	src/io/codec_gzip.c src/io/codec_xz.c src/io/codec_zstd.c src/io/coprocess.c \
 	src/io/coprocess.h src/io/cri.c src/io/cri.h src/io/deadline.c src/io/deadline.h \
 	src/io/decoder.c src/io/decoder.h src/io/encoder.c src/io/file.c src/io/file.h \
-	src/io/frame_trial.c src/io/frame_trial.h src/io/framer.c src/io/framer.h \
-	src/io/framing.c src/io/framing.h src/io/inflater.c src/io/inflater.h src/io/input.c \
-	src/io/input.h src/io/lines.c src/io/lines.h src/io/output.c src/io/output.h \
-	src/io/path.c src/io/path.h src/io/source.c src/io/source.h
+	src/io/folder.c src/io/folder.h src/io/frame_trial.c src/io/frame_trial.h \
+	src/io/framer.c src/io/framer.h src/io/framing.c src/io/framing.h src/io/inflater.c \
+	src/io/inflater.h src/io/input.c src/io/input.h src/io/lines.c src/io/lines.h \
+	src/io/output.c src/io/output.h src/io/path.c src/io/path.h src/io/source.c \
+	src/io/source.h
 
 libjlsift_a_SOURCES += \
 	src/base/arena.c src/base/arena.h src/base/base64.c src/base/base64.h src/base/buffer.c \

@@ -32,6 +32,14 @@ CREATE TEMPORARY TABLE incoming (
 -- bytes 1 and 2 never stand bare in JSON, so with these each line arrives whole and unchanged.
 \copy incoming (line) FROM pstdin WITH (FORMAT csv, QUOTE e'\x01', DELIMITER e'\x02')
 
+-- Bare values have no key, and would all be passed over without a word.
+DO $$
+BEGIN
+    IF EXISTS (SELECT FROM incoming WHERE line ~ '\S' AND (key IS NULL OR line !~ '^\s*\{\s*"jlsift"\s*:')) THEN
+        RAISE EXCEPTION 'a line is not a record of jlsift''s; sift with --emit record';
+    END IF;
+END $$;
+
 INSERT INTO tickets
 SELECT key, record ->> 'id', record -> 'value' FROM incoming WHERE record ->> 'verdict' = 'accepted'
 ON CONFLICT (key) DO NOTHING;

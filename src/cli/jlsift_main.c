@@ -21,19 +21,42 @@ static const Option modes[] = {
     {0},
 };
 
+static const Option nightly[] = {
+    {"output-dir", 'O', "DIR",
+     "write one output for each input, below DIR. Each appears only if its input is good, and "
+     "inputs that are done are skipped",
+     option_string, offsetof(FilterSettings, filter.streams.output_folder)},
+    {"redo", 0, NULL, "with -O, skip no input", option_flag, offsetof(FilterSettings, filter.redo)},
+    {"fail-fast", 0, NULL, "stop reading once there are more bad lines than --max-bad N allows",
+     option_flag, offsetof(FilterSettings, filter.fail_fast)},
+    {0},
+};
+
+static bool check_filter_options(const FilterOptions *options, Error *error) {
+    BadLineLimit max_bad = options->streams.max_bad;
+    if (options->redo && !options->streams.output_folder)
+        return fail(error, "--redo needs -O");
+    if (options->fail_fast && (!max_bad.given || max_bad.is_share))
+        return fail(error, "--fail-fast needs a count of lines, as in --max-bad 100%s",
+                    max_bad.given ? "; a percentage is known only at the end" : "");
+    return !options->force || options->replay || fail(error, "--force needs --replay");
+}
+
 static bool parse_settings(FilterSettings *settings, int argc, char **argv, Arena *arena,
                            Error *error) {
     OptionGroup groups[] = {contract_option_group(&settings->contract),
                             framing_option_group(&settings->contract.framing),
                             stream_option_group(&settings->filter.streams),
+                            {"Large jobs", nightly, settings},
                             {"Modes", modes, settings}};
     CommandLine command = {
         .name = "jlsift",
         .usage = "[OPTION]... [FILE]...",
         .about =
-            "Check each line of JSON Lines files, plain or gzipped, and pass on the good\n"
+            "Check each line of JSON Lines files, plain or compressed, and pass on the good\n"
             "ones. Each bad line can be saved as a letter: a JSON object that holds the line,\n"
-            "where it came from and what is wrong. With no FILE, or -, read standard input.",
+            "where it came from and what is wrong. A FILE may be a folder of files. With no\n"
+            "FILE, or -, read standard input.",
         .footer =
             "Exit status: 0 if every line was accepted or saved; 1 if bad lines were not\n"
             "saved, or were more than --max-bad; 2 if the run did not finish; 3 if an input\n"
@@ -52,8 +75,7 @@ static bool parse_settings(FilterSettings *settings, int argc, char **argv, Aren
     const char *first_input = settings->filter.inputs.paths[0];
     if (settings->contract.only_check && !file_is_standard(first_input))
         diag_warn("--check reads no input; leave it out to sift %s", first_input);
-    return !settings->filter.force || settings->filter.replay ||
-           fail(error, "--force needs --replay");
+    return check_filter_options(&settings->filter, error);
 }
 
 static Status check(const Contract *contract, bool quiet, Error *error) {

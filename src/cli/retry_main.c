@@ -2,6 +2,8 @@
 #include "base/signals.h"
 #include "cli/groups.h"
 #include "cli/program.h"
+#include "io/folder.h"
+#include "pipeline/routes.h"
 #include "retry/retry.h"
 #include "json/number.h"
 
@@ -161,6 +163,13 @@ static Status run(int argc, char **argv, Arena *arena, Error *error) {
     };
     if (!parse_settings(&options, &contract_options, argc, argv, arena, error))
         return STATUS_FAILED;
+    FileList outputs = routes_outputs(&options.streams, arena);
+    if (options.calls.write_batch)
+        file_list_add(&outputs, options.calls.write_batch, arena);
+    InputFiles inputs;
+    if (!folders_expand(&options.inputs, &outputs, &inputs, arena, error))
+        return STATUS_FAILED;
+    options.inputs = inputs.files;
     Contract *contract = contract_load(&contract_options, error);
     if (!contract)
         return STATUS_FAILED;

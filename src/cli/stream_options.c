@@ -4,9 +4,8 @@
 #include "json/pointer.h"
 
 static bool set_emit(const OptionUse *use, Error *error) {
-    static const char *const names[] = {
-        [EMIT_VALUE] = "value", [EMIT_LINE] = "line", [EMIT_RECORD] = "record"};
-    int emit = text_index(text_of(use->argument), names, COUNT_OF(names));
+
+    int emit = text_index(text_of(use->argument), emit_names, EMIT_COUNT);
     if (emit < 0)
         return fail(error, "\"%s\" is not value, line or record", use->argument);
     *(Emit *)use->field = (Emit)emit;
@@ -45,8 +44,12 @@ static bool set_max_bad(const OptionUse *use, Error *error) {
 
 static const Option options[] = {
     {"accepted", 'o', "FILE",
-     "write accepted lines to FILE, not standard output; a name ending in .gz is gzipped",
+     "write accepted lines to FILE, not standard output; a name ending in .gz, .zst, .xz or .bz2 "
+     "is compressed",
      option_string, FIELD(accepted)},
+    {"atomic", 0, NULL,
+     "let the file of -o appear only if the exit status is 0; otherwise leave the old one",
+     option_flag, FIELD(atomic)},
     {"rejected", 'r', "FILE",
      "append to FILE a letter for each line that is JSON but fails a check", option_string,
      FIELD(rejected)},
@@ -76,6 +79,8 @@ static const Option options[] = {
     {"max-bad", 0, "N[%]",
      "exit with status 1 if more than N lines, or N percent, are not accepted", set_max_bad,
      FIELD(max_bad)},
+    {"min-lines", 0, "N", "exit with status 1 if the input has fewer than N records", option_count,
+     FIELD(min_lines)},
     {"jobs", 'j', "N", "use N threads (default: one for each processor)", option_positive,
      FIELD(jobs)},
     {"quiet", 'q', NULL, "show no progress, final counts or advice", option_flag, FIELD(quiet)},

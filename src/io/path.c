@@ -1,5 +1,7 @@
 #include "io/path.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <unistd.h>
 
@@ -38,13 +40,12 @@ bool output_check_not_input(const char *path, const FileList *inputs, Error *err
     return true;
 }
 
-static const char *last_part(const char *path) {
+const char *file_base_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
 }
 
-/* The name under which opening `path` would create a file: a link may lead to none as yet. */
-static const char *follow_links(const char *path, Arena *arena) {
+const char *file_follow_links(const char *path, Arena *arena) {
     char target[PATH_MAX];
     ssize_t length;
     for (int i = 0; i < MOST_LINKS && (length = readlink(path, target, sizeof target)) > 0; i++)
@@ -52,14 +53,26 @@ static const char *follow_links(const char *path, Arena *arena) {
     return path;
 }
 
+bool file_sync_name(const char *path, Error *error) {
+    Arena arena = {0};
+    int folder = open(file_beside(path, TEXT("."), &arena), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    /* Some file systems cannot sync a folder, and one that may not be read cannot be opened. */
+    bool synced = (folder < 0 ? errno == EACCES : fsync(folder) == 0 || errno == EINVAL) ||
+                  fail_errno(error, "cannot sync the folder of %s", path);
+    if (folder >= 0)
+        close(folder);
+    arena_free(&arena);
+    return synced;
+}
+
 bool output_same_file(const char *a, const char *b) {
     struct stat first, second;
     if (file_status(a, STDOUT_FILENO, &first))
         return file_status(b, STDOUT_FILENO, &second) && file_is_same(&first, &second);
     Arena arena = {0};
-    a = follow_links(a, &arena);
-    b = follow_links(b, &arena);
-    bool same = strcmp(last_part(a), last_part(b)) == 0 &&
+    a = file_follow_links(a, &arena);
+    b = file_follow_links(b, &arena);
+    bool same = strcmp(file_base_name(a), file_base_name(b)) == 0 &&
                 stat(file_beside(a, TEXT("."), &arena), &first) == 0 &&
                 stat(file_beside(b, TEXT("."), &arena), &second) == 0 &&
                 file_is_same(&first, &second);

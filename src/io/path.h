@@ -17,6 +17,15 @@ bool file_status(const char *path, int standard, struct stat *status);
 /* `path` as seen from the folder of the file `neighbour`. An absolute one stays as it is. */
 const char *file_beside(const char *neighbour, Text path, Arena *arena);
 
+/* What follows the last slash. */
+const char *file_base_name(const char *path);
+
+/* The name under which opening `path` would create a file: a link may lead to none as yet. */
+const char *file_follow_links(const char *path, Arena *arena);
+
+/* Makes a new name survive a power cut, by syncing its folder. */
+bool file_sync_name(const char *path, Error *error);
+
 /* Names of files, borrowed. */
 typedef struct {
     const char **paths;

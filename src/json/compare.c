@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/map.h"
+#include "json/write.h"
 
 enum { FEW_MEMBERS = 8 };
 
@@ -122,4 +123,28 @@ uint64_t json_hash(const Json *value) {
             hash = json_hash_member(hash, json_hash(key), json_hash(json_value_of(key)));
     }
     return hash;
+}
+
+void json_write_canonical(Buffer *out, const Json *value, Arena *scratch) {
+    if (value->type == JSON_NUMBER) {
+        Number number = number_parse(json_text(value));
+        number_write(out, &number);
+    } else if (value->type == JSON_ARRAY) {
+        buffer_add_byte(out, '[');
+        JSON_EACH_ELEMENT (element, value) {
+            json_write_comma(out);
+            json_write_canonical(out, element, scratch);
+        }
+        buffer_add_byte(out, ']');
+    } else if (value->type == JSON_OBJECT) {
+        const Json **keys = json_sorted_keys(value, scratch);
+        buffer_add_byte(out, '{');
+        for (size_t i = 0; i < value->length; i++) {
+            json_write_key(out, json_text(keys[i]));
+            json_write_canonical(out, json_value_of(keys[i]), scratch);
+        }
+        buffer_add_byte(out, '}');
+    } else {
+        json_write(out, value);
+    }
 }

@@ -19,6 +19,9 @@ uint64_t json_hash_start(JsonType type, size_t length);
 uint64_t json_hash_element(uint64_t hash, uint64_t element);
 uint64_t json_hash_member(uint64_t hash, uint64_t key, uint64_t value);
 
+/* Appends text that is the same for equal values, and only for those. */
+void json_write_canonical(Buffer *out, const Json *value, Arena *scratch);
+
 /* An object's keys, sorted by their text and then by their place. */
 const Json **json_sorted_keys(const Json *object, Arena *arena);
 

@@ -112,6 +112,7 @@ static Text fingerprint_of(Contract *contract, const ContractOptions *options) {
     if (framing_frame(options->framing) != FRAME_LINES)
         json_put_count(&terms, "frame", framing_frame(options->framing));
     json_put_string(&terms, "each", options->framing.each);
+    json_put_string(&terms, "unique", contract->unique_pointer);
     return arena_printf(&contract->arena, "%016" PRIx64,
                         (uint64_t)XXH3_64bits(terms.data, terms.length));
 }
@@ -119,6 +120,7 @@ static Text fingerprint_of(Contract *contract, const ContractOptions *options) {
 Contract *contract_load(const ContractOptions *options, Error *error) {
     Contract *contract = NEW(Contract);
     contract->framing = options->framing;
+    contract->unique_pointer = options->unique_pointer;
     contract->max_line = options->max_line ? (size_t)options->max_line : DEFAULT_MAX_LINE;
     contract->max_depth = options->max_depth ? (size_t)options->max_depth : JSON_DEFAULT_DEPTH;
     contract->max_errors = options->max_errors ? (size_t)options->max_errors : DEFAULT_MAX_ERRORS;

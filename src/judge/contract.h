@@ -23,6 +23,7 @@ typedef struct {
     Text rules_text; /* if present, stands for what that file holds */
     const char *provider;
     Text payload_pointer, id_pointer, stop_pointer;
+    Text unique_pointer;
     const char *requests;
     RepairChoice repair;
     uint64_t max_line, max_depth, max_errors;
@@ -39,6 +40,7 @@ typedef struct {
     const char *requests_path;
     Framing framing;
     DecodeOptions framed;   /* as `line`, for a value of --frame values or --each */
+    Text unique_pointer;    /* into the value; or absent */
     DecodeOptions line;     /* how a whole line is decoded */
     PayloadOptions payload; /* used if `reads_envelope` */
     bool reads_envelope;    /* something is to be found in the line, if only its id */

@@ -13,6 +13,7 @@ struct BatchReader {
     uint64_t earlier_bytes;
     Layout layout;
     bool any_fault;
+    atomic_bool stopped;
 };
 
 BatchReader *batch_reader_new(const BatchReaderOptions *options) {
@@ -70,14 +71,18 @@ static void end_input(BatchReader *reader, InputBatch *batch) {
         [INPUT_DAMAGED] = "damaged",
         [INPUT_INTERRUPTED] = "interrupted",
     };
+    static const char empty[] =
+        "it is empty, though its name says that it is compressed; its writer may have been killed";
     InputStatus status = input_status(reader->input);
-    const char *unframed = status == INPUT_OK ? record_framer_damage(reader->framer) : NULL;
-    if (unframed)
+    const char *damage = status == INPUT_OK ? record_framer_damage(reader->framer) : NULL;
+    if (input_is_empty_archive(reader->input))
+        *(reader->options.refuses_empty_archives ? &damage : &batch->warning) = empty;
+    if (damage)
         status = INPUT_DAMAGED;
     batch->ended = (InputSummary){
         .source = reader->source, .lines = reader->lines, .status = text_of(status_names[status])};
-    if (unframed) {
-        fail(&batch->problem, "%s", unframed);
+    if (damage) {
+        fail(&batch->problem, "%s", damage);
         batch->ended.message = text_of(batch->problem.message);
     } else if (status == INPUT_UNREADABLE || status == INPUT_DAMAGED) {
         fail(&batch->problem, "%s", input_problem(reader->input));
@@ -93,20 +98,30 @@ static void end_input(BatchReader *reader, InputBatch *batch) {
 bool batch_reader_next(BatchReader *reader, InputBatch *batch) {
     long_line_abandon(batch->block.long_line); /* left only by a failure earlier in its block */
     batch->block.long_line = NULL;
-    if (!reader->input && !open_next_input(reader))
+    if (reader->stopped || (!reader->input && !open_next_input(reader)))
         return false;
     bool has_lines = record_framer_next(reader->framer, &batch->block);
     batch->source = reader->source;
     batch->bytes_read = reader->earlier_bytes + input_consumed(reader->input);
     batch->ended = (InputSummary){0};
+    batch->warning = NULL;
     batch->advice.text[0] = '\0';
     if (!has_lines) {
         end_input(reader, batch);
         return true;
     }
-    reader->lines += batch->block.line_count;
+    batch->lines = reader->lines += batch->block.line_count;
     layout_look(&reader->layout, batch->block, &reader->options.layout);
     return true;
+}
+
+const Codec *batch_reader_codec(BatchReader *reader) {
+    const Codec *codec = open_next_input(reader) ? input_codec(reader->input) : NULL;
+    return codec_check(codec, &(Error){0}) ? codec : NULL;
+}
+
+void batch_reader_stop(BatchReader *reader) {
+    reader->stopped = true;
 }
 
 void batch_reader_cancel(BatchReader *reader) {

@@ -13,8 +13,9 @@ typedef struct {
     const char *stdin_name; /* or NULL, for "-" */
     const char *spill;      /* or NULL */
     size_t max_line;
-    LayoutOptions layout; /* has the framing */
-    bool drains;          /* what is at hand is still read after a cancellation */
+    LayoutOptions layout;        /* has the framing */
+    bool refuses_empty_archives; /* as damaged, rather than with a warning */
+    bool drains;                 /* what is at hand is still read after a cancellation */
 } BatchReaderOptions;
 
 /* Some lines of one input; or, with none, word that the input has ended. A zeroed InputBatch is
@@ -23,6 +24,8 @@ typedef struct {
     Text source;         /* borrowed from the options, so it outlives the batch */
     Block block;         /* its reader frees the bytes, after the last batch */
     uint64_t bytes_read; /* from all the files so far */
+    uint64_t lines;      /* of this input so far */
+    const char *warning; /* a constant, at an input's end, or NULL */
     InputSummary ended;  /* has a source only at an input's end */
     Advice advice;       /* at the end of an input that is not what it was read as */
     Error problem;       /* holds `ended.message` */
@@ -43,7 +46,12 @@ void batch_reader_free(BatchReader *reader);
 /* Waits for the next batch. False after the last input, or a cancellation, unless it drains. */
 bool batch_reader_next(BatchReader *reader, InputBatch *batch);
 
-/* From any thread: ends the reading, and a wait for input. */
+/* The codec that the first input can be written back with, or NULL. Call before the first batch. */
+const Codec *batch_reader_codec(BatchReader *reader);
+
+/* From any thread. The first ends the reading, and the second also a wait for input, by the token.
+ */
+void batch_reader_stop(BatchReader *reader);
 void batch_reader_cancel(BatchReader *reader);
 
 /* Whether every input was read to its end without a fault. */

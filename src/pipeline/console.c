@@ -62,7 +62,8 @@ static void add_rounded(Buffer *out, double amount, const char *after) {
 }
 
 static void add_progress(Buffer *out, const Console *console, const uint64_t *tallies,
-                         uint64_t bytes_read, double seconds) {
+                         double seconds) {
+    uint64_t bytes_read = tallies[TALLY_BYTES];
     add_rounded(out, (double)bytes_read, "B  ");
     if (bytes_read && bytes_read <= console->total_bytes) {
         double done = (double)bytes_read / (double)console->total_bytes;
@@ -75,7 +76,7 @@ static void add_progress(Buffer *out, const Console *console, const uint64_t *ta
     add_rounded(out, (double)tallies[TALLY_DEAD_LETTER], " dead");
 }
 
-void console_update(Console *console, const Summary *summary, uint64_t bytes_read) {
+void console_update(Console *console, const Summary *summary) {
     if (!console->shows_progress || clock_elapsed_ms() < console->next_update_ms)
         return;
     int64_t now = clock_elapsed_ms();
@@ -83,8 +84,7 @@ void console_update(Console *console, const Summary *summary, uint64_t bytes_rea
     if (is_in_background())
         return;
     Buffer line = {0};
-    add_progress(&line, console, summary->tallies, bytes_read,
-                 (double)(now - console->start_ms) / 1000);
+    add_progress(&line, console, summary->tallies, (double)(now - console->start_ms) / 1000);
     /* A line that wraps could not be drawn over. */
     struct winsize window;
     if (ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col &&
@@ -142,6 +142,23 @@ static void add_verdicts(Buffer *out, const Summary *summary) {
     }
 }
 
+static void add_inputs(Buffer *out, const Summary *summary) {
+    uint64_t written = 0, skipped = 0, withheld = 0, failed = 0;
+    for (const InputSummary *input = summary->inputs;
+         input < summary->inputs + summary->input_count; input++) {
+        skipped += text_is(input->status, INPUT_SKIPPED);
+        written += input->output.data != NULL;
+        withheld += input->withheld;
+        failed += input->message.data != NULL;
+    }
+    buffer_printf(out, "%10zu  inputs", summary->input_count);
+    add_note(out, written - skipped, "written");
+    add_note(out, skipped, "done before");
+    add_note(out, withheld, "not written");
+    add_note(out, failed, "damaged or unreadable");
+    buffer_add_byte(out, '\n');
+}
+
 static void add_causes(Buffer *out, const Summary *summary) {
     Arena arena = {0};
     const CauseCount *causes = summary_causes(summary, &arena);
@@ -169,6 +186,8 @@ void console_show_table(Console *console, const Summary *summary) {
         return;
     console_clear(console);
     Buffer table = {0};
+    if (summary->input_count > 1)
+        add_inputs(&table, summary);
     add_verdicts(&table, summary);
     add_causes(&table, summary);
     diag_write(buffer_text(&table));

@@ -3,34 +3,7 @@
 #include <inttypes.h>
 
 #include "base/signals.h"
-#include "pipeline/sifter.h"
-
-enum { MISSING_PER_OUTPUT = 64 };
-
-static bool deliver_missing(SiftShared *shared, Streams *streams, Error *error) {
-    Buffer time = {0};
-    calendar_format(&time, wall_clock_now(&shared->clock));
-    Arena arena = {0};
-    OutputBatch output = {0};
-    bool ok = true;
-    for (size_t count = 1; ok && count;) {
-        Record letter;
-        for (count = 0; count < MISSING_PER_OUTPUT &&
-                        request_tracker_next_missing(shared->tracker, &letter, &arena);
-             count++) {
-            letter.time = buffer_text(&time);
-            output_batch_add(&output, shared->routes, &letter, &arena);
-            arena_reset(&arena);
-        }
-        output_batch_seal(&output, shared->routes);
-        ok = streams_deliver(streams, &output, 0, error);
-        output_batch_clear(&output);
-    }
-    output_batch_free(&output);
-    arena_free(&arena);
-    buffer_free(&time);
-    return ok;
-}
+#include "pipeline/folder_run.h"
 
 static void say_replayed(Streams *streams) {
     const Summary *summary = streams_summary(streams);
@@ -38,9 +11,8 @@ static void say_replayed(Streams *streams) {
                 summary->tallies[TALLY_ACCEPTED], summary_judged(summary));
 }
 
-static BatchReader *open_reader(const FilterOptions *options, const Contract *contract) {
-    return batch_reader_new(&(BatchReaderOptions){
-        .inputs = &options->inputs,
+static BatchReaderOptions plan_reading(const FilterOptions *options, const Contract *contract) {
+    return (BatchReaderOptions){
         .cancel = options->streams.cancel,
         .stdin_name = options->streams.source,
         .spill = options->streams.spill,
@@ -49,43 +21,54 @@ static BatchReader *open_reader(const FilterOptions *options, const Contract *co
                    .expects_arrays = contract->schema && schema_root_types(contract->schema) &
                                                              JSON_TYPE_BIT(JSON_ARRAY),
                    .redacts = options->streams.redact},
-    });
+        .refuses_empty_archives = options->streams.atomic || options->streams.output_folder,
+    };
 }
 
-static bool sift_inputs(const FilterOptions *options, SiftShared *shared, Streams *streams,
-                        Error *error) {
-    const Contract *contract = shared->routes->contract;
-    BatchReader *reader = open_reader(options, contract);
-    shared->tracker = contract->requests ? request_tracker_new(contract) : NULL;
-    shared->streams = streams;
-    WorkerCallbacks callbacks = sifter_callbacks(shared);
-    bool ok = workers_run(&callbacks, reader, (size_t)options->streams.jobs, error);
-    /* A result may lie in what was not read; and a replay sees only the results that failed. */
-    if (ok && shared->tracker && batch_reader_was_whole(reader) && !options->replay)
-        ok = deliver_missing(shared, streams, error);
-    if (ok && options->replay && !options->streams.quiet)
-        say_replayed(streams);
-    key_set_free(&shared->replayed_keys);
-    request_tracker_free(shared->tracker);
+static bool sift_to_one_output(SiftRun *run, const FileList *inputs, Error *error) {
+    BatchReader *reader = sift_open_reader(run, inputs);
+    bool ok = sift_inputs(run, inputs, reader, streams_destination(run->streams), error);
     batch_reader_free(reader);
     return ok;
 }
 
+/* `plan` is NULL unless there is an output for each input. */
+static Status sift(const FilterOptions *options, const Routes *routes, const FileList *inputs,
+                   FolderPlan *plan, Error *error) {
+    SiftRun run = {.contract = routes->contract,
+                   .replay = options->replay,
+                   .force = options->force,
+                   .fail_fast = options->fail_fast,
+                   .reading = plan_reading(options, routes->contract),
+                   .lock = PTHREAD_MUTEX_INITIALIZER};
+    threads_plan(&run.threads, (size_t)options->streams.jobs);
+    if (!wall_clock_init(&run.clock, error) || !signals_catch(error) ||
+        !(run.streams = streams_open(
+              routes, &(RunInfo){"jlsift", options->replay, inputs, &run.clock}, error)))
+        return STATUS_FAILED;
+    bool ok =
+        plan ? folder_run(&run, routes, plan, error) : sift_to_one_output(&run, inputs, error);
+    sift_end(&run);
+    if (ok && options->replay && !options->streams.quiet)
+        say_replayed(run.streams);
+    return streams_close(run.streams, ok, error);
+}
+
 Status filter_run(const FilterOptions *options, const Contract *contract, Error *error) {
+    Arena arena = {0};
+    FileList outputs = routes_outputs(&options->streams, &arena);
+    InputFiles inputs;
     Routes routes;
-    SiftShared shared = {.routes = &routes,
-                         .replay = options->replay,
-                         .force = options->force,
-                         .keys_lock = ORDERED_LOCK_INITIALIZER,
-                         .tracker_lock = ORDERED_LOCK_INITIALIZER};
-    if (!wall_clock_init(&shared.clock, error) ||
-        !routes_plan(&routes, &options->streams, contract, &options->inputs, options->replay,
-                     error) ||
-        !signals_catch(error))
-        return STATUS_FAILED;
-    RunInfo run = {"jlsift", options->replay, &options->inputs, wall_clock_now(&shared.clock)};
-    Streams *streams = streams_open(&routes, &run, error);
-    if (!streams)
-        return STATUS_FAILED;
-    return streams_close(streams, sift_inputs(options, &shared, streams, error), error);
+    FolderPlan plan = {0};
+    Status status = STATUS_FAILED;
+    if (folders_expand(&options->inputs, &outputs, &inputs, &arena, error) &&
+        routes_plan(&routes, &options->streams, contract, &inputs.files, options->replay, error)) {
+        if (!options->streams.output_folder)
+            status = sift(options, &routes, &inputs.files, NULL, error);
+        else if (folder_plan_make(&plan, &inputs, &routes, options->redo, error))
+            status = sift(options, &routes, &plan.to_read, &plan, error);
+    }
+    folder_plan_free(&plan);
+    arena_free(&arena);
+    return status;
 }

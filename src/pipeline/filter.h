@@ -7,9 +7,9 @@
 
 typedef struct {
     StreamOptions streams;
-    FileList inputs;
-    bool replay; /* the inputs are letters */
-    bool force;
+    FileList inputs; /* files and folders */
+    bool replay;     /* the inputs are letters */
+    bool force, redo, fail_fast;
 } FilterOptions;
 
 /* `error` is set if, and only if, the status is STATUS_FAILED. */

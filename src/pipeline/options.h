@@ -5,7 +5,10 @@
 #include "base/cancel.h"
 #include "record/labels.h"
 
-typedef enum { EMIT_DEFAULT, EMIT_VALUE, EMIT_LINE, EMIT_RECORD } Emit;
+typedef enum { EMIT_DEFAULT, EMIT_VALUE, EMIT_LINE, EMIT_RECORD, EMIT_COUNT } Emit;
+
+/* As --emit spells them. EMIT_DEFAULT has NULL. */
+extern const char *const emit_names[EMIT_COUNT];
 
 typedef struct {
     bool given;
@@ -15,6 +18,8 @@ typedef struct {
 
 typedef struct {
     const char *accepted, *rejected, *dead_letter, *audit, *summary;
+    const char *output_folder;
+    bool atomic;
     Emit emit;
     bool all;
     const char *spill;
@@ -23,6 +28,7 @@ typedef struct {
     const char *source;
     bool redact;
     BadLineLimit max_bad;
+    uint64_t min_lines;
     uint64_t jobs;
     bool quiet;
     Cancel *cancel; /* stops the run, as a signal or a failed output asks */

@@ -19,7 +19,11 @@ typedef struct {
     int audit_sink;
     Emit emit;
     const Codec *codec; /* of the accepted sink */
+    bool is_atomic;     /* that sink appears only once it is committed */
 } Routes;
+
+/* The files and folders that the options name for writing. */
+FileList routes_outputs(const StreamOptions *options, Arena *arena);
 
 /* Refuses options that contradict each other or would overwrite an input, and touches no file.
  * `reads_letters` says that the inputs are records, not lines. Borrows its arguments. */

@@ -1,7 +1,11 @@
 #include "pipeline/sifter.h"
 
 #include "base/memory.h"
+#include "judge/duplicate_ids.h"
 #include "judge/replay.h"
+#include "pipeline/ordered_lock.h"
+
+enum { MISSING_PER_OUTPUT = 64 };
 
 typedef enum {
     ACTION_JUDGE,   /* it gets a new record */
@@ -17,7 +21,21 @@ typedef struct {
     Text letter; /* in a replay, the line that the record was read from */
 } PendingLine;
 
+/* What the sifters of one destination share. A verdict that depends on earlier lines is reached
+ * under an ordered lock, so that it does not depend on the number of threads. */
 typedef struct {
+    SiftRun *run;
+    BatchReader *reader;
+    Destination *destination;
+    const Routes *routes;
+    KeySet replayed_keys;
+    OrderedLock keys_lock;
+    DuplicateIds ids;
+    OrderedLock ids_lock;
+} SiftShared;
+
+typedef struct Sifter {
+    struct Sifter *next_idle;
     SiftShared *shared;
     const Contract *contract;
     Judge *judge;
@@ -33,29 +51,27 @@ typedef struct {
 
 typedef struct {
     OutputBatch output; /* after a failure, of the lines before the one at fault */
-    uint64_t bytes_read;
+    uint64_t bytes_read, lines;
     Text source;
-    Advice advice; /* about that input */
+    const char *warning; /* about that input, or NULL */
+    Advice advice;
     bool ok;
     Error error;
 } SiftResult;
 
-static void *sifter_new(void *context) {
-    SiftShared *shared = context;
+static Sifter *sifter_new(const SiftRun *run) {
     Sifter *sifter = NEW(Sifter);
-    sifter->shared = shared;
-    sifter->contract = shared->routes->contract;
-    sifter->judge = judge_new(sifter->contract);
-    if (shared->replay)
+    sifter->contract = run->contract;
+    sifter->judge = judge_new(run->contract);
+    if (run->replay)
         sifter->letters =
-            (LetterReader){sifter->contract, shared->force, json_parser_new(RECORD_DEEPEST)};
+            (LetterReader){run->contract, run->force, json_parser_new(RECORD_DEEPEST)};
     sifter->holds_batch =
-        shared->replay || shared->tracker || judge_prefers_batches(sifter->contract);
+        run->replay || duplicate_ids_matter(run->contract) || judge_prefers_batches(run->contract);
     return sifter;
 }
 
-static void sifter_free(void *worker) {
-    Sifter *sifter = worker;
+static void sifter_free(Sifter *sifter) {
     judge_free(sifter->judge);
     json_parser_free(sifter->letters.parser);
     arena_free(&sifter->arena);
@@ -72,7 +88,7 @@ static void start_batch(Sifter *sifter, const InputBatch *batch) {
         sifter->pending = memory_resize(sifter->pending, needed, sizeof *sifter->pending);
         sifter->subjects = memory_resize(sifter->subjects, needed, sizeof *sifter->subjects);
     }
-    sifter->now = wall_clock_now(&sifter->shared->clock);
+    sifter->now = wall_clock_now(&sifter->shared->run->clock);
     sifter->time.length = 0;
     calendar_format(&sifter->time, sifter->now);
 }
@@ -154,13 +170,16 @@ static void reopen_letters(Sifter *sifter, uint64_t ticket) {
             reopen(sifter, &sifter->pending[i]);
 }
 
-static void track_requests(Sifter *sifter, uint64_t ticket) {
-    ordered_lock_acquire(&sifter->shared->tracker_lock, ticket);
-    for (size_t i = 0; i < sifter->pending_count; i++)
-        if (sifter->pending[i].action == ACTION_JUDGE)
-            request_tracker_add(sifter->shared->tracker, &sifter->pending[i].record,
-                                &sifter->arena);
-    ordered_lock_release(&sifter->shared->tracker_lock);
+static void check_ids(Sifter *sifter, uint64_t ticket) {
+    ordered_lock_acquire(&sifter->shared->ids_lock, ticket);
+    for (PendingLine *line = sifter->pending; line < sifter->pending + sifter->pending_count;
+         line++) {
+        if (line->action == ACTION_JUDGE)
+            duplicate_ids_check(&sifter->shared->ids, &line->record, &sifter->arena);
+        else if (!line->record.judgement.reason)
+            duplicate_ids_learn(&sifter->shared->ids, &line->record, &sifter->arena);
+    }
+    ordered_lock_release(&sifter->shared->ids_lock);
 }
 
 static void add_to_output(Sifter *sifter, PendingLine *line, OutputBatch *output) {
@@ -175,11 +194,11 @@ static void add_to_output(Sifter *sifter, PendingLine *line, OutputBatch *output
 }
 
 static void finish_pending(Sifter *sifter, uint64_t ticket, OutputBatch *output) {
-    if (sifter->shared->replay)
+    if (sifter->shared->run->replay)
         reopen_letters(sifter, ticket);
     judge_values(sifter->judge, sifter->subjects, sifter->subject_count, &sifter->arena);
-    if (sifter->shared->tracker)
-        track_requests(sifter, ticket);
+    if (duplicate_ids_matter(sifter->contract))
+        check_ids(sifter, ticket);
     for (size_t i = 0; i < sifter->pending_count; i++)
         add_to_output(sifter, &sifter->pending[i], output);
     sifter->pending_count = sifter->subject_count = 0;
@@ -193,7 +212,7 @@ static bool sift_lines(Sifter *sifter, InputBatch *batch, uint64_t ticket, Outpu
     for (Line line; ok && block_next_line(&batch->block, &line);) {
         if (line_is_blank(&line))
             output_batch_count_line(output, TALLY_BLANK);
-        else if (sifter->shared->replay)
+        else if (sifter->shared->run->replay)
             ok = add_letter(sifter, batch, &line, output, error);
         else
             ok = add_line(sifter, batch, &line, error);
@@ -214,27 +233,133 @@ static void sift(void *worker, InputBatch *batch, uint64_t ticket, void *result)
     sifted->ok = sift_lines(worker, batch, ticket, &sifted->output, &sifted->error);
     sifted->bytes_read = batch->bytes_read;
     sifted->source = batch->source;
+    sifted->lines = batch->lines;
+    sifted->warning = batch->warning;
     sifted->advice = batch->advice;
 }
 
-static bool deliver(void *context, void *result, Error *error) {
-    const SiftShared *shared = context;
-    SiftResult *sifted = result;
-    if (!streams_deliver(shared->streams, &sifted->output, sifted->bytes_read, error))
+/* Batches that were read ahead are dropped, so that the outputs do not depend on the threads. */
+static bool give_up(SiftShared *shared, const SiftResult *last, Error *error) {
+    const StreamOptions *options = shared->routes->options;
+    shared->destination->failed_fast = true;
+    batch_reader_stop(shared->reader);
+    if (!options->output_folder)
+        cancel_request(options->cancel); /* a thread may be waiting for a pipe */
+    OutputBatch ending = {0};
+    summary_add_input(&ending.summary,
+                      &(InputSummary){last->source, last->lines, TEXT("interrupted")});
+    bool ok = streams_deliver(shared->run->streams, shared->destination, &ending, 0, error);
+    output_batch_free(&ending);
+    return ok;
+}
+
+static bool deliver_result(SiftShared *shared, const SiftResult *sifted, Error *error) {
+    Streams *streams = shared->run->streams;
+    if (!streams_deliver(streams, shared->destination, &sifted->output, sifted->bytes_read, error))
         return false;
-    output_batch_clear(&sifted->output);
-    if (!sifted->ok)
+    if (!sifted->ok) {
         *error = sifted->error;
-    else if (sifted->advice.text[0] && !shared->routes->options->quiet)
-        streams_say(shared->streams, "%.*s: %s", TEXT_ARG(sifted->source), sifted->advice.text);
-    return sifted->ok;
+        return false;
+    }
+    if (sifted->warning)
+        streams_say(streams, "warning: %.*s: %s", TEXT_ARG(sifted->source), sifted->warning);
+    if (sifted->advice.text[0] && !shared->routes->options->quiet)
+        streams_say(streams, "%.*s: %s", TEXT_ARG(sifted->source), sifted->advice.text);
+    return !shared->run->fail_fast || !destination_exceeds_max_bad(shared->destination) ||
+           give_up(shared, sifted, error);
+}
+
+static bool deliver(void *context, void *result, Error *error) {
+    SiftShared *shared = context;
+    bool ok = shared->destination->failed_fast || deliver_result(shared, result, error);
+    output_batch_clear(&((SiftResult *)result)->output);
+    return ok;
 }
 
 static void free_result(void *result) {
     output_batch_free(&((SiftResult *)result)->output);
 }
 
-WorkerCallbacks sifter_callbacks(SiftShared *shared) {
-    return (WorkerCallbacks){shared,      sifter_new, sifter_free, sizeof(SiftResult),
-                             free_result, sift,       deliver};
+static void *take_sifter(void *context) {
+    SiftShared *shared = context;
+    SiftRun *run = shared->run;
+    pthread_mutex_lock(&run->lock);
+    Sifter *sifter = run->idle;
+    if (sifter)
+        run->idle = sifter->next_idle;
+    pthread_mutex_unlock(&run->lock);
+    if (!sifter)
+        sifter = sifter_new(run);
+    sifter->shared = shared;
+    return sifter;
+}
+
+static void return_sifter(void *worker) {
+    Sifter *sifter = worker;
+    SiftRun *run = sifter->shared->run;
+    pthread_mutex_lock(&run->lock);
+    sifter->next_idle = run->idle;
+    run->idle = sifter;
+    pthread_mutex_unlock(&run->lock);
+}
+
+void sift_end(SiftRun *run) {
+    for (Sifter *sifter; (sifter = run->idle); sifter_free(sifter))
+        run->idle = sifter->next_idle;
+}
+
+static bool deliver_missing(SiftShared *shared, Error *error) {
+    Buffer time = {0};
+    calendar_format(&time, wall_clock_now(&shared->run->clock));
+    Arena arena = {0};
+    OutputBatch output = {0};
+    bool ok = true;
+    for (size_t count = 1; ok && count;) {
+        Record letter;
+        for (count = 0; count < MISSING_PER_OUTPUT &&
+                        request_tracker_next_missing(shared->ids.tracker, &letter, &arena);
+             count++) {
+            letter.time = buffer_text(&time);
+            output_batch_add(&output, shared->routes, &letter, &arena);
+            arena_reset(&arena);
+        }
+        output_batch_seal(&output, shared->routes);
+        ok = streams_deliver(shared->run->streams, shared->destination, &output, 0, error);
+        output_batch_clear(&output);
+    }
+    output_batch_free(&output);
+    arena_free(&arena);
+    buffer_free(&time);
+    return ok;
+}
+
+BatchReader *sift_open_reader(const SiftRun *run, const FileList *inputs) {
+    BatchReaderOptions options = run->reading;
+    options.inputs = inputs;
+    return batch_reader_new(&options);
+}
+
+bool sift_inputs(SiftRun *run, const FileList *inputs, BatchReader *reader,
+                 Destination *destination, Error *error) {
+    SiftShared shared = {run,
+                         reader,
+                         destination,
+                         &destination->routes,
+                         .keys_lock = ORDERED_LOCK_INITIALIZER,
+                         .ids_lock = ORDERED_LOCK_INITIALIZER};
+    duplicate_ids_open(&shared.ids, run->contract);
+    if (run->replay)
+        duplicate_ids_learn_files(&shared.ids, inputs);
+    WorkerCallbacks callbacks = {&shared,     take_sifter, return_sifter, sizeof(SiftResult),
+                                 free_result, sift,        deliver};
+    bool ok = workers_run(&callbacks, reader, &run->threads, error);
+    /* A result may lie in what was not read; and a replay sees only the results that failed. */
+    if (ok && shared.ids.tracker && batch_reader_was_whole(reader) && !destination->failed_fast &&
+        !run->replay)
+        ok = deliver_missing(&shared, error);
+    if (ok && run->replay && duplicate_ids_warning(&shared.ids))
+        streams_say(run->streams, "warning: %s", duplicate_ids_warning(&shared.ids));
+    duplicate_ids_close(&shared.ids);
+    key_set_free(&shared.replayed_keys);
+    return ok;
 }

@@ -1,28 +1,32 @@
-/* Turns a batch of lines into an output batch: the work of one thread. */
+/* Judges each line of some inputs, or each letter again, and delivers the results. */
 #ifndef JLSIFT_PIPELINE_SIFTER_H
 #define JLSIFT_PIPELINE_SIFTER_H
 
-#include "base/clock.h"
-#include "judge/request_tracker.h"
-#include "pipeline/ordered_lock.h"
 #include "pipeline/streams.h"
 #include "pipeline/workers.h"
-#include "record/key.h"
 
-/* What the sifters of a run share. A verdict that depends on earlier lines is reached behind a
- * ordered lock, in input order, so that it does not depend on the number of threads. */
+/* What all the inputs of a run share. */
 typedef struct {
-    const Routes *routes;
-    Streams *streams;
+    const Contract *contract;
     WallClock clock;
-    bool replay, force;
-    KeySet replayed_keys;
-    OrderedLock keys_lock;
-    RequestTracker *tracker; /* or NULL */
-    OrderedLock tracker_lock;
-} SiftShared;
+    bool replay, force, fail_fast;
+    BatchReaderOptions reading; /* all but the inputs */
+    Streams *streams;
+    ThreadBudget threads;
 
-/* The work that judges each line, or each letter again, and writes to `shared->streams`. */
-WorkerCallbacks sifter_callbacks(SiftShared *shared);
+    pthread_mutex_t lock; /* guards `idle` */
+    struct Sifter *idle;  /* threads' state, kept between inputs for its connections and caches */
+} SiftRun;
+
+/* A reader of `inputs`, which it borrows. */
+BatchReader *sift_open_reader(const SiftRun *run, const FileList *inputs);
+
+/* Sifts all that `reader` gives of `inputs` into `destination` and the run's streams. Several
+ * threads may do so at once. Verdicts that depend on earlier lines go by these inputs alone. */
+bool sift_inputs(SiftRun *run, const FileList *inputs, BatchReader *reader,
+                 Destination *destination, Error *error);
+
+/* Frees what the run has kept. */
+void sift_end(SiftRun *run);
 
 #endif

@@ -2,92 +2,136 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <pthread.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "pipeline/console.h"
 #include "pipeline/long_line.h"
 
-enum { MOST_OUTAGES_SAID = 20, MILLION = 1000000 };
+enum { MOST_OUTAGES_SAID = 20 };
 
 struct Streams {
     const Routes *routes;
-    Output *sinks[MOST_SINKS];
+    Destination destination;
     Output *summary_file;
-    Encoder *encoder; /* for the accepted sink */
+    int64_t start_ms;
+
+    pthread_mutex_t lock; /* guards the rest */
+    Output *queues[MOST_SINKS];
     Summary summary;
     Console console;
     Map outages; /* those already said */
-    bool had_no_stream, cut_a_line, input_failed;
+    Status status;
+    bool cut_a_line, failed_fast;
 };
 
-/* Keeps the first error of several steps that must all be taken. */
-typedef struct {
-    bool ok;
-    Error *first;
-    Error later;
-} FirstError;
-
-static Error *next_error(FirstError *errors) {
-    return errors->ok ? errors->first : &errors->later;
-}
-
-static void close_sinks(Streams *streams, FirstError *errors) {
-    for (size_t sink = 0; sink < MOST_SINKS; sink++)
-        errors->ok &= output_close(streams->sinks[sink], next_error(errors));
-}
+#define say(streams, ...) (console_clear(&(streams)->console), diag_say(__VA_ARGS__))
 
 static void free_streams(Streams *streams) {
+    for (size_t sink = 0; sink < MOST_SINKS; sink++)
+        output_close(streams->queues[sink], &(Error){0});
+    output_close(streams->summary_file, &(Error){0});
+    destination_close(&streams->destination);
     summary_free(&streams->summary);
     map_free(&streams->outages);
-    encoder_free(streams->encoder);
     free(streams);
 }
 
-static bool open_outputs(Streams *streams, Error *error) {
-    const Routes *routes = streams->routes;
-    const char *summary = routes->options->summary;
-    if (routes->options->spill && !long_line_prepare_folder(routes->options->spill, error))
-        return false;
-    for (int sink = ACCEPTED_SINK + 1; sink < routes->sink_count; sink++)
-        if (!(streams->sinks[sink] = output_open(routes->paths[sink], OUTPUT_QUEUE, error)))
-            return false;
-    if (summary && !(streams->summary_file = output_open(summary, OUTPUT_REPLACE, error)))
-        return false;
-    /* Last, so that a mistake in another name does not cost the user this file. */
-    Output *accepted = output_open(routes->paths[ACCEPTED_SINK], OUTPUT_REPLACE, error);
-    streams->sinks[ACCEPTED_SINK] = accepted;
-    streams->encoder = encoder_new(routes->codec);
-    return accepted != NULL;
+/* A file of its own can be written more than once, and so can tell of a run that was killed. */
+static bool summary_is_rewritten(const Streams *streams) {
+    return streams->summary_file && output_is_own_file(streams->summary_file);
 }
 
-static bool any_sink_is_terminal(const Streams *streams) {
-    for (int sink = 0; sink < streams->routes->sink_count; sink++)
-        if (output_is_terminal(streams->sinks[sink]))
+static bool write_summary(Streams *streams, Status status, Error *error) {
+    if (!streams->summary_file)
+        return true;
+    Summary *summary = &streams->summary;
+    summary->status = status;
+    summary->complete = status != STATUS_FAILED && !streams->failed_fast;
+    summary->milliseconds = (uint64_t)(clock_elapsed_ms() - streams->start_ms);
+    Buffer text = {0};
+    summary_write(&text, summary);
+    bool written = output_write(streams->summary_file, buffer_text(&text), error);
+    buffer_free(&text);
+    return written;
+}
+
+static bool any_input_exists(const FileList *inputs) {
+    for (size_t i = 0; i < inputs->count; i++)
+        if (file_is_standard(inputs->paths[i]) || access(inputs->paths[i], F_OK) == 0)
             return true;
+    return inputs->count == 0;
+}
+
+static bool open_destination(Streams *streams, const FileList *inputs, Error *error) {
+    Routes routes = *streams->routes;
+    const char *path = routes.paths[ACCEPTED_SINK];
+    /* A mistyped input must not cost the user the last run's output. */
+    if (!routes.is_atomic && !any_input_exists(inputs) && output_is_plain_file(path) &&
+        access(path, F_OK) == 0) {
+        diag_say("no input exists, so %s is left as it was", path);
+        routes.paths[ACCEPTED_SINK] = "/dev/null";
+    }
+    return destination_open(&streams->destination, &routes, error);
+}
+
+static bool open_outputs(Streams *streams, const FileList *inputs, Error *error) {
+    const Routes *routes = streams->routes;
+    const StreamOptions *options = routes->options;
+    if (options->spill && !long_line_prepare_folder(options->spill, error))
+        return false;
+    for (int sink = ACCEPTED_SINK + 1; sink < routes->sink_count; sink++)
+        if (!(streams->queues[sink] = output_open(routes->paths[sink], OUTPUT_QUEUE, error)))
+            return false;
+    if (options->summary &&
+        !(streams->summary_file = output_open(options->summary, OUTPUT_REWRITTEN, error)))
+        return false;
+    if (summary_is_rewritten(streams) && !write_summary(streams, STATUS_FAILED, error))
+        return false;
+    /* Last, so that a mistake in another name does not cost the user this file. */
+    return options->output_folder || open_destination(streams, inputs, error);
+}
+
+static bool any_output_is_terminal(const Streams *streams) {
+    for (int sink = 0; sink < streams->routes->sink_count; sink++) {
+        const Output *output =
+            sink == ACCEPTED_SINK ? streams->destination.output : streams->queues[sink];
+        if (output && output_is_terminal(output))
+            return true;
+    }
     return false;
 }
 
 Streams *streams_open(const Routes *routes, const RunInfo *run, Error *error) {
     Streams *streams = NEW(Streams);
-    streams->routes = routes;
-    if (!open_outputs(streams, error)) {
-        FirstError errors = {.ok = false};
-        close_sinks(streams, &errors);
-        output_close(streams->summary_file, &errors.later);
-        free_streams(streams);
-        return NULL;
-    }
+    *streams = (Streams){
+        .routes = routes, .start_ms = clock_elapsed_ms(), .lock = PTHREAD_MUTEX_INITIALIZER};
     Summary *summary = &streams->summary;
     Buffer time = buffer_in(&summary->arena);
-    calendar_format(&time, run->start);
+    calendar_format(&time, wall_clock_now(run->clock));
     summary->program = text_of(run->program);
     summary->replay = run->replay;
     summary->time = buffer_text(&time);
     summary->contract = routes->contract->fingerprint;
     summary->labels = routes->options->labels;
+    summary->has_status = true;
+    summary->is_timed = !run->clock->fixed;
+    if (!open_outputs(streams, run->inputs, error)) {
+        free_streams(streams);
+        return NULL;
+    }
     streams->console =
-        console_open(run->inputs, routes->options->quiet, any_sink_is_terminal(streams));
+        console_open(run->inputs, routes->options->quiet, any_output_is_terminal(streams));
     return streams;
+}
+
+Destination *streams_destination(Streams *streams) {
+    return &streams->destination;
+}
+
+Summary *streams_summary(Streams *streams) {
+    return &streams->summary;
 }
 
 void streams_say(Streams *streams, const char *format, ...) {
@@ -96,8 +140,9 @@ void streams_say(Streams *streams, const char *format, ...) {
     va_start(arguments, format);
     buffer_vprintf(&message, format, arguments);
     va_end(arguments);
-    console_clear(&streams->console);
-    diag_say("%s", message.data);
+    pthread_mutex_lock(&streams->lock);
+    say(streams, "%s", message.data);
+    pthread_mutex_unlock(&streams->lock);
     buffer_free(&message);
 }
 
@@ -111,9 +156,8 @@ static void say_input_problem(Streams *streams, const InputSummary *input) {
                       "; %" PRIu64
                       " lines were read, and no CRC vouches for those from line %" PRIu64 " on",
                       input->lines, input->unverified_from);
-    streams_say(streams, "%s", message.data);
+    say(streams, "%s", message.data);
     buffer_free(&message);
-    streams->input_failed = true;
 }
 
 /* The status tells of these lines even if stderr is closed or full. But if its reader has gone, as
@@ -121,7 +165,6 @@ static void say_input_problem(Streams *streams, const InputSummary *input) {
 static bool describe_bad_lines(Streams *streams, Text descriptions, Error *error) {
     if (descriptions.length == 0)
         return true;
-    streams->had_no_stream = true;
     console_clear(&streams->console);
     if (diag_write(descriptions) || errno != EPIPE)
         return true;
@@ -133,81 +176,132 @@ static void say_problems(Streams *streams, const OutputBatch *output) {
          i++) {
         MapEntry *outage = map_put(&streams->outages, output->outages.entries[i].key);
         if (outage->count++ == 0)
-            streams_say(streams, "%s", outage->key.data);
+            say(streams, "%s", outage->key.data);
     }
     if (output->cut_a_line && !streams->cut_a_line)
-        streams_say(streams,
-                    "a line past --max-line was not kept whole; --spill DIR keeps such lines");
+        say(streams, "a line past --max-line was not kept whole; --spill DIR keeps such lines");
     streams->cut_a_line |= output->cut_a_line;
     for (size_t i = 0; i < output->summary.input_count; i++)
         if (output->summary.inputs[i].message.data)
             say_input_problem(streams, &output->summary.inputs[i]);
 }
 
-bool streams_deliver(Streams *streams, const OutputBatch *output, uint64_t bytes_read,
-                     Error *error) {
-    const Routes *routes = streams->routes;
-    for (int sink = ACCEPTED_SINK + 1; sink < routes->sink_count; sink++)
-        if (!output_write(streams->sinks[sink], buffer_text(&output->bytes[sink]), error))
-            return false;
-    if (!describe_bad_lines(streams, buffer_text(&output->descriptions), error))
+static bool write_letters(Streams *streams, const OutputBatch *batch, Error *error) {
+    pthread_mutex_lock(&streams->lock);
+    bool written = true;
+    for (int sink = ACCEPTED_SINK + 1; written && sink < streams->routes->sink_count; sink++)
+        written = output_write(streams->queues[sink], buffer_text(&batch->bytes[sink]), error);
+    written = written && describe_bad_lines(streams, buffer_text(&batch->descriptions), error);
+    if (written)
+        say_problems(streams, batch);
+    pthread_mutex_unlock(&streams->lock);
+    return written;
+}
+
+bool streams_deliver(Streams *streams, Destination *destination, const OutputBatch *batch,
+                     uint64_t bytes_read, Error *error) {
+    if (!write_letters(streams, batch, error) || !destination_write(destination, batch, error))
         return false;
-    say_problems(streams, output);
-    Text accepted =
-        encoder_add(streams->encoder, buffer_text(&output->bytes[ACCEPTED_SINK]), &output->encoded);
-    if (!output_write(streams->sinks[ACCEPTED_SINK], accepted, error)) {
-        encoder_take_back(streams->encoder);
-        return false;
-    }
-    summary_merge(&streams->summary, &output->summary);
-    console_update(&streams->console, &streams->summary, bytes_read);
+    uint64_t new_bytes = bytes_read ? bytes_read - destination->bytes_read : 0;
+    destination->bytes_read += new_bytes;
+    pthread_mutex_lock(&streams->lock);
+    summary_merge(&streams->summary, &batch->summary);
+    streams->summary.tallies[TALLY_BYTES] += new_bytes;
+    console_update(&streams->console, &streams->summary);
+    pthread_mutex_unlock(&streams->lock);
     return true;
 }
 
-const Summary *streams_summary(const Streams *streams) {
-    return &streams->summary;
+static bool sync_queues(Streams *streams, Error *error) {
+    pthread_mutex_lock(&streams->lock);
+    bool synced = true;
+    for (size_t sink = 0; synced && sink < MOST_SINKS; sink++)
+        synced = !streams->queues[sink] || output_sync(streams->queues[sink], error);
+    pthread_mutex_unlock(&streams->lock);
+    return synced;
 }
 
-static void finish_files(Streams *streams, FirstError *errors) {
-    Buffer bytes = {0};
-    errors->ok &= output_write(streams->sinks[ACCEPTED_SINK], encoder_finish(streams->encoder),
-                               next_error(errors));
-    close_sinks(streams, errors);
-    streams->summary.complete = errors->ok && !cancel_requested(streams->routes->options->cancel);
-    if (streams->summary_file) {
-        summary_write(&bytes, &streams->summary);
-        errors->ok &= output_write(streams->summary_file, buffer_text(&bytes), next_error(errors));
-        errors->ok &= output_close(streams->summary_file, next_error(errors));
+bool streams_commit(Streams *streams, Destination *destination, Error *error) {
+    return (!destination->wrote_letters || sync_queues(streams, error)) &&
+           output_commit(destination->output, error);
+}
+
+void streams_conclude(Streams *streams, const Destination *destination, Text source) {
+    Status status = destination_status(destination);
+    pthread_mutex_lock(&streams->lock);
+    if (destination_exceeds_max_bad(destination))
+        say(streams,
+            "%.*s%s%" PRIu64 " of %" PRIu64
+            " lines were not accepted, which is more than --max-bad allows%s",
+            TEXT_ARG(source), source.data ? ": " : "", destination->bad, destination->records,
+            destination->failed_fast ? "; the rest was not read" : "");
+    if (status > streams->status)
+        streams->status = status;
+    streams->failed_fast |= destination->failed_fast;
+    pthread_mutex_unlock(&streams->lock);
+}
+
+static bool has_enough_records(const Streams *streams) {
+    const Summary *summary = &streams->summary;
+    uint64_t least = streams->routes->options->min_lines;
+    uint64_t records = summary_judged(summary) - summary->reasons[REASON_MISSING];
+    for (size_t i = 0; i < summary->input_count; i++)
+        records += summary->inputs[i].records;
+    if (records < least && !streams->failed_fast)
+        diag_say("--min-lines asks for %" PRIu64 " records, and the input had %" PRIu64, least,
+                 records);
+    return records >= least;
+}
+
+/* The status of a run that has met no failure of its own. */
+static Status conclude(Streams *streams) {
+    console_show_table(&streams->console, &streams->summary);
+    if (!streams->routes->options->output_folder)
+        streams_conclude(streams, &streams->destination, NO_TEXT);
+    return has_enough_records(streams) || streams->status ? streams->status : STATUS_BAD_LINES;
+}
+
+static bool close_queues(Streams *streams, Error *error) {
+    bool closed = !(streams->routes->is_atomic && streams->destination.wrote_letters) ||
+                  sync_queues(streams, error);
+    for (size_t sink = 0; closed && sink < MOST_SINKS; sink++) {
+        closed = output_close(streams->queues[sink], error);
+        streams->queues[sink] = NULL;
     }
-    buffer_free(&bytes);
+    return closed;
 }
 
-static bool exceeds(BadLineLimit threshold, uint64_t bad, uint64_t judged) {
-    return threshold.given &&
-           (threshold.is_share ? bad * MILLION > threshold.limit * judged : bad > threshold.limit);
-}
-
-/* The status of a run that has finished. Says so if --max-bad was exceeded. */
-static Status conclude(const Streams *streams) {
-    uint64_t judged = summary_judged(&streams->summary);
-    uint64_t bad = judged - streams->summary.tallies[TALLY_ACCEPTED];
-    bool too_many = exceeds(streams->routes->options->max_bad, bad, judged);
-    if (too_many)
-        diag_say("%" PRIu64 " of %" PRIu64
-                 " lines were not accepted, which is more than --max-bad allows",
-                 bad, judged);
-    if (streams->input_failed || streams->cut_a_line || streams->outages.count)
-        return STATUS_DEGRADED;
-    return too_many || streams->had_no_stream ? STATUS_BAD_LINES : STATUS_OK;
+/* An output must not appear unless the summary can be written, nor a summary claim an output that
+ * has not appeared; so where it can be, the summary is written before and after. */
+static bool publish(Streams *streams, Status status, Error *error) {
+    bool is_twice = summary_is_rewritten(streams);
+    return write_summary(streams, is_twice ? STATUS_FAILED : status, error) &&
+           output_commit(streams->destination.output, error) &&
+           (!is_twice || write_summary(streams, status, error));
 }
 
 Status streams_close(Streams *streams, bool succeeded, Error *error) {
-    FirstError errors = {.ok = succeeded, .first = error};
-    finish_files(streams, &errors);
+    Destination *destination = &streams->destination;
+    Error later;
+    bool ok =
+        (!destination->output || destination_finish(destination, succeeded ? error : &later)) &&
+        succeeded && close_queues(streams, error);
     console_clear(&streams->console);
-    if (errors.ok)
-        console_show_table(&streams->console, &streams->summary);
-    Status status = errors.ok ? conclude(streams) : STATUS_FAILED;
+    Status status = ok ? conclude(streams) : STATUS_FAILED;
+    /* The program then dies by its signal. */
+    bool was_stopped =
+        cancel_requested(streams->routes->options->cancel) && !destination->failed_fast;
+    bool is_withheld = destination->output && (status != STATUS_OK || was_stopped);
+    if (destination->output && !is_withheld)
+        ok = publish(streams, status, error);
+    else
+        ok =
+            write_summary(streams, was_stopped ? STATUS_FAILED : status, ok ? error : &later) && ok;
+    if (ok && is_withheld)
+        diag_say("%s was not written, as --atomic asks of a run that fails",
+                 streams->routes->paths[ACCEPTED_SINK]);
+    ok = output_close(streams->summary_file, ok ? error : &later) && ok;
+    streams->summary_file = NULL;
     free_streams(streams);
-    return status;
+    return ok ? status : STATUS_FAILED;
 }

@@ -1,17 +1,13 @@
 #include "pipeline/workers.h"
 
-#include <pthread.h>
-#include <sched.h>
-
 #include "base/memory.h"
-#include "judge/judge.h"
 
 enum {
-    MOST_JOBS = 256,
+
     SLOTS_PER_JOB = 2,
     BUSY_BATCH = 16 << 10,   /* a batch this large says that another thread would have work */
     HEAVY_BATCH = 512 << 10, /* one with a very long line: nothing is read until it is out */
-    CAP_PER_JOB = 64 << 20,  /* under a cap on memory, most of it is left for such a line */
+
 };
 
 typedef struct {
@@ -26,7 +22,8 @@ typedef struct {
     BatchReader *reader;
     uint64_t next_ticket;
     pthread_t *threads;
-    size_t thread_count, most_threads;
+    size_t thread_count;
+    ThreadBudget *budget;
 
     pthread_mutex_t lock; /* guards these, and each slot's `ready` */
     pthread_cond_t slot_freed;
@@ -40,18 +37,6 @@ typedef struct {
 } WorkerPool;
 
 static void *work(void *context);
-
-static void add_thread(WorkerPool *pool) {
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, JUDGE_STACK_SIZE);
-    /* Fewer threads give the same output. */
-    if (pthread_create(&pool->threads[pool->thread_count], &attributes, work, pool) == 0)
-        pool->thread_count++;
-    else
-        pool->most_threads = pool->thread_count;
-    pthread_attr_destroy(&attributes);
-}
 
 static void wait_until_delivered(WorkerPool *pool, uint64_t count) {
     pthread_mutex_lock(&pool->lock);
@@ -68,8 +53,9 @@ static bool take_batch(WorkerPool *pool, InputBatch *batch, uint64_t *ticket) {
         return false;
     *ticket = pool->next_ticket++;
     size_t size = batch->block.bytes.length;
-    if (size >= BUSY_BATCH && size < HEAVY_BATCH && pool->thread_count < pool->most_threads)
-        add_thread(pool);
+    if (size >= BUSY_BATCH && size < HEAVY_BATCH && pool->thread_count + 1 < pool->budget->most)
+        pool->thread_count +=
+            threads_start(pool->budget, &pool->threads[pool->thread_count], work, pool);
     return true;
 }
 
@@ -125,26 +111,15 @@ static void *work(void *context) {
     return NULL;
 }
 
-static size_t processors_available(void) {
-    cpu_set_t set;
-    return sched_getaffinity(0, sizeof set, &set) == 0 ? (size_t)CPU_COUNT(&set) : 1;
-}
-
-static size_t jobs_allowed(size_t wanted) {
-    size_t most = memory_cap() / CAP_PER_JOB;
-    if (most > MOST_JOBS)
-        most = MOST_JOBS;
-    return wanted <= most ? wanted : most ? most : 1;
-}
-
-bool workers_run(const WorkerCallbacks *callbacks, BatchReader *reader, size_t jobs, Error *error) {
-    jobs = jobs_allowed(jobs ? jobs : processors_available());
+bool workers_run(const WorkerCallbacks *callbacks, BatchReader *reader, ThreadBudget *budget,
+                 Error *error) {
+    size_t jobs = budget->most;
     WorkerPool pool = {
         .callbacks = callbacks,
         .reading = PTHREAD_MUTEX_INITIALIZER,
         .reader = reader,
         .threads = memory_new(jobs, sizeof(pthread_t)),
-        .most_threads = jobs - 1,
+        .budget = budget,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .slot_freed = PTHREAD_COND_INITIALIZER,
         .slot_count = jobs == 1 ? 1 : SLOTS_PER_JOB * jobs,
@@ -156,8 +131,10 @@ bool workers_run(const WorkerCallbacks *callbacks, BatchReader *reader, size_t j
         pool.slots[i].result = memory_new(1, callbacks->result_size);
     work(&pool);
     /* The input has ended, so no thread is added any more. */
-    for (size_t i = 0; i < pool.thread_count; i++)
+    for (size_t i = 0; i < pool.thread_count; i++) {
         pthread_join(pool.threads[i], NULL);
+        threads_release(budget);
+    }
     for (size_t i = 0; i < pool.slot_count; i++) {
         callbacks->result_free(pool.slots[i].result);
         free(pool.slots[i].result);

@@ -7,6 +7,7 @@
 #define JLSIFT_PIPELINE_WORKERS_H
 
 #include "pipeline/batch_reader.h"
+#include "pipeline/threads.h"
 
 typedef struct {
     void *context;
@@ -22,8 +23,9 @@ typedef struct {
     bool (*deliver)(void *context, void *result, Error *error);
 } WorkerCallbacks;
 
-/* Returns once all is read and delivered. A failure to deliver cancels the reader's token. `jobs`
- * is the most threads to use, the caller's among them; 0 is one for each processor. */
-bool workers_run(const WorkerCallbacks *callbacks, BatchReader *reader, size_t jobs, Error *error);
+/* Returns once all is read and delivered. A failure to deliver cancels the reader's token. The
+ * caller's thread works too, and others are started as the budget and the input allow. */
+bool workers_run(const WorkerCallbacks *callbacks, BatchReader *reader, ThreadBudget *budget,
+                 Error *error);
 
 #endif

@@ -12,6 +12,7 @@
 #define STAGE_REPAIR TEXT("repair")
 #define STAGE_SCHEMA TEXT("schema")
 #define STAGE_RULES TEXT("rules")
+#define STAGE_UNIQUE TEXT("unique")
 #define STAGE_RETRY TEXT("retry")
 
 enum { DEFAULT_MAX_ERRORS = 100 };

@@ -31,16 +31,4 @@ Text key_hasher_finish(KeyHasher *hasher, Arena *arena);
 /* For a line that was given up. `hasher` may be NULL. */
 void key_hasher_free(KeyHasher *hasher);
 
-/* The keys seen so far, at 16 bytes a slot. A zeroed set is empty. */
-typedef struct {
-    struct KeySlot *slots;
-    size_t slot_count;
-    size_t count;
-} KeySet;
-
-/* Adds a key. False if it was there already, which an absent one never is. */
-bool key_set_add(KeySet *set, Text key);
-
-void key_set_free(KeySet *set);
-
 #endif

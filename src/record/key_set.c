@@ -1,49 +1,62 @@
-#include "record/key.h"
+#include "record/key_set.h"
 
 #include "base/map.h"
 #include "base/memory.h"
 
-enum { FIRST_SLOT_COUNT = 1024 };
+enum { FIRST_SLOT_COUNT = 8 };
 
-/* Two hashes of a key's text, as a key that was read back may be any string. */
+/* Two hashes of a key's text, which stand for it. */
 typedef struct KeySlot {
-    uint64_t place;
+    uint64_t place; /* its low bits choose the table, and its high bits the slot */
     uint64_t check; /* 0 in an empty slot */
 } KeySlot;
 
-static KeySlot *probe(const KeySet *set, KeySlot wanted) {
-    for (size_t i = (size_t)wanted.place;; i++) {
-        KeySlot *slot = &set->slots[i & (set->slot_count - 1)];
+static KeySlot slot_for(Text key) {
+    return (KeySlot){hash_text(key, 0), hash_text(key, 1) | 1};
+}
+
+static KeySlot *probe(const KeyTable *table, KeySlot wanted) {
+    for (size_t i = (wanted.place >> 32) * table->slot_count >> 32;;
+         i = i + 1 < table->slot_count ? i + 1 : 0) {
+        KeySlot *slot = &table->slots[i];
         if (!slot->check || (slot->check == wanted.check && slot->place == wanted.place))
             return slot;
     }
 }
 
-static void grow(KeySet *set) {
-    KeySet old = *set;
-    set->slot_count = old.slot_count ? 2 * old.slot_count : FIRST_SLOT_COUNT;
-    set->slots = memory_new(set->slot_count, sizeof *set->slots);
+static void grow(KeyTable *table) {
+    KeyTable old = *table;
+    table->slot_count = old.slot_count ? old.slot_count / 2 * 3 : FIRST_SLOT_COUNT;
+    table->slots = memory_new(table->slot_count, sizeof *table->slots);
     for (size_t i = 0; i < old.slot_count; i++)
         if (old.slots[i].check)
-            *probe(set, old.slots[i]) = old.slots[i];
+            *probe(table, old.slots[i]) = old.slots[i];
     free(old.slots);
 }
 
 bool key_set_add(KeySet *set, Text key) {
     if (!key.data)
         return true;
-    if (set->count == set->slot_count / 4 * 3)
-        grow(set);
-    KeySlot wanted = {hash_text(key, 0), hash_text(key, 1) | 1};
-    KeySlot *slot = probe(set, wanted);
+    KeySlot wanted = slot_for(key);
+    KeyTable *table = &set->tables[wanted.place % KEY_TABLES];
+    if (table->count >= table->slot_count / 5 * 4)
+        grow(table);
+    KeySlot *slot = probe(table, wanted);
     if (slot->check)
         return false;
     *slot = wanted;
-    set->count++;
+    table->count++;
     return true;
 }
 
+bool key_set_has(const KeySet *set, Text key) {
+    KeySlot wanted = slot_for(key);
+    const KeyTable *table = &set->tables[wanted.place % KEY_TABLES];
+    return table->count && probe(table, wanted)->check;
+}
+
 void key_set_free(KeySet *set) {
-    free(set->slots);
+    for (size_t i = 0; i < KEY_TABLES; i++)
+        free(set->tables[i].slots);
     *set = (KeySet){0};
 }

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "io/lines.h"
-#include "record/key.h"
+#include "record/key_set.h"
 
 enum { TORN_LINES_NAMED = 10 };
 

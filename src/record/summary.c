@@ -111,8 +111,9 @@ void summary_add_input(Summary *summary, const InputSummary *input) {
     *copy = *input;
     copy->source = arena_copy(arena, input->source);
     copy->status = arena_copy(arena, input->status);
-    if (input->message.data)
-        copy->message = arena_copy(arena, input->message);
+    copy->message = arena_copy_if_present(arena, input->message);
+    copy->output = arena_copy_if_present(arena, input->output);
+    copy->stale = arena_copy_if_present(arena, input->stale);
 }
 
 static void add_counts(uint64_t *sums, const uint64_t *counts, size_t count) {

@@ -16,7 +16,8 @@ typedef enum {
     TALLY_WARNED,
     TALLY_REPAIRABLE, /* letters that would parse with more repairs allowed */
     TALLY_SKIPPED,    /* accepted records and summaries that a replay passed over */
-    /* The funnel: how the accepted values were had. */
+    TALLY_BYTES,      /* of the inputs, as they are stored */
+                      /* The funnel: how the accepted values were had. */
     TALLY_AS_IT_CAME,
     TALLY_EXTRACTED,
     TALLY_MENDED,
@@ -40,12 +41,19 @@ typedef struct {
     uint64_t count; /* records */
 } CauseCount;
 
+#define INPUT_SKIPPED "skipped"
+
 typedef struct {
     Text source;
     uint64_t lines;
-    Text status;              /* "ok", "unreadable", "damaged" or "interrupted" */
+    Text status;              /* "ok", "unreadable", "damaged", "interrupted" or "skipped" */
     Text message;             /* why, or absent */
     uint64_t unverified_from; /* of a damaged archive: the first line no CRC vouches for */
+    /* Under --output-dir. */
+    uint64_t records; /* of a skipped input, when it was read */
+    Text output;      /* the file that has its accepted records, or absent */
+    bool withheld;    /* it was read, but got no output */
+    Text stale;       /* an older output of it, which has stayed; or absent */
 } InputSummary;
 
 /* For each entry of a map, the number of the last record that was counted in it. */
@@ -62,6 +70,9 @@ typedef struct {
     Text contract;
     Labels labels;
     bool complete;
+    bool has_status, is_timed;
+    Status status;
+    uint64_t milliseconds;
     uint64_t tallies[TALLY_COUNT];
     uint64_t reasons[REASON_COUNT];
     uint64_t repairs[REPAIR_KIND_COUNT]; /* records in which each kind was used */

@@ -1,5 +1,8 @@
 #include "record/summary.h"
 
+#include <inttypes.h>
+
+#include "json/number.h"
 #include "json/write.h"
 
 /* Where each tally stands: at the top, or in the object `group`. */
@@ -17,6 +20,7 @@ static const struct {
     [TALLY_WARNED] = {NULL, "warned"},
     [TALLY_REPAIRABLE] = {NULL, "repairable"},
     [TALLY_SKIPPED] = {NULL, "skipped"},
+    [TALLY_BYTES] = {NULL, "bytes"},
     [TALLY_AS_IT_CAME] = {"funnel", "as_it_came"},
     [TALLY_EXTRACTED] = {"funnel", "extracted"},
     [TALLY_MENDED] = {"funnel", "mended"},
@@ -96,9 +100,25 @@ static void put_inputs(Buffer *out, const Summary *summary) {
         json_put_string(out, "message", input->message);
         if (input->unverified_from)
             json_put_count(out, "unverified_from", input->unverified_from);
+        if (input->records)
+            json_put_count(out, "records", input->records);
+        json_put_string(out, "output", input->output);
+        if (input->withheld)
+            json_put_boolean(out, "withheld", true);
+        json_put_string(out, "stale", input->stale);
         buffer_add_byte(out, '}');
     }
     buffer_add_byte(out, ']');
+}
+
+static void put_ending(Buffer *out, const Summary *summary) {
+    if (summary->has_status)
+        json_put_count(out, "status", summary->status);
+    if (summary->is_timed) {
+        json_write_name(out, "seconds");
+        buffer_printf(out, "%" PRIu64 ".%03" PRIu64, summary->milliseconds / 1000,
+                      summary->milliseconds % 1000);
+    }
 }
 
 void summary_write(Buffer *out, const Summary *summary) {
@@ -112,7 +132,8 @@ void summary_write(Buffer *out, const Summary *summary) {
     json_put_string(out, "contract", summary->contract);
     labels_put(out, &summary->labels);
     json_put_boolean(out, "complete", summary->complete);
-    put_tallies(out, summary, TALLY_LINES, TALLY_SKIPPED);
+    put_ending(out, summary);
+    put_tallies(out, summary, TALLY_LINES, TALLY_BYTES);
     put_group(out, summary, TALLY_AS_IT_CAME, TALLY_MENDED);
     if (summary->tallies[TALLY_INPUT_TOKENS] || summary->tallies[TALLY_OUTPUT_TOKENS])
         put_group(out, summary, TALLY_INPUT_TOKENS, TALLY_OUTPUT_TOKENS);
@@ -164,7 +185,25 @@ static void read_lists(Summary *summary, const Json *line) {
             summary_add_input(
                 summary, &(InputSummary){string_at(input, "source"), count_at(input, "lines"),
                                          string_at(input, "status"), string_at(input, "message"),
-                                         count_at(input, "unverified_from")});
+                                         count_at(input, "unverified_from"),
+                                         count_at(input, "records"), string_at(input, "output"),
+                                         json_is_true(json_get(input, "withheld")),
+                                         string_at(input, "stale")});
+}
+
+static void read_ending(Summary *summary, const Json *line) {
+    uint64_t status = 0;
+    summary->has_status =
+        json_count(json_get(line, "status"), &status) && status <= STATUS_DEGRADED;
+    summary->status = summary->has_status ? (Status)status : STATUS_OK;
+    const Json *seconds = json_get(line, "seconds");
+    if (json_is(seconds, JSON_NUMBER)) {
+        Number number = number_parse(json_text(seconds));
+        number.exponent += 3;
+        int64_t milliseconds;
+        summary->is_timed = number_to_int64(&number, &milliseconds) && milliseconds >= 0;
+        summary->milliseconds = summary->is_timed ? (uint64_t)milliseconds : 0;
+    }
 }
 
 bool summary_read(Summary *summary, const Json *line, Error *error) {
@@ -176,6 +215,7 @@ bool summary_read(Summary *summary, const Json *line, Error *error) {
     summary->contract = string_at(line, "contract");
     summary->labels = labels_read(json_get(line, "labels"), &summary->arena);
     summary->complete = json_is_true(json_get(line, "complete"));
+    read_ending(summary, line);
     for (size_t i = 0; i < TALLY_COUNT; i++)
         summary->tallies[i] =
             count_at(places[i].group ? json_get(line, places[i].group) : line, places[i].name);

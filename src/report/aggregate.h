@@ -2,7 +2,7 @@
 #ifndef JLSIFT_REPORT_AGGREGATE_H
 #define JLSIFT_REPORT_AGGREGATE_H
 
-#include "record/key.h"
+#include "record/key_set.h"
 #include "report/count_table.h"
 
 /* Runs of replay, or of retry, and the letters that they took. */

@@ -9,6 +9,7 @@
 #include "base/terminal.h"
 #include "io/output.h"
 #include "record/key.h"
+#include "record/key_set.h"
 #include "record/reader.h"
 
 enum { WRITE_SIZE = 64 << 10 };

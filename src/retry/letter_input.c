@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "judge/replay.h"
 #include "pipeline/batch_reader.h"
-#include "record/key.h"
+#include "record/key_set.h"
 
 struct LetterInput {
     AnswerChecker *checker;

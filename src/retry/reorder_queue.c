@@ -7,8 +7,7 @@ enum { LETTERS_PER_CALL = 64, MOST_LETTERS = 2048, MOST_HELD = 32 << 20 };
 void reorder_queue_open(ReorderQueue *queue, const Routes *routes, Streams *streams) {
     *queue = (ReorderQueue){routes, streams};
     queue->first = queue->last = NEW(QueueEntry);
-    if (routes->contract->requests)
-        queue->tracker = request_tracker_new(routes->contract);
+    duplicate_ids_open(&queue->ids, routes->contract);
 }
 
 static void drop_first(ReorderQueue *queue) {
@@ -22,7 +21,7 @@ static void drop_first(ReorderQueue *queue) {
 void reorder_queue_close(ReorderQueue *queue) {
     while (queue->first)
         drop_first(queue);
-    request_tracker_free(queue->tracker);
+    duplicate_ids_close(&queue->ids);
     arena_free(&queue->scratch);
 }
 
@@ -31,12 +30,12 @@ bool reorder_queue_is_full(const ReorderQueue *queue) {
            queue->job_count >= LETTERS_PER_CALL * queue->routes->options->jobs;
 }
 
-/* The tracker sees to it that a request which has an accepted result gets no second one. */
+/* An id that has an accepted record gets no second one. */
 static void add_to_output(ReorderQueue *queue, OutputBatch *output, Record *record, Text text) {
-    if (queue->tracker && !record->judgement.reason) {
-        Record passed_on = *record;
-        request_tracker_add(queue->tracker, text.data ? &passed_on : record, &queue->scratch);
-    }
+    if (!record->judgement.reason && text.data)
+        duplicate_ids_learn(&queue->ids, record, &queue->scratch);
+    else if (!record->judgement.reason)
+        duplicate_ids_check(&queue->ids, record, &queue->scratch);
     if (text.data)
         output_batch_pass_on(output, queue->routes, record, text, &queue->scratch);
     else
@@ -82,7 +81,8 @@ bool reorder_queue_deliver(ReorderQueue *queue, uint64_t bytes_read, Error *erro
         if (is_finished)
             conclude(queue, entry);
         output_batch_seal(&entry->output, queue->routes);
-        if (!streams_deliver(queue->streams, &entry->output, bytes_read, error))
+        if (!streams_deliver(queue->streams, streams_destination(queue->streams), &entry->output,
+                             bytes_read, error))
             return false;
         queue->size -= entry->size;
         entry->size = 0;

@@ -2,7 +2,7 @@
 #ifndef JLSIFT_RETRY_REORDER_QUEUE_H
 #define JLSIFT_RETRY_REORDER_QUEUE_H
 
-#include "judge/request_tracker.h"
+#include "judge/duplicate_ids.h"
 #include "pipeline/streams.h"
 #include "retry/job.h"
 #include "retry/transport.h"
@@ -20,7 +20,7 @@ typedef struct QueueEntry {
 typedef struct {
     const Routes *routes;
     Streams *streams;
-    RequestTracker *tracker; /* or NULL */
+    DuplicateIds ids;
     QueueEntry *first, *last;
     size_t job_count, size;
     uint64_t unanswered; /* letters that were passed on with calls left to them */

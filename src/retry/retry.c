@@ -107,7 +107,8 @@ static bool deliver_totals(RetryRun *run, Error *error) {
     Text damage = scheduler_batch_notes(run->scheduler)->damage;
     if (damage.data)
         map_put(&output.outages, damage);
-    bool ok = streams_deliver(run->queue.streams, &output, run->bytes_read, error);
+    bool ok = streams_deliver(run->queue.streams, streams_destination(run->queue.streams), &output,
+                              run->bytes_read, error);
     output_batch_free(&output);
     return ok;
 }
@@ -145,6 +146,7 @@ static void warn_of_results(RetryRun *run) {
 
 static bool retry_letters(RetryRun *run, Error *error) {
     Error later;
+    duplicate_ids_learn_files(&run->queue.ids, &run->checker->options->inputs);
     bool ok =
         (run->input = letter_input_open(run->checker, error)) && work_through_letters(run, error);
     letter_input_close(run->input);
@@ -154,6 +156,8 @@ static bool retry_letters(RetryRun *run, Error *error) {
     ok = ok && scheduler_check_setup(run->scheduler, error);
     if (ok)
         warn_of_results(run);
+    if (ok && duplicate_ids_warning(&run->queue.ids))
+        streams_say(run->queue.streams, "warning: %s", duplicate_ids_warning(&run->queue.ids));
     if (ok && !run->checker->options->streams.quiet)
         say_result(run);
     return ok;
@@ -166,7 +170,7 @@ Status retry_run(AnswerChecker *checker, Error *error) {
     if (!routes_plan(&routes, &options->streams, checker->contract, &checker->files, true, error) ||
         !(run.scheduler = scheduler_open(options, checker->contract->max_line, error)))
         return STATUS_FAILED;
-    RunInfo info = {"jlsift-retry", false, &options->inputs, wall_clock_now(&checker->clock)};
+    RunInfo info = {"jlsift-retry", false, &options->inputs, &checker->clock};
     Streams *streams = signals_catch(error) ? streams_open(&routes, &info, error) : NULL;
     reorder_queue_open(&run.queue, &routes, streams);
     bool ok = streams && retry_letters(&run, error);

@@ -40,7 +40,6 @@ follow() {
 }
 
 @test "jlsift(1)" {
-    command -v parallel || skip "GNU parallel is not installed"
     follow jlsift.1
     same "$(jq .lines <<<"${lines[-1]}")" $((2 * $(wc -l <samples/service-log/service.log)))
 }

@@ -16,6 +16,17 @@ sweep() {
         --audit out/audit --spill out/spill --summary out/run.summary in more.gz
 }
 
+@test "jlsift, with a folder in and a folder out" {
+    mkdir -p archives/day
+    gzip <in >archives/day/a.gz
+    cp in archives/b
+    sweep jlsift -j1 --unique /n -O out/clean -r out/bad -d out/bad --summary out/run.summary archives
+}
+
+@test "jlsift --atomic" {
+    sweep jlsift --atomic -o out/good.gz -d out/dead --summary out/run.summary in
+}
+
 @test "jlsift, on threads" {
     seq 3000 | sed 's/$/                /; 1500s/^/x/' >many
     sweep jlsift -j3 -o out/good -d out/dead many

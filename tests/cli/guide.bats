@@ -77,3 +77,12 @@ follow() {
 @test "rules" {
     follow "ADDING BUSINESS RULES"
 }
+
+@test "a nightly job" {
+    follow "A NIGHTLY JOB"
+}
+
+@test "DuckDB reads a nightly job's results" {
+    need_python_tools
+    follow "A NIGHTLY JOB" "READING THE RESULTS WITH DUCKDB"
+}

@@ -48,3 +48,39 @@ END
     same "$(sort rows)" "$(head -n 2 in.jsonl | sort)"
     same "$(sort aside)" "$(tail -n 2 accepted.jsonl | sort)"
 }
+
+@test "the load refuses bare values, which have no key" {
+    # shellcheck disable=SC2016
+    with_database sh -ec 'echo "{\"a\":1}" | { ! psql -Xqf "$1/week/load.sql"; }' sh "$SAMPLES"
+    contains "$output" "sift with --emit record"
+}
+
+@test "a night's job that is killed again and again ends as an undisturbed one, and loads each row once" {
+    local tools=(cat gzip) name i
+    ! has_feature ZSTD || tools+=(zstd)
+    ! has_feature LZMA || tools+=("xz -0")
+    ! has_feature BZIP2 || tools+=("bzip2 -1")
+    echo '{"properties":{"n":{"not":{"multipleOf":200}}}}' >schema.json
+    for i in {0..39}; do
+        mkdir -p archives/day$((i % 4))
+        seq $((i * 400 + 1)) $((i * 400 + 400)) | sed 's/.*/{"n":&}/' |
+            ${tools[i % ${#tools[@]}]} >archives/day$((i % 4))/part$i
+    done
+    for name in calm killed; do
+        mkdir $name
+        local job=(jlsift -s schema.json -O "$name/clean" -r "$name/bad" -d "$name/bad" --max-bad 1%
+            --summary "$name/night.json" --emit record archives/)
+        [[ $name == killed ]] || "${job[@]}"
+    done
+    run -0 "$TOOLS/kill-and-rerun.py" 1 0.004 "${job[@]}"
+    ((output >= 3))
+    diff -r calm/clean killed/clean
+    same "$(find killed -name '.*' -printf '%f')" .jlsift-manifest
+    same "$(jq .complete killed/night.json)" true
+    # An input that was begun twice has its letters twice, with the same keys.
+    cmp <(sort calm/bad) <(jq -Rr 'select(fromjson?)' killed/bad | sort -u)
+    # shellcheck disable=SC2016
+    with_database sh -ec 'jlsift killed/clean | psql -Xqf "$1/week/load.sql"
+        psql -XAtc "SELECT count(*), count(DISTINCT value) FROM tickets" >rows' sh "$SAMPLES"
+    same "$(<rows) $(jlsift killed/clean | wc -l)" "15920|15920 15920"
+}

@@ -47,9 +47,19 @@ def is_same(result, sound):
                for part in ("returncode", "stdout", "files"))
 
 
+def is_atomic(path, command):
+    if "--atomic" in command:
+        return path == Path(command[command.index("-o") + 1])
+    return "-O" in command and path.parts[1] == "clean" and not path.name.startswith(".")
+
+
 def check_failure(result, sound, call):
     assert result.returncode in (2, 3), f"the status is {result.returncode}"
     assert any(cause in result.stderr for cause in CAUSES[call]), "the cause is not named"
+    for path, made in result.files.items():
+        assert not path.name.endswith(".part") or call == "allocate", f"{path} is left"
+        if is_atomic(path, result.args):
+            assert made == sound.files[path], f"{path} has appeared, but is not whole"
     if result.returncode == 3:
         assert call in ("read", "allocate"), "a failed output must end the run"
         return
@@ -57,7 +67,7 @@ def check_failure(result, sound, call):
     for path, (text, _) in result.files.items():
         if path.suffix == ".summary":
             assert call == "close" or b'"complete":true' not in text, "it claims to be complete"
-        elif path in sound.files:
+        elif path in sound.files and not path.name.startswith("."):
             whole, _ = sound.files[path]
             assert whole.startswith(text), f"{path} has changed"
             assert text in (b"", whole) or text.endswith(b"\n"), f"{path} ends within a record"
