@@ -79,7 +79,7 @@ TEST_HELPERS = \
 THREADED_TESTS = \
 	tests/unit/outage tests/cli/commands.bats tests/cli/fault-output.bats \
 	tests/cli/fault-queue.bats tests/cli/fault-signal.bats tests/cli/logs.bats \
-	tests/cli/orders.bats tests/cli/postgres.bats tests/cli/reading.bats tests/cli/replay.bats \
+	tests/cli/night.bats tests/cli/orders.bats tests/cli/postgres.bats tests/cli/reading.bats tests/cli/replay.bats \
 	tests/cli/requests.bats tests/cli/retry.bats tests/cli/retry-batch.bats \
 	tests/cli/retry-endpoint.bats tests/cli/retry-fault.bats tests/cli/sqlite.bats \
 	tests/cli/streams.bats
@@ -131,7 +131,7 @@ EXTRA_DIST = \
 	bootstrap samples src/README.md src/cli/jlsift.bash \
 	src/report/embed.sh src/report/page.css src/report/page.js \
 	tests/bench tests/cases tests/fixtures tests/spark tests/tools tests/fuzz/keywords.json \
-	tests/fuzz/run tests/fuzz/seed $(TEST_HELPERS) $(BATS_TESTS)
+	tests/fuzz/run tests/fuzz/seed tests/requirements.txt $(TEST_HELPERS) $(BATS_TESTS)
 
 CLEANFILES = page_assets.c tests/failing.so
 

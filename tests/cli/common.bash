@@ -26,6 +26,12 @@ need_shared() {
     [[ -d $SHARED/corpus ]] || skip "no test data in $SHARED"
 }
 
+# Puts the programs of tests/requirements.txt, and a python3 that has its libraries, on the PATH.
+need_python_tools() {
+    [[ -e $ROOT/build-python/requirements.txt ]] || skip "tests/tools/install-python-tools has not run"
+    PATH=$ROOT/build-python/bin:$PATH
+}
+
 # has_feature NAME: whether config.h defines HAVE_NAME. CI runs each file of tests that calls this
 # in a build without the optional libraries too.
 has_feature() {
