@@ -11,6 +11,9 @@ typedef struct {
     int descriptor; /* an eventfd that is readable from then on; with -1, waits are not cut short */
 } Cancel;
 
+#define CANCEL_INITIALIZER                                                                         \
+    { false, -1 }
+
 /* Safe in a signal handler. Returns whether this was the first request. */
 bool cancel_request(Cancel *cancel);
 

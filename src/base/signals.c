@@ -9,7 +9,7 @@
 /* timeout(1) and service managers may send one request twice, in quick succession. */
 enum { REPEAT_WINDOW_MS = 1000 };
 
-static Cancel token = {.descriptor = -1};
+static Cancel token = CANCEL_INITIALIZER;
 static atomic_int stop_signal;
 static atomic_llong stop_time_ms;
 

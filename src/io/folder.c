@@ -1,7 +1,8 @@
 #include "io/folder.h"
 
+#include <dirent.h>
 #include <errno.h>
-#include <fts.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -28,40 +29,43 @@ static bool is_among(const FileStatuses *statuses, const struct stat *status) {
     return false;
 }
 
-static bool is_passed_over(const FTSENT *entry, const FileStatuses *outputs) {
-    if (entry->fts_level == FTS_ROOTLEVEL)
-        return false;
-    return entry->fts_name[0] == '.' ||
-           (entry->fts_info == FTS_D && is_among(outputs, entry->fts_statp));
-}
+static bool list_files(const char *folder, const FileStatuses *outputs, FileList *files,
+                       Arena *arena, Error *error);
 
-static bool is_input(const FTSENT *entry, const FileStatuses *outputs) {
-    struct stat status;
-    if (entry->fts_info == FTS_DNR || stat(entry->fts_path, &status) != 0)
+static bool list_entry(const char *path, const FileStatuses *outputs, FileList *files, Arena *arena,
+                       Error *error) {
+    struct stat status, link;
+    bool is_known = stat(path, &status) == 0;
+    if (is_known && is_among(outputs, &status))
         return true;
-    if (S_ISDIR(status.st_mode) || is_among(outputs, &status))
-        return false;
-    /* Reading a named pipe could wait all night. */
-    if (!S_ISREG(status.st_mode))
-        diag_warn("%s is not a regular file, and is passed over", entry->fts_path);
-    return S_ISREG(status.st_mode);
+    if (!is_known || S_ISREG(status.st_mode))
+        file_list_add(files, path, arena);
+    else if (!S_ISDIR(status.st_mode)) /* reading a named pipe could wait all night */
+        diag_warn("%s is not a regular file, and is passed over", path);
+    else if (lstat(path, &link) != 0 || !S_ISLNK(link.st_mode))
+        return list_files(path, outputs, files, arena, error);
+    return true;
 }
 
+/* Not with fts(3), which in glibc crashes when memory runs out. */
 static bool list_files(const char *folder, const FileStatuses *outputs, FileList *files,
                        Arena *arena, Error *error) {
-    FTS *tree = fts_open((char *[]){(char *)folder, NULL},
-                         FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL);
-    if (!tree)
-        return fail_errno(error, "cannot list %s", folder);
-    for (FTSENT *entry; (entry = fts_read(tree));) {
-        if (is_passed_over(entry, outputs))
-            fts_set(tree, entry, FTS_SKIP);
-        else if (is_input(entry, outputs))
-            file_list_add(files, arena_copy(arena, text_of(entry->fts_path)).data, arena);
+    DIR *entries = opendir(folder);
+    if (!entries && errno == EACCES) {
+        file_list_add(files, folder, arena);
+        return true;
     }
-    bool listed = errno == 0 || fail_errno(error, "cannot list %s", folder);
-    fts_close(tree);
-    return listed;
+    if (!entries)
+        return fail_errno(error, "cannot list %s", folder);
+    bool ok = true;
+    for (const struct dirent *entry; ok && (errno = 0, entry = readdir(entries));) {
+        char *path = arena_alloc(arena, strlen(folder) + strlen(entry->d_name) + sizeof "/");
+        sprintf(path, "%s/%s", strcmp(folder, "/") == 0 ? "" : folder, entry->d_name);
+        ok = entry->d_name[0] == '.' || list_entry(path, outputs, files, arena, error);
+    }
+    ok = ok && (errno == 0 || fail_errno(error, "cannot list %s", folder));
+    closedir(entries);
+    return ok;
 }
 
 static int compare_paths(const void *a, const void *b) {

@@ -10,6 +10,7 @@ enum { TAR_MAGIC_AT = 257, SNIFFED = TAR_MAGIC_AT + 8 };
 
 struct Input {
     Source source;
+    uint64_t length;
     bool has_archive_name;
     bool sniffed;
     char start[SNIFFED];
@@ -116,7 +117,7 @@ bool input_is_empty_archive(const Input *input) {
     return input->has_archive_name && source->ended && !source->failure && source->consumed == 0;
 }
 
-size_t input_read(Input *input, char *bytes, size_t capacity) {
+static size_t read_decoded(Input *input, char *bytes, size_t capacity) {
     if (!input->sniffed)
         sniff(input);
     if (input->foreign)
@@ -173,4 +174,14 @@ uint64_t input_first_unverified_line(const Input *input) {
 
 uint64_t input_consumed(const Input *input) {
     return input->source.consumed;
+}
+
+size_t input_read(Input *input, char *bytes, size_t capacity) {
+    size_t count = read_decoded(input, bytes, capacity);
+    input->length += count;
+    return count;
+}
+
+uint64_t input_length(const Input *input) {
+    return input->length;
 }

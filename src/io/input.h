@@ -55,7 +55,8 @@ bool input_check(const Input *input, const char *name, Error *error);
 /* Of an archive: the first line that no checksum vouches for. 0 for plain input. */
 uint64_t input_first_unverified_line(const Input *input);
 
-/* The bytes taken from the file so far, before decompression. */
+/* The bytes taken from the file so far, before decompression; and those that they came to. */
 uint64_t input_consumed(const Input *input);
+uint64_t input_length(const Input *input);
 
 #endif

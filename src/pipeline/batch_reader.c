@@ -79,8 +79,10 @@ static void end_input(BatchReader *reader, InputBatch *batch) {
         *(reader->options.refuses_empty_archives ? &damage : &batch->warning) = empty;
     if (damage)
         status = INPUT_DAMAGED;
-    batch->ended = (InputSummary){
-        .source = reader->source, .lines = reader->lines, .status = text_of(status_names[status])};
+    batch->ended = (InputSummary){.source = reader->source,
+                                  .lines = reader->lines,
+                                  .bytes = batch->bytes,
+                                  .status = text_of(status_names[status])};
     if (damage) {
         fail(&batch->problem, "%s", damage);
         batch->ended.message = text_of(batch->problem.message);
@@ -103,6 +105,7 @@ bool batch_reader_next(BatchReader *reader, InputBatch *batch) {
     bool has_lines = record_framer_next(reader->framer, &batch->block);
     batch->source = reader->source;
     batch->bytes_read = reader->earlier_bytes + input_consumed(reader->input);
+    batch->bytes = input_length(reader->input);
     batch->ended = (InputSummary){0};
     batch->warning = NULL;
     batch->advice.text[0] = '\0';

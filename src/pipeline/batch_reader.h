@@ -21,14 +21,14 @@ typedef struct {
 /* Some lines of one input; or, with none, word that the input has ended. A zeroed InputBatch is
  * ready for use. */
 typedef struct {
-    Text source;         /* borrowed from the options, so it outlives the batch */
-    Block block;         /* its reader frees the bytes, after the last batch */
-    uint64_t bytes_read; /* from all the files so far */
-    uint64_t lines;      /* of this input so far */
-    const char *warning; /* a constant, at an input's end, or NULL */
-    InputSummary ended;  /* has a source only at an input's end */
-    Advice advice;       /* at the end of an input that is not what it was read as */
-    Error problem;       /* holds `ended.message` */
+    Text source;           /* borrowed from the options, so it outlives the batch */
+    Block block;           /* its reader frees the bytes, after the last batch */
+    uint64_t bytes_read;   /* from all the files so far */
+    uint64_t lines, bytes; /* of this input so far, after decompression */
+    const char *warning;   /* a constant, at an input's end, or NULL */
+    InputSummary ended;    /* has a source only at an input's end */
+    Advice advice;         /* at the end of an input that is not what it was read as */
+    Error problem;         /* holds `ended.message` */
 } InputBatch;
 
 /* As `long_line_finish`, for a line of the batch that is too long. `spill` may be NULL. */

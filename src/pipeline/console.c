@@ -62,8 +62,7 @@ static void add_rounded(Buffer *out, double amount, const char *after) {
 }
 
 static void add_progress(Buffer *out, const Console *console, const uint64_t *tallies,
-                         double seconds) {
-    uint64_t bytes_read = tallies[TALLY_BYTES];
+                         uint64_t bytes_read, double seconds) {
     add_rounded(out, (double)bytes_read, "B  ");
     if (bytes_read && bytes_read <= console->total_bytes) {
         double done = (double)bytes_read / (double)console->total_bytes;
@@ -76,7 +75,7 @@ static void add_progress(Buffer *out, const Console *console, const uint64_t *ta
     add_rounded(out, (double)tallies[TALLY_DEAD_LETTER], " dead");
 }
 
-void console_update(Console *console, const Summary *summary) {
+void console_update(Console *console, const Summary *summary, uint64_t bytes_read) {
     if (!console->shows_progress || clock_elapsed_ms() < console->next_update_ms)
         return;
     int64_t now = clock_elapsed_ms();
@@ -84,7 +83,8 @@ void console_update(Console *console, const Summary *summary) {
     if (is_in_background())
         return;
     Buffer line = {0};
-    add_progress(&line, console, summary->tallies, (double)(now - console->start_ms) / 1000);
+    add_progress(&line, console, summary->tallies, bytes_read,
+                 (double)(now - console->start_ms) / 1000);
     /* A line that wraps could not be drawn over. */
     struct winsize window;
     if (ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col &&

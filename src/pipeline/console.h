@@ -16,7 +16,7 @@ typedef struct {
 Console console_open(const FileList *inputs, bool quiet, bool records_on_terminal);
 
 /* Redraws the progress line now and then, once the run has proved long. */
-void console_update(Console *console, const Summary *summary);
+void console_update(Console *console, const Summary *summary, uint64_t bytes_read);
 
 /* Call before anything else is written to stderr. */
 void console_clear(Console *console);

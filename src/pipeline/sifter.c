@@ -51,7 +51,7 @@ typedef struct Sifter {
 
 typedef struct {
     OutputBatch output; /* after a failure, of the lines before the one at fault */
-    uint64_t bytes_read, lines;
+    uint64_t bytes_read, lines, bytes;
     Text source;
     const char *warning; /* about that input, or NULL */
     Advice advice;
@@ -234,6 +234,7 @@ static void sift(void *worker, InputBatch *batch, uint64_t ticket, void *result)
     sifted->bytes_read = batch->bytes_read;
     sifted->source = batch->source;
     sifted->lines = batch->lines;
+    sifted->bytes = batch->bytes;
     sifted->warning = batch->warning;
     sifted->advice = batch->advice;
 }
@@ -246,8 +247,8 @@ static bool give_up(SiftShared *shared, const SiftResult *last, Error *error) {
     if (!options->output_folder)
         cancel_request(options->cancel); /* a thread may be waiting for a pipe */
     OutputBatch ending = {0};
-    summary_add_input(&ending.summary,
-                      &(InputSummary){last->source, last->lines, TEXT("interrupted")});
+    summary_add_input(&ending.summary, &(InputSummary){last->source, last->lines,
+                                                       TEXT("interrupted"), .bytes = last->bytes});
     bool ok = streams_deliver(shared->run->streams, shared->destination, &ending, 0, error);
     output_batch_free(&ending);
     return ok;

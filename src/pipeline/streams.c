@@ -22,6 +22,7 @@ struct Streams {
     Summary summary;
     Console console;
     Map outages; /* those already said */
+    uint64_t bytes_read;
     Status status;
     bool cut_a_line, failed_fast;
 };
@@ -206,8 +207,9 @@ bool streams_deliver(Streams *streams, Destination *destination, const OutputBat
     destination->bytes_read += new_bytes;
     pthread_mutex_lock(&streams->lock);
     summary_merge(&streams->summary, &batch->summary);
-    streams->summary.tallies[TALLY_BYTES] += new_bytes;
-    console_update(&streams->console, &streams->summary);
+    for (size_t i = 0; i < batch->summary.input_count; i++)
+        streams->summary.tallies[TALLY_BYTES] += batch->summary.inputs[i].bytes;
+    console_update(&streams->console, &streams->summary, streams->bytes_read += new_bytes);
     pthread_mutex_unlock(&streams->lock);
     return true;
 }

@@ -48,6 +48,7 @@ Retries retries_read(const Json *array, Arena *arena) {
         retry->judgement = (Judgement){.reason = reason < 0 ? REASON_NONE : (Reason)reason,
                                        .errors = findings_read(json_get(stored, "errors"), arena),
                                        .payload_text = json_string(json_get(stored, "text")),
+                                       .model = json_string(json_get(stored, "model")),
                                        .usage = usage_read(json_get(stored, "usage"))};
         json_count(json_get(stored, "max_tokens"), &retry->max_tokens);
     }

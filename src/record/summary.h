@@ -16,7 +16,7 @@ typedef enum {
     TALLY_WARNED,
     TALLY_REPAIRABLE, /* letters that would parse with more repairs allowed */
     TALLY_SKIPPED,    /* accepted records and summaries that a replay passed over */
-    TALLY_BYTES,      /* of the inputs, as they are stored */
+    TALLY_BYTES,      /* of the inputs, after decompression */
                       /* The funnel: how the accepted values were had. */
     TALLY_AS_IT_CAME,
     TALLY_EXTRACTED,
@@ -49,11 +49,12 @@ typedef struct {
     Text status;              /* "ok", "unreadable", "damaged", "interrupted" or "skipped" */
     Text message;             /* why, or absent */
     uint64_t unverified_from; /* of a damaged archive: the first line no CRC vouches for */
-    /* Under --output-dir. */
-    uint64_t records; /* of a skipped input, when it was read */
-    Text output;      /* the file that has its accepted records, or absent */
-    bool withheld;    /* it was read, but got no output */
-    Text stale;       /* an older output of it, which has stayed; or absent */
+    uint64_t bytes;           /* only their sum is written */
+                              /* Under --output-dir. */
+    uint64_t records;         /* of a skipped input, when it was read */
+    Text output;              /* the file that has its accepted records, or absent */
+    bool withheld;            /* it was read, but got no output */
+    Text stale;               /* an older output of it, which has stayed; or absent */
 } InputSummary;
 
 /* For each entry of a map, the number of the last record that was counted in it. */

@@ -185,7 +185,7 @@ static void read_lists(Summary *summary, const Json *line) {
             summary_add_input(
                 summary, &(InputSummary){string_at(input, "source"), count_at(input, "lines"),
                                          string_at(input, "status"), string_at(input, "message"),
-                                         count_at(input, "unverified_from"),
+                                         count_at(input, "unverified_from"), 0,
                                          count_at(input, "records"), string_at(input, "output"),
                                          json_is_true(json_get(input, "withheld")),
                                          string_at(input, "stale")});

@@ -78,19 +78,19 @@ in.jsonl:3: dead-letter: truncated: the text is cut off before its value ends (b
 
 @test "a gzipped queue is refused, and the message's remedy works" {
     run -2 jlsift -d dead.gz in.jsonl
-    contains "$output" "-d >(gzip >dead.gz)"
-    jlsift -d >(gzip >dead.gz) in.jsonl
-    eventually gzip -t dead.gz
-    same "$(gzip -dc dead.gz | jq .line)" 3
+    contains "$output" "run gzip on the file afterwards"
+    jlsift -d dead in.jsonl
+    gzip dead
+    same "$(jlsift-report --letters dead.gz | jq .line)" 3
 }
 
 @test "no plain text is written under a name that promises compression" {
     run -2 jlsift -o out.zip in.jsonl
     contains "$output" "plain text, despite its name"
     run -2 jlsift -r out.XZ in.jsonl
-    contains "$output" "-r >(xz >out.XZ)"
+    contains "$output" "run xz on the file"
     run -2 jlsift --summary out.gz in.jsonl
-    contains "$output" "--summary >(gzip >out.gz)"
+    contains "$output" "a summary is plain text"
     same "$(find . -name 'out.*')" ""
 }
 
@@ -197,7 +197,7 @@ secret text
 
 @test "--check says that it does not judge the files that are named" {
     run -0 jlsift --check -s schema.json in.jsonl
-    contains "$output" "leave it out to judge in.jsonl"
+    contains "$output" "leave it out to sift in.jsonl"
 }
 
 @test "--help fits a terminal" {

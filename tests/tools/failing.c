@@ -1,6 +1,6 @@
 /* Preloaded into a program, this makes one of its calls to glibc go wrong.
  *
- *   FAULT_CALL    allocate, read, write or close
+ *   FAULT_CALL    allocate, read, write or close (with fdatasync)
  *   FAULT_AT      which such call, from 1; or 0, for every read or write to be short or interrupted
  *   FAULT_SIGNAL  a signal to raise there, in place of a failure
  *   FAULT_NOTE    a folder to make, to show that the call was reached
@@ -28,6 +28,7 @@ static const char *chosen_call, *note;
 static long chosen_turn, chosen_signal;
 static atomic_long turns;
 static _Thread_local bool is_halfway;
+static _Thread_local ino_t last_synced;
 
 static long setting(const char *name) {
     const char *value = getenv(name);
@@ -103,9 +104,18 @@ ssize_t write(int descriptor, const void *bytes, size_t size) {
     return syscall(SYS_write, descriptor, bytes, size);
 }
 
-/* Only a file that was written to has a delayed error to report. */
+int fdatasync(int descriptor) {
+    struct stat status;
+    if (fstat(descriptor, &status) == 0)
+        last_synced = status.st_ino;
+    return is_due("close") && strike(EDQUOT) ? -1 : (int)syscall(SYS_fdatasync, descriptor);
+}
+
+/* Only a file that was written to, and not synced since, has a delayed error to report. */
 int close(int descriptor) {
-    bool was_written = (fcntl(descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY;
+    struct stat status;
+    bool was_written = (fcntl(descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY &&
+                       fstat(descriptor, &status) == 0 && status.st_ino != last_synced;
     int result = (int)syscall(SYS_close, descriptor);
     return was_written && is_due("close") && strike(EDQUOT) ? -1 : result;
 }

@@ -120,7 +120,7 @@ static void a_small_stack_budget_leaves_deep_values_undecided(void **state) {
 
 static void a_cancelled_token_ends_the_wait_for_a_command(void **state) {
     (void)state;
-    Cancel cancel = {.descriptor = -1};
+    Cancel cancel = CANCEL_INITIALIZER;
     Fixture fixture;
     open_fixture(&fixture,
                  (ContractOptions){
