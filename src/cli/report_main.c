@@ -116,7 +116,7 @@ static Status run(int argc, char **argv, Arena *arena, Error *error) {
         .usage = "[OPTION]... [FILE]...",
         .about =
             "Group the bad lines that jlsift saved (its letters) by cause, and say what to do\n"
-            "about each. FILEs hold letters, audit records or summaries, plain or gzipped.\n"
+            "about each. FILEs hold letters, audit records or summaries, compressed or not.\n"
             "Give the runs' summaries too, to see what share of all lines was bad.",
         .footer = "Exit status: 0 on success; 2 on failure; 3 if some input could not be read.\n"
                   "See jlsift-report(1).",

@@ -10,7 +10,7 @@
 enum { DEFAULT_JOBS = 8, MOST_JOBS = 512, DEFAULT_TIMEOUT_MS = 600000 };
 
 static bool set_temperature(const OptionUse *use, Error *error) {
-    Text text = text_of(use->argument);
+    Text text = {use->argument, strlen(use->argument)};
     bool none = text_is(text, "none");
     *(Text *)use->field = none ? NO_TEXT : text;
     return none || (number_is_valid(text) && text.data[0] != '-') ||
@@ -29,7 +29,7 @@ static bool set_format(const OptionUse *use, Error *error) {
 }
 
 static bool set_timeout(const OptionUse *use, Error *error) {
-    Text text = text_of(use->argument);
+    Text text = {use->argument, strlen(use->argument)};
     int64_t *milliseconds = use->field;
     if (number_is_valid(text)) {
         Number seconds = number_parse(text);

@@ -14,16 +14,16 @@ typedef struct {
     const Score *score, *baseline;
     size_t top;
     Arena *arena;
-} View;
+} ScoreView;
 
-static TextTable table_with(const View *view, const char *alignment, const char *headings) {
+static TextTable table_with(const ScoreView *view, const char *alignment, const char *headings) {
     TextTable table = {view->arena, alignment, WIDEST_CELL};
     table_add_headings(&table, headings);
     return table;
 }
 
 /* Writes a table that has the first of `rows` rows, unless there are none. */
-static void write_section(const View *view, Text title, const TextTable *table, size_t rows) {
+static void write_section(const ScoreView *view, Text title, const TextTable *table, size_t rows) {
     if (rows == 0)
         return;
     buffer_add_byte(view->out, '\n');
@@ -47,13 +47,13 @@ static Text shown_pointer(Text pointer) {
     return pointer.length ? pointer : TEXT("(the answer)");
 }
 
-static void write_note(const View *view, const char *what, uint64_t count) {
+static void write_note(const ScoreView *view, const char *what, uint64_t count) {
     if (count)
         buffer_printf(view->out, "%*s%s: %s\n", INDENT, "", what,
                       format_count(count, view->arena).data);
 }
 
-static void write_funnel(const View *view) {
+static void write_funnel(const ScoreView *view) {
     static const char *const names[LEVEL_COUNT] = {
         NULL, "has a record", "parses", "fits the schema", "keeps the rules", "equals the gold"};
     const Score *score = view->score;
@@ -99,7 +99,7 @@ static int compare_counts(const void *left, const void *right) {
     return a->count != b->count ? (a->count > b->count ? -1 : 1) : text_compare(a->key, b->key);
 }
 
-static void write_faults(const View *view, RunFaultKind kind) {
+static void write_faults(const ScoreView *view, RunFaultKind kind) {
     static const char *const titles[FAULT_KIND_COUNT] = {"Not accepted", "Schema errors",
                                                          "Rules failed", "Rules that warned"};
     const Map *faults = &view->score->faults[kind];
@@ -121,7 +121,7 @@ static int compare_members(const void *left, const void *right) {
                           &(MapEntry){b->key, .count = y->total - y->correct});
 }
 
-static void write_members(const View *view) {
+static void write_members(const ScoreView *view) {
     const Map *members = &view->score->members.scores;
     MapEntry *sorted = sorted_entries(members, compare_members, view->arena);
     TextTable table = table_with(view, "lr", "\tcorrect\tof\tshare\tinvented\tomitted\textra");
@@ -143,7 +143,7 @@ static Text shown_class(const Class *class) {
     return class->name.length ? class->name : TEXT("\"\"");
 }
 
-static void write_classes(const View *view, const Classes *classes) {
+static void write_classes(const ScoreView *view, const Classes *classes) {
     TextTable table = table_with(view, "lrrrrl", "\tprecision\trecall\tF1\tsupport");
     for (size_t i = 0; i < classes->by_key.count && i < view->top; i++) {
         const Class *class = classes->sorted[i];
@@ -176,7 +176,7 @@ static void add_confusion_row(TextTable *table, const Classes *classes, const Cl
     table_end_row(table);
 }
 
-static void write_confusion(const View *view, const Classes *classes) {
+static void write_confusion(const ScoreView *view, const Classes *classes) {
     size_t count = classes->by_key.count;
     size_t columns = count < MOST_CONFUSION_COLUMNS ? count : MOST_CONFUSION_COLUMNS;
     TextTable table = {view->arena, "lr", WIDEST_CLASS};
@@ -197,7 +197,7 @@ static void write_confusion(const View *view, const Classes *classes) {
         &table, rows);
 }
 
-static void write_groups(const View *view, Text key, const Map *groups) {
+static void write_groups(const ScoreView *view, Text key, const Map *groups) {
     TextTable table = table_with(view, "lr", "\tcases\tparses\tschema\trules\tgold");
     for (size_t i = 0; i < groups->count && i < view->top; i++) {
         const uint64_t *reached = ((const Funnel *)groups->entries[i].value)->reached;
@@ -217,7 +217,7 @@ static void add_measure(TextTable *table, double number) {
         table_printf(table, "%.4g", number);
 }
 
-static void write_labels(const View *view) {
+static void write_labels(const ScoreView *view) {
     const Map *labels = &view->score->labels.by_key;
     TextTable table = table_with(view, "lr", "\trecords\ttotal\tmean\tmedian\t95%\tmax");
     size_t rows = 0;
@@ -260,7 +260,7 @@ static void add_case(TextTable *table, const Score *score, size_t index) {
 }
 
 /* The cases that are wrong in one run and, if there is another, right in that. */
-static void write_cases(const View *view, const char *title, const Score *wrong,
+static void write_cases(const ScoreView *view, const char *title, const Score *wrong,
                         const Score *right) {
     TextTable table = {view->arena, "l"};
     size_t rows = 0;
@@ -274,7 +274,7 @@ static void write_cases(const View *view, const char *title, const Score *wrong,
 
 void eval_write_terminal(Buffer *out, const Score *score, const Score *baseline, size_t top,
                          Arena *arena) {
-    const View view = {out, score, baseline, top, arena};
+    const ScoreView view = {out, score, baseline, top, arena};
     write_funnel(&view);
     for (RunFaultKind kind = 0; kind < FAULT_KIND_COUNT; kind++)
         write_faults(&view, kind);

@@ -27,7 +27,7 @@ typedef struct {
     uint64_t lines, bytes; /* of this input so far, after decompression */
     const char *warning;   /* a constant, at an input's end, or NULL */
     InputSummary ended;    /* has a source only at an input's end */
-    Advice advice;         /* at the end of an input that is not what it was read as */
+    LayoutAdvice advice;   /* at the end of an input that is not what it was read as */
     Error problem;         /* holds `ended.message` */
 } InputBatch;
 

@@ -6,7 +6,7 @@
 
 enum { LONG_RECORD = 4 << 10 };
 
-#define ADVISE(layout, ...) snprintf((layout)->advice.text, sizeof(Advice), __VA_ARGS__)
+#define ADVISE(layout, ...) snprintf((layout)->advice.text, sizeof(LayoutAdvice), __VA_ARGS__)
 
 /* By its byte-order mark, or by the NUL beside each of two ASCII characters. UTF-32 has more. */
 static const char *utf16_order(Text raw) {
@@ -113,7 +113,7 @@ void layout_look(Layout *layout, Block block, const LayoutOptions *options) {
     }
 }
 
-Advice layout_advice(const Layout *layout, uint64_t lines) {
+LayoutAdvice layout_advice(const Layout *layout, uint64_t lines) {
     return lines >= layout->fewest_lines && lines <= layout->most_lines ? layout->advice
-                                                                        : (Advice){0};
+                                                                        : (LayoutAdvice){0};
 }

@@ -7,7 +7,7 @@
 /* What to tell the user: a sentence, or an empty string. */
 typedef struct {
     char text[320];
-} Advice;
+} LayoutAdvice;
 
 typedef struct {
     Framing framing;
@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     bool is_known;
     uint64_t fewest_lines, most_lines; /* the advice holds for an input of so many */
-    Advice advice;
+    LayoutAdvice advice;
 } Layout;
 
 /* Looks at the input's first line that is not blank, if it is in this block. The caller's block
@@ -27,6 +27,6 @@ typedef struct {
 void layout_look(Layout *layout, Block block, const LayoutOptions *options);
 
 /* Once the input has ended, after `lines` lines. */
-Advice layout_advice(const Layout *layout, uint64_t lines);
+LayoutAdvice layout_advice(const Layout *layout, uint64_t lines);
 
 #endif

@@ -54,7 +54,7 @@ typedef struct {
     uint64_t bytes_read, lines, bytes;
     Text source;
     const char *warning; /* about that input, or NULL */
-    Advice advice;
+    LayoutAdvice advice;
     bool ok;
     Error error;
 } SiftResult;

@@ -151,11 +151,12 @@ static void say_input_problem(Streams *streams, const InputSummary *input) {
     Buffer message = {0};
     buffer_printf(&message, "%.*s: %.*s", TEXT_ARG(input->source), TEXT_ARG(input->message));
     if (input->unverified_from == 1 && input->lines == 1)
-        buffer_printf(&message, "; 1 line was read, and no CRC vouches for it");
+        buffer_printf(&message, "; 1 line was read, and no checksum vouches for it");
     else if (input->unverified_from && input->unverified_from <= input->lines)
         buffer_printf(&message,
                       "; %" PRIu64
-                      " lines were read, and no CRC vouches for those from line %" PRIu64 " on",
+                      " lines were read, and no checksum vouches for those from line %" PRIu64
+                      " on",
                       input->lines, input->unverified_from);
     say(streams, "%s", message.data);
     buffer_free(&message);

@@ -1,4 +1,4 @@
-/* A loop over the records and summaries in files, plain or gzipped. */
+/* A loop over the records and summaries in files, plain or compressed. */
 #ifndef JLSIFT_RECORD_READER_H
 #define JLSIFT_RECORD_READER_H
 

@@ -48,7 +48,7 @@ typedef struct {
     uint64_t lines;
     Text status;              /* "ok", "unreadable", "damaged", "interrupted" or "skipped" */
     Text message;             /* why, or absent */
-    uint64_t unverified_from; /* of a damaged archive: the first line no CRC vouches for */
+    uint64_t unverified_from; /* of a damaged archive: the first line no checksum vouches for */
     uint64_t bytes;           /* only their sum is written */
                               /* Under --output-dir. */
     uint64_t records;         /* of a skipped input, when it was read */

@@ -47,7 +47,7 @@ has_lines() {
 @test "a bad CRC loses no line, and the summary says which lines are in doubt" {
     { records 1 3 | gzip; records 4 6 | gzip | head -c -8; printf 'BAD CRC!'; records 7 9 | gzip; } >in.gz
     run -3 jlsift -o out --summary summary in.gz
-    contains "$output" "no CRC vouches for those from line 4 on"
+    contains "$output" "no checksum vouches for those from line 4 on"
     same "$(cat out)" "$(records 1 9)"
     same "$(jq '.inputs[0].unverified_from' summary)" 4
 }
