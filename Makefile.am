@@ -214,10 +214,13 @@ libjlsift_a_SOURCES += \
 	src/payload/repetition.h
 
 libjlsift_a_SOURCES += \
-	src/repair/candidate.c src/repair/candidate.h src/repair/fragment.c \
+	src/repair/candidate.c src/repair/candidate.h src/repair/difference.c \
+	src/repair/difference.h src/repair/elision.c src/repair/elision.h src/repair/enclosure.c \
+	src/repair/enclosure.h src/repair/escapes.c src/repair/escapes.h src/repair/fragment.c \
 	src/repair/fragment.h src/repair/latex.c src/repair/latex.h src/repair/lexer.c \
-	src/repair/lexer.h src/repair/marks.h src/repair/mend.c src/repair/mend.h \
-	src/repair/repair.c src/repair/repair.h src/repair/scan.c src/repair/scan.h
+	src/repair/lexer.h src/repair/markers.c src/repair/markers.h src/repair/marks.h \
+	src/repair/mend.c src/repair/mend.h src/repair/repair.c src/repair/repair.h \
+	src/repair/rival.c src/repair/rival.h src/repair/scan.c src/repair/scan.h
 
 libjlsift_a_SOURCES += \
 	src/provider/provider.c src/provider/provider.h src/provider/reply.c \
@@ -286,12 +289,11 @@ libjlsift_a_SOURCES += \
 libjlsift_a_SOURCES += \
 	src/json/arithmetic.c src/json/arithmetic.h src/json/builder.h src/json/compare.c \
 	src/json/compare.h src/json/diagnose.c src/json/diagnose.h src/json/document.c \
-	src/json/document.h src/json/duplicates.c src/json/duplicates.h src/json/locate.h \
-	src/json/number.c src/json/number.h src/json/parse.c src/json/parse.h src/json/pointer.c \
+	src/json/document.h src/json/duplicates.c src/json/duplicates.h src/json/number.c \
+	src/json/number.h src/json/parse.c src/json/parse.h src/json/pointer.c \
 	src/json/pointer.h src/json/sax.c src/json/sax.h src/json/scanner.c src/json/scanner.h \
 	src/json/screen.c src/json/screen.h src/json/skim.c src/json/skim.h src/json/stops.c \
-	src/json/stops.h src/json/tape.c src/json/tape.h src/json/truncation.h src/json/write.c \
-	src/json/write.h
+	src/json/stops.h src/json/tape.c src/json/tape.h src/json/write.c src/json/write.h
 
 libjlsift_a_SOURCES += \
 	src/io/codec.c src/io/codec.h src/io/codec_bzip2.c src/io/codec_format.h \

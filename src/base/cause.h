@@ -26,6 +26,8 @@
     X(UNESCAPED_QUOTE, "unescaped-quote") X(WRONG_CLOSER, "wrong-closer") \
     /* Input that does not fit --frame or --each. */ \
     X(MISSING_PIECE, "missing-piece") X(NO_ARRAY, "no-array") X(NOT_CRI, "not-cri") \
+    X(ELIDED, "elided") X(MISSING_QUOTE, "missing-quote") X(TOOL_CALL, "tool-call") \
+    X(UNKNOWN_MARKER, "unknown-marker") \
     /* Encodings and limits. */ \
     X(LONE_SURROGATE, "lone-surrogate") X(NOT_UTF8, "not-utf8") X(MAX_DEPTH, "max-depth") \
     X(MAX_LINE, "max-line") \

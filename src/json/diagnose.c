@@ -87,6 +87,17 @@ static bool find_foreign_token(Text text, size_t at, JsonFault *fault) {
     return true;
 }
 
+JsonFault diagnose_escape(Text text, size_t at) {
+    if (byte_at(text, at + 1) == 'x' && hex_value(byte_at(text, at + 2)) >= 0 &&
+        hex_value(byte_at(text, at + 3)) >= 0)
+        return syntax(CAUSE_INVALID_ESCAPE,
+                      "JSON has no \\xHH escape; if nginx wrote this, add escape=json to its "
+                      "log_format",
+                      at);
+    return syntax(CAUSE_INVALID_ESCAPE, "a backslash starts no JSON escape; a plain one is \\\\",
+                  at);
+}
+
 /* A string that opens at `at` and that yajl would not take. */
 static JsonFault bad_string(Text text, size_t at) {
     for (at++; at < text.length && text.data[at] != '"'; at++) {
@@ -105,8 +116,7 @@ static JsonFault bad_string(Text text, size_t at) {
             break;
         at++;
     }
-    return syntax(CAUSE_INVALID_ESCAPE, "a backslash starts no JSON escape; a plain one is \\\\",
-                  at);
+    return diagnose_escape(text, at);
 }
 
 static JsonFault single_quotes(size_t at) {
@@ -218,13 +228,53 @@ static JsonFault trailing_data(Text text, size_t end, size_t at) {
     return syntax(CAUSE_TRAILING_DATA, "a second record follows the first on the same line", at);
 }
 
+/* Whether the object at `at` closes and a string then goes on. A glued record ends its line. */
+static bool is_object_in_string(Text text, size_t at) {
+    size_t depth = 0;
+    do {
+        depth += text.data[at] == '{';
+        depth -= text.data[at] == '}';
+    } while (++at < text.length && depth);
+    Text rest = text_trim(text_from(text, at));
+    const char *quote = text_find(rest, TEXT("\""));
+    return quote && rest.data[0] != '{' && rest.data[0] != ',';
+}
+
+/* Whether the quote that ended a string, just before `at`, was meant to open the next one. */
+static bool lacks_closing_quote(Text text, ErrorPosition position, size_t at) {
+    Text string = text_slice(text, 0, at - 1);
+    bool line_ended = false;
+    /* Repair has escaped the line breaks. */
+    for (;; string.length--) {
+        bool escaped = text_ends_with(string, TEXT("\\n")) || text_ends_with(string, TEXT("\\r")) ||
+                       text_ends_with(string, TEXT("\\t"));
+        if (!escaped && !text_ends_with(string, TEXT(" ")))
+            break;
+        line_ended |= escaped;
+        string.length -= escaped;
+    }
+    if (position.last == AFTER_KEY)
+        return text_ends_with(string, TEXT(":"));
+    const char *quote = text_find(text_from(text, at), TEXT("\""));
+    if (!quote || !(line_ended || text_ends_with(string, TEXT(","))))
+        return false;
+    char next = byte_at(text, text_skip_space(text, (size_t)(quote - text.data) + 1));
+    return position.closer == '}' ? next == ':' : next == ',' || next == ']';
+}
+
 /* After a key or a value within a container, where neither its separator nor its closer stands. */
 static JsonFault no_separator(Text text, ErrorPosition position, size_t at) {
     char c = byte_at(text, at);
     char before = text.data[position.end - 1];
     bool touches = at == position.end;
     if (touches && before == '"' && text.data[at - 2] == '{' && is_word_byte(c))
-        return glued_records(at - 2);
+        return position.last == AFTER_VALUE && is_object_in_string(text, at - 2)
+                   ? syntax(CAUSE_UNESCAPED_QUOTE,
+                            "an object within a string needs a backslash before each quote", at - 1)
+                   : glued_records(at - 2);
+    if (touches && before == '"' && lacks_closing_quote(text, position, at))
+        return syntax(CAUSE_MISSING_QUOTE, "the string before this one has no closing quote",
+                      at - 1);
     if (stands_at(text, at, "{\"") && position.closer == '}' && touches)
         return glued_records(at);
     if (position.last == AFTER_KEY)

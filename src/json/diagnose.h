@@ -2,12 +2,14 @@
 #ifndef JLSIFT_JSON_DIAGNOSE_H
 #define JLSIFT_JSON_DIAGNOSE_H
 
-#include "json/locate.h"
 #include "json/parse.h"
-#include "json/truncation.h"
+#include "json/sax.h"
 
 JsonFault diagnose_syntax(Text text, ErrorPosition position);
 JsonFault diagnose_truncation(Text text, Cut cut);
+
+/* `at` is a backslash that starts no escape. */
+JsonFault diagnose_escape(Text text, size_t at);
 
 /* `at` is the first byte that is not UTF-8. */
 JsonFault diagnose_encoding(Text text, size_t at);

@@ -68,11 +68,11 @@ static bool load_files(Contract *contract, const ContractOptions *options, Error
 
 static bool plan_decoding(Contract *contract, const ContractOptions *options, Error *error) {
     /* On whole lines, `prose` would take the tail of a split log line for a record. */
-    RepairKinds usual = REPAIRS_OF_TEXT & ~(has_payload(options) ? 0 : REPAIR_BIT(REPAIR_PROSE));
+    RepairKinds usual = REPAIRS_USUAL & ~(has_payload(options) ? 0 : REPAIR_BIT(REPAIR_PROSE));
     contract->repairs = options->repair.named | (options->repair.usual ? usual : 0);
     DecodeOptions of_value = {
         .allowed = contract->repairs & REPAIRS_OF_TEXT,
-        .suggested = (contract->repairs | usual) & REPAIRS_OF_TEXT,
+        .suggested = (contract->repairs | usual | REPAIRS_OF_BACKSLASHES) & REPAIRS_OF_TEXT,
         .root_types = contract->schema ? schema_root_types(contract->schema) : JSON_ANY_TYPE,
         .allow_duplicate_keys = options->allow_duplicate_keys,
     };

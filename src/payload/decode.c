@@ -46,6 +46,8 @@ const Json *decode_text(const DecodeOptions *options, JsonParser *parser, Text t
             judgement_fail_parse(judgement, &strict, layer, arena);
         if (!result.value)
             return NULL;
+    } else if (options->allowed & REPAIR_BIT(REPAIR_LATEX)) {
+        result = repair_latex(parser, text, result, judgement, arena);
     }
     return result.has_duplicate_keys ? settle_keys(options, result.value, judgement, arena)
                                      : result.value;

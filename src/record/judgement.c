@@ -34,6 +34,8 @@ const char *const repair_names[REPAIR_KIND_COUNT] = {
     [REPAIR_PYTHON_LITERALS] = "python-literals",
     [REPAIR_BARE_KEYS] = "bare-keys",
     [REPAIR_NUMBERS] = "numbers",
+    [REPAIR_ESCAPES] = "escapes",
+    [REPAIR_LATEX] = "latex",
     [REPAIR_FILL] = "fill",
 };
 
@@ -81,6 +83,8 @@ const Cause repair_causes[REPAIR_KIND_COUNT] = {
     [REPAIR_SINGLE_QUOTES] = CAUSE_SINGLE_QUOTES,
     [REPAIR_PYTHON_LITERALS] = CAUSE_PYTHON_LITERALS,
     [REPAIR_BARE_KEYS] = CAUSE_BARE_KEYS,
+    [REPAIR_ESCAPES] = CAUSE_INVALID_ESCAPE,
+    [REPAIR_LATEX] = CAUSE_INVALID_ESCAPE,
 };
 
 Repair *repairs_add(Repairs *repairs, RepairKind kind, Arena *arena) {

@@ -43,6 +43,9 @@ typedef enum {
     REPAIR_PYTHON_LITERALS,
     REPAIR_BARE_KEYS,
     REPAIR_NUMBERS,
+    /* New kinds go last, since a contract's fingerprint holds these bits. */
+    REPAIR_ESCAPES,
+    REPAIR_LATEX,
     /* Made by a rules file, not by --repair. */
     REPAIR_FILL,
     REPAIR_KIND_COUNT
@@ -52,7 +55,9 @@ typedef enum {
 typedef unsigned RepairKinds;
 #define REPAIR_BIT(kind) (1u << (kind))
 #define REPAIRS_EXTRACTING (REPAIR_BIT(REPAIR_CONTROL_CHARS) - 1)
-#define REPAIRS_OF_TEXT (REPAIR_BIT(REPAIR_NUMBERS) - 1)
+#define REPAIRS_USUAL (REPAIR_BIT(REPAIR_NUMBERS) - 1) /* those of a bare --repair */
+#define REPAIRS_OF_BACKSLASHES (REPAIR_BIT(REPAIR_ESCAPES) | REPAIR_BIT(REPAIR_LATEX))
+#define REPAIRS_OF_TEXT (REPAIRS_USUAL | REPAIRS_OF_BACKSLASHES)
 #define REPAIRS_MENDING ((REPAIR_BIT(REPAIR_FILL) - 1) & ~REPAIRS_EXTRACTING)
 
 /* As records spell them. REASON_NONE has NULL. */

@@ -1,17 +1,54 @@
 #include "repair/candidate.h"
 
+#include "repair/elision.h"
+#include "repair/enclosure.h"
 #include "repair/fragment.h"
 #include "repair/lexer.h"
-#include "repair/scan.h"
+#include "repair/rival.h"
+
+/* Each bracket that is given up on has cost a reading of the rest of the text. */
+enum { MOST_FALSE_STARTS = 8, LONGEST_MARKER_SHOWN = 40 };
+
+/* One reading of the text. Every reading meets the same pieces. */
+typedef struct {
+    Candidate *candidate;
+    const CandidateSearch *search;
+    Scanner scanner;
+    size_t false_starts;
+} Reading;
 
 static Span *spare_span(Candidate *candidate) {
     return &candidate->storage[candidate->span == &candidate->storage[0]];
 }
 
-static Span *read_span(Candidate *candidate, Scanner *scanner, size_t from) {
-    Span *span = spare_span(candidate);
-    span_mend(span, scanner->text, from);
-    scanner->at = span->to;
+static bool is_cut(const Reading *reading, Span *span) {
+    if (span->ended)
+        return false;
+    const JsonResult *result = span_parse(span, reading->search->parser, reading->search->arena);
+    return !result->value &&
+           (result->fault.kind == JSON_TRUNCATED || result->fault.kind == JSON_LIMIT);
+}
+
+/* A bracket that is never closed, and goes wrong before it holds a member or an object, belongs to
+ * prose such as "[1, 2 and so on". Its span ends at the fault, so as to hide nothing. */
+static void end_false_start(Reading *reading, Span *span) {
+    Text text = reading->search->text;
+    size_t fault = span->parsed.fault.at;
+    char sign = text.data[span->from] == '{' ? '"' : '{';
+    if (reading->false_starts == MOST_FALSE_STARTS || memchr(span->mended.data, sign, fault))
+        return;
+    reading->false_starts++;
+    size_t end = span_source_of(span, text, fault);
+    span->to = end > span->from ? end : span->from + 1;
+    span->abandoned = true;
+}
+
+static Span *read_span(Reading *reading, size_t from) {
+    Span *span = spare_span(reading->candidate);
+    span_mend(span, reading->search->text, from);
+    if (!span->ended && !is_cut(reading, span))
+        end_false_start(reading, span);
+    scanner_pass_span(&reading->scanner, span->to, span->abandoned);
     return span;
 }
 
@@ -19,8 +56,8 @@ static JsonTypes type_opened_by(char bracket) {
     return JSON_TYPE_BIT(bracket == '{' ? JSON_OBJECT : JSON_ARRAY);
 }
 
-/* A span that never ends, such as "[0, 1)" starts, may have swallowed the real answer. It stands
- * for each kind of span within it, so that an earlier draft is not taken in that answer's place. */
+/* A span that never ends may have swallowed the real answer. It stands for each type of span
+ * within it, so that an earlier draft is not taken in that answer's place. */
 static JsonTypes types_of(const Span *span, Text text) {
     char bracket = text.data[span->from], other = bracket == '{' ? '[' : '{';
     const char *end = text.data + span->to;
@@ -31,122 +68,222 @@ static JsonTypes types_of(const Span *span, Text text) {
     return type_opened_by(bracket);
 }
 
+static bool can_be_answer(const Reading *reading, const Span *span) {
+    return types_of(span, reading->search->text) & reading->search->root_types;
+}
+
 static void choose(Candidate *candidate, CandidateKind kind, Span *span, bool fenced) {
     candidate->kind = kind;
     candidate->span = span;
     candidate->fenced = fenced;
 }
 
-static bool is_cut(Candidate *candidate, const Span *span, JsonParser *parser, Arena *arena) {
-    if (span->ended)
-        return false;
-    candidate->cut = json_parse(parser, buffer_text(&span->mended), arena);
-    JsonFaultKind fault = candidate->cut.fault.kind;
-    return !candidate->cut.value && (fault == JSON_TRUNCATED || fault == JSON_LIMIT);
-}
-
-/* Where a copy of the candidate stands. */
-typedef struct {
-    size_t from;
-    size_t to;
-    bool enclosed;
-} Occurrence;
-
-static bool is_fragment_at(Text text, Occurrence place) {
-    return is_fragment(text_slice(text, 0, place.from), text_from(text, place.to), place.enclosed);
-}
-
-/* Returns whether the span has become the candidate, or is a copy of it. */
-static bool consider_span(Candidate *candidate, Span *span, bool fenced) {
-    if (!candidate->span || (fenced && !candidate->fenced)) {
-        choose(candidate, CANDIDATE_ONE, span, fenced);
-        return true;
+static void consider_span(Reading *reading, const Piece *piece) {
+    Candidate *candidate = reading->candidate;
+    Span *span = read_span(reading, piece->from);
+    if (is_cut(reading, span)) {
+        choose(candidate, CANDIDATE_CUT, span, piece->fenced);
+        candidate->cut = span->parsed;
+    } else if (!can_be_answer(reading, span)) {
+        candidate->has_other_type |= span->ended;
+    } else if (!candidate->span || (piece->fenced && !candidate->fenced)) {
+        choose(candidate, CANDIDATE_ONE, span, piece->fenced);
     }
-    if (fenced != candidate->fenced || candidate->kind != CANDIDATE_ONE)
-        return false;
-    if (text_equal(buffer_text(&span->mended), buffer_text(&candidate->span->mended)))
-        return true;
-    candidate->kind = CANDIDATE_AMBIGUOUS;
-    candidate->rival = span->from;
-    return false;
+}
+
+void candidate_choose(Candidate *candidate, const CandidateSearch *search) {
+    for (size_t i = 0; i < COUNT_OF(candidate->storage); i++)
+        span_init(&candidate->storage[i], search->escapes, search->arena);
+    choose(candidate, CANDIDATE_NONE, NULL, false);
+    candidate->start = candidate->false_starts = 0;
+    candidate->has_other_type = false;
+    Reading reading = {candidate, search, .scanner.text = search->text};
+    for (Piece piece; (piece = scanner_next(&reading.scanner)).kind != PIECE_END;) {
+        if (piece.marker.kind == MARKER_REASONING_END) {
+            choose(candidate, CANDIDATE_NONE, NULL, false);
+            candidate->start = piece.to;
+            candidate->false_starts = reading.false_starts;
+            candidate->has_other_type = false;
+        } else if (piece.marker.kind == MARKER_REASONING_CUT) {
+            choose(candidate, CANDIDATE_THINKING, NULL, false);
+        } else if (piece.kind == PIECE_SPAN) {
+            consider_span(&reading, &piece);
+        }
+    }
+}
+
+/* The second reading, which gathers what speaks against the candidate. */
+typedef struct {
+    Reading reading;
+    RepairMarks *marks;
+    Rivals rivals;
+    Enclosure enclosure;
+    Piece first_copy; /* of the candidate, which counts as one */
+    Piece last_copy;
+    size_t repeated;   /* where a copy stands that may be a record of its own, or 0 */
+    size_t elided;     /* where a comment stands for data, or 0 */
+    size_t prose_from; /* the prose before this has been searched */
+    bool in_prose;
+} Examination;
+
+/* Searches the prose up to a piece that is not prose. */
+static void end_prose(Examination *exam, size_t from, size_t to) {
+    Candidate *candidate = exam->reading.candidate;
+    if (candidate->kind == CANDIDATE_ONE && exam->prose_from < from)
+        rivals_search_prose(&exam->rivals, exam->prose_from, from, spare_span(candidate));
+    exam->prose_from = to;
+}
+
+/* A model may restate its answer; but values that follow one another, or share a line of a log,
+ * may be equal records. */
+static void see_copy(Examination *exam, Piece copy, const Span *span) {
+    const CandidateSearch *search = exam->reading.search;
+    copy.to = span->to;
+    exam->elided = exam->elided ? exam->elided : span->elided;
+    if (exam->first_copy.kind == PIECE_END) {
+        exam->first_copy = copy;
+    } else if (!exam->repeated) {
+        Text gap = text_trim(text_slice(search->text, exam->last_copy.to, copy.from));
+        if (!search->in_payload || !gap.length || text_is(gap, ","))
+            exam->repeated = copy.from;
+    }
+    exam->last_copy = copy;
+    end_prose(exam, copy.from, copy.to);
+}
+
+static void see_candidate(Examination *exam, const Piece *piece) {
+    const Span *span = exam->reading.candidate->span;
+    for (size_t i = 0; i < span->marks.count; i++)
+        marks_add(exam->marks, span->marks.items[i].kind, span->marks.items[i].at);
+    exam->reading.false_starts += span->abandoned;
+    scanner_pass_span(&exam->reading.scanner, span->to, span->abandoned);
+    exam->in_prose = false;
+    enclosure_see_candidate(&exam->enclosure);
+    see_copy(exam, *piece, span);
+}
+
+static void see_other_span(Examination *exam, const Piece *piece) {
+    Span *span = read_span(&exam->reading, piece->from);
+    if (exam->reading.candidate->kind == CANDIDATE_ONE && can_be_answer(&exam->reading, span) &&
+        rivals_weigh_span(&exam->rivals, span, piece->fenced))
+        see_copy(exam, *piece, span);
+}
+
+/* Returns the kind of repair that drops the piece. */
+static RepairKind see_piece(Examination *exam, const Piece *piece) {
+    switch (piece->kind) {
+    case PIECE_FENCE:
+        return REPAIR_FENCE;
+    case PIECE_REASONING:
+        end_prose(exam, piece->from, piece->to);
+        return REPAIR_REASONING;
+    case PIECE_COMMENTS:
+        if (!exam->elided && exam->first_copy.kind &&
+            elision_of(text_slice(exam->rivals.text, piece->from, piece->to)) == ELISION_SURE)
+            exam->elided = piece->from;
+        return REPAIR_COMMENTS;
+    case PIECE_MARKER:
+        enclosure_see_marker(&exam->enclosure, piece);
+        return REPAIR_PROSE;
+    case PIECE_SPAN:
+        see_other_span(exam, piece);
+        return REPAIR_PROSE;
+    default:
+        return REPAIR_PROSE;
+    }
+}
+
+static bool is_fragment_at(Text text, const Piece *copy) {
+    return is_fragment(text_slice(text, 0, copy->from), text_from(text, copy->to), copy->enclosed);
+}
+
+/* Only the outermost copies are looked at, since each look takes linear time. */
+static bool has_fragment(const Examination *exam) {
+    Text text = exam->reading.search->text;
+    return is_fragment_at(text, &exam->first_copy) ||
+           (exam->last_copy.from != exam->first_copy.from &&
+            is_fragment_at(text, &exam->last_copy));
+}
+
+static Doubt doubt_of_marker(const CandidateSearch *search, const Piece *piece) {
+    if (piece->marker.kind == MARKER_CALL)
+        return (Doubt){REASON_SYNTAX, CAUSE_TOOL_CALL,
+                       TEXT("the text holds a tool call in the model's own markup, which the "
+                            "server did not parse"),
+                       piece->from};
+    Text marker = text_trim(text_slice(search->text, piece->from, piece->to));
+    Text message = arena_printf(
+        search->arena, "the value may be a draft or a part: jlsift cannot tell what %.*s encloses",
+        TEXT_ARG(text_clip(marker, LONGEST_MARKER_SHOWN)));
+    return (Doubt){REASON_SYNTAX, CAUSE_UNKNOWN_MARKER, message, piece->from};
+}
+
+/* Has no reason if nothing speaks against the candidate. */
+static Doubt first_doubt(const Examination *exam) {
+    const Candidate *candidate = exam->reading.candidate;
+    const Piece *marker = enclosure_doubt(&exam->enclosure);
+    if (marker && marker->marker.kind == MARKER_CALL)
+        return doubt_of_marker(exam->reading.search, marker);
+    if (candidate->kind == CANDIDATE_NONE)
+        return (Doubt){0};
+    bool fragment = has_fragment(exam);
+    if (exam->rivals.found && !(fragment && exam->rivals.is_member))
+        return (Doubt){REASON_AMBIGUOUS, CAUSE_SEVERAL_VALUES, exam->rivals.message,
+                       exam->rivals.at};
+    if (fragment)
+        return (Doubt){REASON_SYNTAX, CAUSE_FRAGMENT,
+                       TEXT("the value here is only a part of a larger one, which is broken"),
+                       candidate->span->from};
+    if (exam->repeated)
+        return (Doubt){REASON_AMBIGUOUS, CAUSE_SEVERAL_VALUES,
+                       TEXT("the same value stands here again, and may be a record of its own"),
+                       exam->repeated};
+    if (exam->elided)
+        return (Doubt){REASON_SYNTAX, CAUSE_ELIDED,
+                       TEXT("a comment stands in place of data that was left out"), exam->elided};
+    return marker ? doubt_of_marker(exam->reading.search, marker) : (Doubt){0};
+}
+
+void candidate_examine(Candidate *candidate, const CandidateSearch *search, RepairMarks *marks) {
+    Text text = search->text;
+    Examination exam = {
+        .reading = {candidate,
+                    search,
+                    {.text = text, .at = candidate->start},
+                    candidate->false_starts},
+        .marks = marks,
+        .rivals = {text, candidate->span, candidate->fenced, search->parser, search->arena},
+        .enclosure = {text, text_skip_space(text, candidate->start), search->in_payload},
+        .prose_from = candidate->start,
+    };
+    marks_clear(marks);
+    if (candidate->start)
+        marks_add(marks, REPAIR_REASONING, 0);
+    for (Piece piece; (piece = scanner_next(&exam.reading.scanner)).kind != PIECE_END;) {
+        if (candidate->span && piece.from == candidate->span->from) {
+            see_candidate(&exam, &piece);
+            continue;
+        }
+        RepairKind kind = see_piece(&exam, &piece);
+        bool closes_fence = kind == REPAIR_FENCE && !exam.reading.scanner.in_fence;
+        if (!closes_fence && !(kind == REPAIR_PROSE && exam.in_prose))
+            marks_add(marks, kind, piece.from);
+        exam.in_prose = kind == REPAIR_PROSE;
+    }
+    end_prose(&exam, text.length, text.length);
+    rivals_free(&exam.rivals);
+    if (candidate->kind != CANDIDATE_ONE && candidate->kind != CANDIDATE_NONE)
+        return;
+    candidate->doubt = first_doubt(&exam);
+    if (candidate->doubt.reason)
+        candidate->kind =
+            candidate->doubt.cause == CAUSE_FRAGMENT ? CANDIDATE_FRAGMENT : CANDIDATE_AMBIGUOUS;
 }
 
 void candidate_find(Candidate *candidate, Text text, JsonTypes root_types, JsonParser *parser,
                     Arena *arena) {
-    for (size_t i = 0; i < COUNT_OF(candidate->storage); i++)
-        span_init(&candidate->storage[i], arena);
-    choose(candidate, CANDIDATE_NONE, NULL, false);
-    candidate->start = 0;
-    Occurrence first = {0}, last = {0};
-    Scanner scanner = {.text = text};
-    for (Piece piece; (piece = scanner_next(&scanner)).kind != PIECE_END;) {
-        if (piece.kind == PIECE_REASONING_END) {
-            choose(candidate, CANDIDATE_NONE, NULL, false);
-            candidate->start = piece.to;
-        } else if (piece.kind == PIECE_REASONING_CUT) {
-            choose(candidate, CANDIDATE_THINKING, NULL, false);
-        } else if (piece.kind == PIECE_SPAN) {
-            Span *span = read_span(candidate, &scanner, piece.from);
-            if (is_cut(candidate, span, parser, arena)) {
-                choose(candidate, CANDIDATE_CUT, span, piece.fenced);
-            } else if ((types_of(span, text) & root_types) &&
-                       consider_span(candidate, span, piece.fenced)) {
-                last = (Occurrence){span->from, span->to, piece.enclosed};
-                first = span == candidate->span ? last : first;
-            }
-        }
-    }
-    /* Only the outermost copies are looked at, since each look takes linear time. */
-    if (candidate->kind == CANDIDATE_ONE &&
-        (is_fragment_at(text, first) || (last.from != first.from && is_fragment_at(text, last))))
-        candidate->kind = CANDIDATE_FRAGMENT;
-}
-
-/* Whether prose is all comments as C has them, none of which goes on over what follows it.
- * Outside a span, '#' is more likely to start a heading. */
-static bool is_only_comments(Text text, Piece prose) {
-    Lexer lexer = {.text = text_slice(text, 0, prose.to), .at = prose.from};
-    Token token;
-    while ((token = lexer_next(&lexer)).kind == TOKEN_COMMENT)
-        if (text.data[token.from] != '/' || (token.cut && prose.to < text.length))
-            return false;
-    return token.kind == TOKEN_END;
-}
-
-static RepairKind kind_that_drops(Text text, Piece piece) {
-    switch (piece.kind) {
-    case PIECE_FENCE:
-        return REPAIR_FENCE;
-    case PIECE_PROSE:
-        return is_only_comments(text, piece) ? REPAIR_COMMENTS : REPAIR_PROSE;
-    case PIECE_SPAN:
-        return REPAIR_PROSE;
-    default:
-        return REPAIR_REASONING;
-    }
-}
-
-void candidate_list_repairs(Candidate *candidate, Text text, RepairMarks *marks) {
-    marks_clear(marks);
-    if (candidate->start)
-        marks_add(marks, REPAIR_REASONING, 0);
-    const Span *chosen = candidate->span;
-    bool in_prose = false;
-    Scanner scanner = {.text = text, .at = candidate->start};
-    for (Piece piece; (piece = scanner_next(&scanner)).kind != PIECE_END;) {
-        if (chosen && piece.from == chosen->from) {
-            for (size_t i = 0; i < chosen->marks.count; i++)
-                marks_add(marks, chosen->marks.items[i].kind, chosen->marks.items[i].at);
-            scanner.at = chosen->to;
-            in_prose = false;
-            continue;
-        }
-        if (piece.kind == PIECE_SPAN)
-            read_span(candidate, &scanner, piece.from);
-        RepairKind kind = kind_that_drops(text, piece);
-        bool closes_fence = kind == REPAIR_FENCE && !scanner.in_fence;
-        if (!closes_fence && !(kind == REPAIR_PROSE && in_prose))
-            marks_add(marks, kind, piece.from);
-        in_prose = kind == REPAIR_PROSE;
-    }
+    CandidateSearch search = {text, root_types, ESCAPES_LEFT, .in_payload = true, parser, arena};
+    RepairMarks marks;
+    candidate_choose(candidate, &search);
+    candidate_examine(candidate, &search, &marks);
 }

@@ -32,8 +32,9 @@ static bool starts_with_key(Text before) {
 /* As in `{first name: {...}}`, whose outer braces are not a span. */
 static bool is_item_of_prose(Text before, Text after) {
     char next = byte_at(after, text_skip_space(after, 0));
-    return (take_last(&before, TEXT(":")) || take_last(&before, TEXT(","))) &&
-           (next == ',' || next == '}' || next == ']');
+    bool item_ends = next == ',' || next == '}' || next == ']';
+    return take_last(&before, TEXT(",")) ? item_ends || !next
+                                         : item_ends && take_last(&before, TEXT(":"));
 }
 
 /* As in `{...}, "b": 2}`, which was closed too early. */
@@ -57,9 +58,14 @@ static bool precedes_rest_of_string(Text after) {
     if (is_quote(byte_at(after, 0)))
         return true;
     Scanner scanner = {.text = after};
-    Piece piece = scanner_next(&scanner);
-    Text prose = text_slice(after, piece.from, piece.to);
-    return piece.kind == PIECE_PROSE && take_last(&prose, TEXT("}")) && ends_with_quote(prose);
+    Piece piece;
+    while ((piece = scanner_next(&scanner)).kind == PIECE_PROSE || piece.kind == PIECE_MARKER ||
+           piece.kind == PIECE_COMMENTS) {
+        Text prose = text_slice(after, piece.from, piece.to);
+        if (take_last(&prose, TEXT("}")) && ends_with_quote(prose))
+            return true;
+    }
+    return false;
 }
 
 bool is_fragment(Text before, Text after, bool enclosed) {

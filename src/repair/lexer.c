@@ -7,6 +7,11 @@ static const bool ends_word[256] = {
     ['['] = true, [']'] = true,  [','] = true,  [':'] = true,  ['"'] = true, ['/'] = true,
 };
 
+static const bool is_escape[256] = {
+    ['"'] = true, ['\\'] = true, ['/'] = true, ['b'] = true,
+    ['f'] = true, ['n'] = true,  ['r'] = true, ['t'] = true,
+};
+
 size_t word_end(Text text, size_t at) {
     while (at < text.length && !ends_word[(unsigned char)text.data[at]])
         at++;
@@ -75,10 +80,12 @@ static void read_string(Text text, Token *token) {
             token->to = at + 1;
             return;
         }
-        if (c == '\\')
-            at++;
-        else if (c != '"')
+        if (c == '\\') {
+            token->backslashes = true;
+            token->invalid_escapes |= !is_escape[(unsigned char)byte_at(text, ++at)];
+        } else if (c != '"') {
             token->controls = true;
+        }
     }
     token->to = text.length;
     token->cut = true;

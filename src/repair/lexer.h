@@ -20,6 +20,8 @@ typedef struct {
     TokenKind kind;
     bool cut;      /* a string or a comment that the end of the text left open */
     bool controls; /* a string that holds a raw control character */
+    bool backslashes;
+    bool invalid_escapes; /* it may have some: \u is not looked into */
     size_t from;
     size_t to;
 } Token;

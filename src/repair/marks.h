@@ -13,8 +13,8 @@ typedef struct {
 typedef struct {
     RepairKinds kinds;
     size_t count;
-    uint8_t count_of[REPAIR_NUMBERS];
-    RepairMark items[REPAIR_NUMBERS * LISTED_OF_ONE_REPAIR];
+    uint8_t count_of[REPAIR_FILL];
+    RepairMark items[REPAIR_FILL * LISTED_OF_ONE_REPAIR];
 } RepairMarks;
 
 static inline void marks_clear(RepairMarks *marks) {

@@ -3,7 +3,7 @@
 #include <unictype.h>
 #include <unistr.h>
 
-#include "repair/lexer.h"
+#include "repair/elision.h"
 
 enum { INCOMPLETE_CHARACTER = -2 }; /* from u8_mbtoucr */
 
@@ -47,12 +47,32 @@ static void escape_control(Mender *mender, size_t at) {
     replace(mender, at, at + 1, with);
 }
 
-/* An invalid escape is left for the parser to refuse, and so is NUL: a run of those stands where
- * a crash lost bytes, and the two ends of the string may belong to different records. */
+/* Returns how many of the bytes after the backslash it has dealt with. */
+static size_t mend_backslash(Mender *mender, Escapes *escapes, size_t at) {
+    switch (escapes_decide(escapes, at)) {
+    case BACKSLASH_STAYS:
+        replace(mender, at, at, TEXT("\\"));
+        return 0;
+    case BACKSLASH_DROPPED:
+        replace(mender, at, at + 1, NO_TEXT);
+        return 1;
+    case BACKSLASH_ROW_END:
+        replace(mender, at, at, TEXT("\\\\"));
+        return 1;
+    default:
+        return 1;
+    }
+}
+
+/* NUL is left for the parser to refuse: a run of those stands where a crash lost bytes, and the two
+ * ends of the string may belong to different records. */
 static void mend_string(Mender *mender, Token token) {
     Text text = mender->lexer.text;
     bool single = text.data[token.from] == '\'', marked = false;
-    if (!single && !token.controls)
+    if (!single && !token.controls && !token.backslashes)
+        return;
+    Escapes escapes = escapes_plan(text, token, mender->span->escapes);
+    if (!single && !token.controls && !escapes.mends)
         return;
     if (single) {
         mark(mender, REPAIR_SINGLE_QUOTES, token.from);
@@ -63,9 +83,9 @@ static void mend_string(Mender *mender, Token token) {
     for (size_t at = token.from + 1; (at = string_next_special(text, at, '"')) < end; at++) {
         char c = text.data[at];
         if (c == '\\') {
-            if (single && byte_at(text, at + 1) == '\'')
-                replace(mender, at, at + 1, NO_TEXT);
-            at++;
+            if (escapes.mends && at == escapes.first)
+                mark(mender, escapes.kind, at);
+            at += mend_backslash(mender, &escapes, at);
         } else if (c == '"') {
             replace(mender, at, at, TEXT("\\"));
         } else if (c) {
@@ -144,14 +164,34 @@ static void mend_comma(Mender *mender, Token token, TokenKind previous) {
     }
 }
 
+/* Drops comments, and returns the token after them. */
+static Token skip_comments(Mender *mender) {
+    Text text = mender->lexer.text;
+    size_t gap = mender->lexer.at, if_last = 0;
+    bool item_is_due =
+        mender->lexer.previous == TOKEN_COMMA || mender->lexer.previous == TOKEN_OPEN;
+    Token token;
+    while ((token = lexer_next(&mender->lexer)).kind == TOKEN_COMMENT) {
+        mark(mender, REPAIR_COMMENTS, token.from);
+        item_is_due = item_is_due || memchr(text.data + gap, '\n', token.from - gap);
+        gap = token.to;
+        Elision elision = elision_of(token_text(&mender->lexer, token));
+        if (elision == ELISION_SURE && !mender->span->elided)
+            mender->span->elided = token.from;
+        else if (elision == ELISION_IF_LAST && item_is_due)
+            if_last = token.from;
+    }
+    if (if_last && token.kind == TOKEN_CLOSE && !mender->span->elided)
+        mender->span->elided = if_last;
+    return token;
+}
+
 /* Reads a token, and drops the space and comments before it. One space stays where a word would
  * otherwise run into the next, or seem to be cut. */
 static Token next_token(Mender *mender) {
     size_t gap = mender->lexer.at;
     bool after_word = mender->lexer.previous == TOKEN_WORD;
-    Token token;
-    while ((token = lexer_next(&mender->lexer)).kind == TOKEN_COMMENT)
-        mark(mender, REPAIR_COMMENTS, token.from);
+    Token token = skip_comments(mender);
     if (token.from > gap) {
         bool needed = after_word && (token.kind == TOKEN_WORD || token.kind == TOKEN_END);
         replace(mender, gap, token.from, needed ? TEXT(" ") : NO_TEXT);
@@ -161,8 +201,8 @@ static Token next_token(Mender *mender) {
 
 /* Returns the source of the mended byte at `sought`. */
 static size_t mend(Span *span, Text text, size_t sought) {
-    Mender mender = {{text, span->from}, span, .copied = span->from, .sought = sought};
-    span->mended.length = span->brackets.length = 0;
+    Mender mender = {{text, span->from, TOKEN_COLON}, span, .copied = span->from, .sought = sought};
+    span->mended.length = span->brackets.length = span->elided = 0;
     marks_clear(&span->marks);
     Token token;
     do {
@@ -185,13 +225,22 @@ static size_t mend(Span *span, Text text, size_t sought) {
     return mender.source;
 }
 
-void span_init(Span *span, Arena *arena) {
+void span_init(Span *span, EscapeMode escapes, Arena *arena) {
+    span->escapes = escapes;
     span->mended = span->brackets = buffer_in(arena);
 }
 
 void span_mend(Span *span, Text text, size_t from) {
     span->from = from;
+    span->abandoned = span->is_parsed = false;
     mend(span, text, 0);
+}
+
+const JsonResult *span_parse(Span *span, JsonParser *parser, Arena *arena) {
+    if (!span->is_parsed)
+        span->parsed = json_parse(parser, buffer_text(&span->mended), arena);
+    span->is_parsed = true;
+    return &span->parsed;
 }
 
 size_t span_source_of(Span *span, Text text, size_t offset) {

@@ -16,4 +16,9 @@ typedef struct {
 JsonResult repair_text(const DecodeOptions *options, JsonParser *parser, Text text,
                        const JsonFault *strict, Layer layer, Judgement *judgement, Arena *arena);
 
+/* For a text that is JSON as it came, where `latex` is allowed: gives its commands their
+ * backslashes, and records that. Returns `strict` if it has none. */
+JsonResult repair_latex(JsonParser *parser, Text text, JsonResult strict, Judgement *judgement,
+                        Arena *arena);
+
 #endif

@@ -5,23 +5,10 @@
 
 enum { FENCE_LENGTH = 3, LOOKAHEAD = 200 };
 
-/* Each starts with '<' or '['. */
-static const struct {
-    Text open;
-    Text close;
-} reasoning_tags[] = {
-    {TEXT_INIT("<think>"), TEXT_INIT("</think>")},
-    {TEXT_INIT("<thinking>"), TEXT_INIT("</thinking>")},
-    {TEXT_INIT("<thought>"), TEXT_INIT("</thought>")},
-    {TEXT_INIT("<reasoning>"), TEXT_INIT("</reasoning>")},
-    {TEXT_INIT("[THINK]"), TEXT_INIT("[/THINK]")},                                /* Magistral */
-    {TEXT_INIT("<|channel|>analysis"), TEXT_INIT("<|channel|>final<|message|>")}, /* gpt-oss */
-};
-
 /* The only bytes at which prose can end, or its brackets change. */
 static const bool interrupts_prose[256] = {
-    ['{'] = true, ['['] = true, ['}'] = true, [']'] = true,
-    ['<'] = true, ['`'] = true, ['~'] = true,
+    ['{'] = true, ['['] = true, ['}'] = true, [']'] = true,  ['<'] = true,
+    ['`'] = true, ['~'] = true, ['a'] = true, [0xE2] = true,
 };
 
 /* Past white space and comments. Long comments count as reaching the text's end, which opens the
@@ -43,7 +30,7 @@ static bool object_opens(Text text, size_t at) {
     return end > at && (next == text.length || text.data[next] == ':');
 }
 
-static bool is_literal(Text word, bool cut) {
+bool is_literal(Text word, bool cut) {
     /* The last three are never mended, but an array that starts with one is still not prose. */
     static const char *const literals[] = {"true", "false", "null", "NaN", "Infinity", "-Infinity"};
     for (size_t i = 0; i < COUNT_OF(literals); i++)
@@ -60,9 +47,24 @@ static bool array_opens(Text text, size_t at) {
     return is_literal(text_slice(text, at, end), end == text.length);
 }
 
+/* As in "[0, 5)". No JSON has a parenthesis outside its strings and comments. */
+static bool interval_opens(Text text, size_t at) {
+    size_t commas = 0, depth = 0;
+    for (at++; at < text.length && !strchr("[]\"'\n", text.data[at]) && !comment_starts(text, at);
+         at++) {
+        commas += text.data[at] == ',' && !depth;
+        depth += text.data[at] == '(';
+        if (text.data[at] == ')' && depth-- == 0)
+            return commas == 1;
+    }
+    return false;
+}
+
 bool span_opens(Text text, size_t at) {
     char bracket = byte_at(text, at);
     if (bracket != '{' && bracket != '[')
+        return false;
+    if (bracket == '[' && interval_opens(text, at))
         return false;
     size_t next = skip_filler(text, at + 1);
     return next == text.length || (bracket == '{' ? object_opens : array_opens)(text, next);
@@ -96,55 +98,58 @@ static size_t read_fence(Scanner *scanner, size_t from) {
     return span_opens(text, text_skip_space(text, apart)) ? apart : to;
 }
 
-/* The row of the reasoning tag at `at`, opening or closing, or -1. */
-static int tag_at(Text text, size_t at) {
-    if (text.data[at] != '<' && text.data[at] != '[')
-        return -1;
-    Text rest = text_from(text, at);
-    for (size_t i = 0; i < COUNT_OF(reasoning_tags); i++)
-        if (text_starts_with(rest, reasoning_tags[i].open) ||
-            text_starts_with(rest, reasoning_tags[i].close))
-            return (int)i;
-    return -1;
-}
-
-static void read_reasoning(Scanner *scanner, Text closer, Piece *piece) {
-    Text text = scanner->text;
-    const char *end = text_find(text_from(text, piece->from), closer);
-    piece->to = end ? (size_t)(end - text.data) + closer.length : text.length;
-    if (end == text.data + piece->from) {
-        piece->kind = PIECE_REASONING_END;
-        *scanner = (Scanner){.text = text};
-    } else {
-        piece->kind = end ? PIECE_REASONING : PIECE_REASONING_CUT;
-    }
+static bool interrupts(Text text, size_t at) {
+    char c = text.data[at];
+    if (c == 'a') /* too common a byte to be looked up each time */
+        return byte_at(text, at + 1) == 's' && marker_starts(text, at);
+    return span_opens(text, at) || fence_starts(text, at) || marker_starts(text, at);
 }
 
 static size_t read_prose(Scanner *scanner, size_t at) {
     Text text = scanner->text;
     do {
-        char c = text.data[at++];
-        if (c == '{' || c == '[')
+        char c = text.data[at];
+        if (c == '{' || (c == '[' && !interval_opens(text, at)))
             scanner->open_brackets++;
         else if ((c == '}' || c == ']') && scanner->open_brackets)
             scanner->open_brackets--;
-        while (at < text.length && !interrupts_prose[(unsigned char)text.data[at]])
+        do
             at++;
-    } while (at < text.length && !span_opens(text, at) && !fence_starts(text, at) &&
-             tag_at(text, at) < 0);
+        while (at < text.length && !interrupts_prose[(unsigned char)text.data[at]]);
+    } while (at < text.length && !interrupts(text, at));
     return at;
+}
+
+/* Whether prose is all comments as C has them, none of which goes on over what follows it.
+ * Outside a span, '#' is more likely to start a heading. */
+static bool is_only_comments(Text text, size_t from, size_t to) {
+    if (text.data[from] != '/')
+        return false;
+    Lexer lexer = {.text = text_slice(text, 0, to), .at = from};
+    Token token;
+    while ((token = lexer_next(&lexer)).kind == TOKEN_COMMENT)
+        if (text.data[token.from] != '/' || (token.cut && to < text.length))
+            return false;
+    return token.kind == TOKEN_END;
+}
+
+static bool is_reasoning(MarkerKind kind) {
+    return kind == MARKER_REASONING || kind == MARKER_REASONING_END || kind == MARKER_REASONING_CUT;
 }
 
 Piece scanner_next(Scanner *scanner) {
     Text text = scanner->text;
     size_t at = text_skip_space(text, scanner->at);
     Piece piece = {PIECE_END, at, at, scanner->after_opening_fence, scanner->open_brackets > 0};
-    scanner->after_opening_fence = false;
     if (at == text.length)
         return piece;
-    int tag = tag_at(text, at);
-    if (tag >= 0) {
-        read_reasoning(scanner, reasoning_tags[tag].close, &piece);
+    piece.marker = marker_read(text, at);
+    if (piece.marker.kind) {
+        piece.kind = is_reasoning(piece.marker.kind) ? PIECE_REASONING : PIECE_MARKER;
+        piece.to = piece.marker.to;
+        scanner->after_opening_fence = false;
+        if (piece.marker.kind == MARKER_REASONING_END)
+            *scanner = (Scanner){.text = text};
     } else if (span_opens(text, at)) {
         piece.kind = PIECE_SPAN;
         piece.to = at + 1;
@@ -152,9 +157,16 @@ Piece scanner_next(Scanner *scanner) {
         piece.kind = PIECE_FENCE;
         piece.to = read_fence(scanner, at);
     } else {
-        piece.kind = PIECE_PROSE;
         piece.to = read_prose(scanner, at);
+        piece.kind = is_only_comments(text, at, piece.to) ? PIECE_COMMENTS : PIECE_PROSE;
+        scanner->after_opening_fence &=
+            piece.kind == PIECE_COMMENTS || text_is(text_trim(text_slice(text, at, piece.to)), ",");
     }
     scanner->at = piece.to;
     return piece;
+}
+
+void scanner_pass_span(Scanner *scanner, size_t to, bool still_open) {
+    scanner->at = to;
+    scanner->open_brackets += still_open;
 }

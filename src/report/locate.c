@@ -30,9 +30,12 @@ static ValueText read_as_it_is(const Search *search, Text text) {
 static ValueText read_repaired(const Search *search, Text text) {
     static const JsonTypes roots[] = {JSON_ANY_TYPE, JSON_TYPE_BIT(JSON_OBJECT),
                                       JSON_TYPE_BIT(JSON_ARRAY)};
+    bool latex = search->repairs & REPAIR_BIT(REPAIR_LATEX);
     for (size_t i = 0; i < COUNT_OF(roots); i++) {
         Candidate found;
-        candidate_find(&found, text, roots[i], search->parser, search->arena);
+        candidate_choose(&found,
+                         &(CandidateSearch){text, roots[i], latex ? ESCAPES_LATEX : ESCAPES_SAFE,
+                                            .parser = search->parser, .arena = search->arena});
         if (found.kind != CANDIDATE_ONE)
             continue;
         const Json *root = read_as_it_is(search, buffer_text(&found.span->mended)).root;
@@ -42,12 +45,13 @@ static ValueText read_repaired(const Search *search, Text text) {
     return (ValueText){0};
 }
 
-/* Text that was judged after a repair is not JSON as it is, and other text is. */
+/* Text that was judged after a repair is not JSON as it is, unless it holds LaTeX. */
 static ValueText read_as_judged(const Search *search, Text text) {
     ValueText holder = read_as_it_is(search, text);
     if (!(search->repairs & REPAIRS_OF_TEXT))
         return holder;
-    return holder.root ? (ValueText){0} : read_repaired(search, text);
+    bool may_be_json = (search->repairs & REPAIRS_OF_TEXT) == REPAIR_BIT(REPAIR_LATEX);
+    return holder.root && !may_be_json ? (ValueText){0} : read_repaired(search, text);
 }
 
 /* Whether the finding could be about this value, which may be NULL. */

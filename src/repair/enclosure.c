@@ -1,0 +1,52 @@
+#include "repair/enclosure.h"
+
+static void keep_first(Piece *kept, const Piece *piece) {
+    if (kept->kind == PIECE_END)
+        *kept = *piece;
+}
+
+/* List<String> and `<div>` only speak of a tag, and a label within prose is seldom a marker. If
+ * one is, its closing tag will tell. */
+static bool opens(const Enclosure *enclosure, const Piece *piece) {
+    if (piece->from == enclosure->start)
+        return true;
+    char before = enclosure->text.data[piece->from - 1];
+    return piece->marker.kind == MARKER_OPENING_TAG && !is_letter(before) && before != '`';
+}
+
+static void see_closing_tag(Enclosure *enclosure, const Piece *piece) {
+    if (text_equal(enclosure->opener.marker.name, piece->marker.name))
+        enclosure->opener = enclosure->stray = (Piece){0};
+    else if (enclosure->after_candidate)
+        keep_first(enclosure->opener.kind ? &enclosure->stray : &enclosure->doubt, piece);
+}
+
+void enclosure_see_marker(Enclosure *enclosure, const Piece *piece) {
+    MarkerKind kind = piece->marker.kind;
+    if (enclosure->turn_ended)
+        return;
+    if (kind == MARKER_CALL)
+        keep_first(&enclosure->call, piece);
+    else if (kind == MARKER_TURN_END && enclosure->after_candidate)
+        enclosure->turn_ended = true;
+    else if (kind == MARKER_TURN_END || kind == MARKER_TOKEN)
+        keep_first(&enclosure->doubt, piece);
+    else if (kind == MARKER_CLOSING_TAG)
+        see_closing_tag(enclosure, piece);
+    else if (kind != MARKER_WRAPPER && (enclosure->after_candidate || opens(enclosure, piece)))
+        keep_first(&enclosure->opener, piece);
+}
+
+void enclosure_see_candidate(Enclosure *enclosure) {
+    if (enclosure->in_payload)
+        keep_first(&enclosure->doubt, &enclosure->opener);
+    enclosure->opener = (Piece){0};
+    enclosure->after_candidate = true;
+}
+
+const Piece *enclosure_doubt(const Enclosure *enclosure) {
+    return enclosure->call.kind    ? &enclosure->call
+           : enclosure->doubt.kind ? &enclosure->doubt
+           : enclosure->stray.kind ? &enclosure->stray
+                                   : NULL;
+}
