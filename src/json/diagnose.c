@@ -1,10 +1,15 @@
 #include "json/diagnose.h"
 
-#define PRETTY_PRINTED "`jq -c .` puts a document on one line, and `jq -c '.[]'` each element"
+#define PRETTY_PRINTED "--frame values reads whole documents, and --each '' an array's elements"
 #define FROM_UTF16 "convert the file, as with `iconv -f UTF-16 -t UTF-8`"
 
 static JsonFault syntax(Cause cause, const char *message, size_t at) {
     return (JsonFault){JSON_SYNTAX, cause, message, at};
+}
+
+static JsonFault advised(JsonFault fault, const char *advice) {
+    fault.advice = advice;
+    return fault;
 }
 
 /* Space past the end, which no cause looks for. */
@@ -90,10 +95,8 @@ static bool find_foreign_token(Text text, size_t at, JsonFault *fault) {
 JsonFault diagnose_escape(Text text, size_t at) {
     if (byte_at(text, at + 1) == 'x' && hex_value(byte_at(text, at + 2)) >= 0 &&
         hex_value(byte_at(text, at + 3)) >= 0)
-        return syntax(CAUSE_INVALID_ESCAPE,
-                      "JSON has no \\xHH escape; if nginx wrote this, add escape=json to its "
-                      "log_format",
-                      at);
+        return advised(syntax(CAUSE_INVALID_ESCAPE, "JSON has no \\xHH escape", at),
+                       "if nginx wrote this, add escape=json to its log_format");
     return syntax(CAUSE_INVALID_ESCAPE, "a backslash starts no JSON escape; a plain one is \\\\",
                   at);
 }
@@ -133,8 +136,8 @@ static JsonFault glued_records(size_t at) {
 }
 
 static JsonFault pretty_printed(size_t at) {
-    return syntax(CAUSE_FRAGMENT, "this is a piece of a pretty-printed document; " PRETTY_PRINTED,
-                  at);
+    return advised(syntax(CAUSE_FRAGMENT, "this is a piece of a pretty-printed document", at),
+                   PRETTY_PRINTED);
 }
 
 /* Such as `[INFO] started`, or `[2026-05-14 09:30] started`, which only start as an array does. */
@@ -210,8 +213,9 @@ static JsonFault trailing_data(Text text, size_t end, size_t at) {
     if (c == ':' && text.data[start] == '"')
         return pretty_printed(start);
     if (c == ',' && text_skip_space(text, at + 1) == text.length)
-        return syntax(CAUSE_TRAILING_DATA,
-                      "a comma follows the record, as in a large array; " PRETTY_PRINTED, at);
+        return advised(
+            syntax(CAUSE_TRAILING_DATA, "a comma follows the record, as in a large array", at),
+            PRETTY_PRINTED);
     if (!is_container)
         return is_digit(c) && at == end ? bad_number(start) : stray_text(text, start);
     if (c == '}' || c == ']')
@@ -225,7 +229,9 @@ static JsonFault trailing_data(Text text, size_t end, size_t at) {
     if (text_find(gap, TEXT("\r")) && !text_find(gap, TEXT("\n")))
         return syntax(CAUSE_CR_LINE_ENDS, "lines end in CR alone; tr '\\r' '\\n' converts them",
                       end);
-    return syntax(CAUSE_TRAILING_DATA, "a second record follows the first on the same line", at);
+    return advised(
+        syntax(CAUSE_TRAILING_DATA, "a second record follows the first on the same line", at),
+        "--frame values reads such records");
 }
 
 /* Whether the object at `at` closes and a string then goes on. A glued record ends its line. */
@@ -323,10 +329,9 @@ JsonFault diagnose_truncation(Text text, Cut cut) {
     else if (trimmed.length == 0)
         message = "the text holds no value";
     else if (text_is(trimmed, "{") || text_is(trimmed, "["))
-        return (JsonFault){
-            JSON_TRUNCATED, CAUSE_CUT_AT_OPENER,
-            "the text ends at its opening bracket; if the input is pretty-printed, " PRETTY_PRINTED,
-            text.length};
+        return (JsonFault){JSON_TRUNCATED, CAUSE_CUT_AT_OPENER,
+                           "the text ends at its opening bracket", text.length,
+                           "if the input is pretty-printed, " PRETTY_PRINTED};
     return (JsonFault){JSON_TRUNCATED, CAUSE_CUT_OFF, message, text.length};
 }
 

@@ -23,6 +23,15 @@ Finding *findings_add(Findings *findings, Text stage, Text rule, Text message, A
     return finding;
 }
 
+void finding_advise(Finding *finding, Text advice, Arena *arena) {
+    Buffer message = buffer_in(arena);
+    buffer_add(&message, finding->message);
+    buffer_add(&message, TEXT("; "));
+    buffer_add(&message, advice);
+    finding->advice_length += message.length - finding->message.length;
+    finding->message = buffer_text(&message);
+}
+
 Text finding_set_got(Finding *finding, const Json *value, Arena *arena) {
     finding->got = json_abridge(value, LONGEST_GOT, &finding->shortened, arena);
     return finding->got;

@@ -33,7 +33,8 @@ typedef struct Finding {
     struct Finding *next;
     Text stage;
     Text rule;
-    Text message; /* a sentence without the path: "-2 is below the minimum, 1" */
+    Text message;         /* a sentence without the path: "-2 is below the minimum, 1" */
+    size_t advice_length; /* the end of `message` that is only for jlsift's user; not stored */
     Severity severity;
     Text path; /* a JSON Pointer into the value */
     Text got;  /* JSON text */
@@ -64,6 +65,9 @@ Finding *findings_add(Findings *findings, Text stage, Text rule, Text message, A
 static inline bool finding_is(const Finding *finding, Cause cause) {
     return text_equal(finding->rule, cause_name(cause));
 }
+
+/* Ends the message with advice on jlsift's options or on the input, which no model is shown. */
+void finding_advise(Finding *finding, Text advice, Arena *arena);
 
 /* Sets `got`, shortened if it is long. Returns it, for use in a message. */
 Text finding_set_got(Finding *finding, const Json *value, Arena *arena);

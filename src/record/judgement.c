@@ -65,9 +65,11 @@ Finding *judgement_fail_parse(Judgement *judgement, const JsonFault *fault, Laye
         [JSON_ENCODING] = REASON_ENCODING,
         [JSON_LIMIT] = REASON_LIMIT,
     };
-    Finding *finding = judgement_fail(
-        judgement, reasons[fault->kind], STAGE_PARSE, fault->cause,
-        text_of(layer == LAYER_PAYLOAD ? message_for_payload(fault) : fault->message), arena);
+    const char *message = layer == LAYER_PAYLOAD ? message_for_payload(fault) : fault->message;
+    Finding *finding = judgement_fail(judgement, reasons[fault->kind], STAGE_PARSE, fault->cause,
+                                      text_of(message), arena);
+    if (fault->advice && message == fault->message)
+        finding_advise(finding, text_of(fault->advice), arena);
     finding->layer = layer;
     finding->at = fault->at;
     return finding;

@@ -29,16 +29,18 @@ static bool is_cut(const Reading *reading, Span *span) {
            (result->fault.kind == JSON_TRUNCATED || result->fault.kind == JSON_LIMIT);
 }
 
-/* A bracket that is never closed, and goes wrong before it holds a member or an object, belongs to
- * prose such as "[1, 2 and so on". Its span ends at the fault, so as to hide nothing. */
+/* A bracket that is never closed, and goes wrong before it holds a quoted key or an object, belongs
+ * to prose such as "[1, 2 and so on". Its span ends at the fault, so as to hide nothing. */
 static void end_false_start(Reading *reading, Span *span) {
     Text text = reading->search->text;
-    size_t fault = span->parsed.fault.at;
-    char sign = text.data[span->from] == '{' ? '"' : '{';
-    if (reading->false_starts == MOST_FALSE_STARTS || memchr(span->mended.data, sign, fault))
+    if (reading->false_starts == MOST_FALSE_STARTS)
+        return;
+    size_t end = span_source_of(span, text, span->parsed.fault.at);
+    Text read = text_slice(text, span->from, end);
+    if (text.data[span->from] == '[' ? text_find(read, TEXT("{")) != NULL
+                                     : text_find(read, TEXT("\"")) || text_find(read, TEXT("'")))
         return;
     reading->false_starts++;
-    size_t end = span_source_of(span, text, fault);
     span->to = end > span->from ? end : span->from + 1;
     span->abandoned = true;
 }

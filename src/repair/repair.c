@@ -93,18 +93,15 @@ static Finding *fail_unallowed(Attempt *attempt, bool broken) {
 
 static void suggest_repairs(Attempt *attempt, Finding *error) {
     RepairKinds kinds = attempt->judgement->repairable = fewest(attempt->marks.kinds);
-    Buffer message = buffer_in(attempt->arena);
-    buffer_add(&message, error->message);
-    Text separator = TEXT("; --repair=");
+    Buffer advice = buffer_in(attempt->arena);
     for (int kind = 0; kind < REPAIR_KIND_COUNT; kind++) {
         if (kinds & REPAIR_BIT(kind)) {
-            buffer_add(&message, separator);
-            buffer_add_string(&message, repair_names[kind]);
-            separator = TEXT(",");
+            buffer_add(&advice, advice.length ? TEXT(",") : TEXT("--repair="));
+            buffer_add_string(&advice, repair_names[kind]);
         }
     }
-    buffer_add(&message, TEXT(" would recover it"));
-    error->message = buffer_text(&message);
+    buffer_add(&advice, TEXT(" would recover it"));
+    finding_advise(error, buffer_text(&advice), attempt->arena);
 }
 
 static Text say_what_is_absent(const Attempt *attempt) {

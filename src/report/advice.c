@@ -59,9 +59,22 @@ static const AdviceRule advice_rules[] = {
     {REASON_TRUNCATED, CAUSE_NONE, "fix-producer",
      "The producer cut the line short. Look for a crash, a full disk or a cap on length."},
     {REASON_SYNTAX, CAUSE_INVALID_ESCAPE, "change-prompt",
-     "The model writes bare backslashes, as in LaTeX or a Windows path, and no repair guesses at "
-     "them. Turn on its structured output, or have the prompt ask for text without them.",
+     "The model writes bare backslashes. If they are LaTeX, replay with --repair=latex; if not, "
+     "try "
+     "--repair=escapes. For the rest, turn on the model's structured output.",
      FOR_ANSWER_TEXT},
+    {REASON_SYNTAX, CAUSE_INVALID_ESCAPE, "fix-producer",
+     "Have the producer escape its strings as JSON does. In nginx, add escape=json to the "
+     "log_format."},
+    {REASON_SYNTAX, CAUSE_ELIDED, "change-prompt",
+     "A comment stands for data that was left out. Have the prompt ask for every item, or for "
+     "fewer at a time."},
+    {REASON_SYNTAX, CAUSE_TOOL_CALL, "fix-producer",
+     "The server passed on a tool call as text. Start it with the tool-call parser for this model, "
+     "or send the requests without tools."},
+    {REASON_SYNTAX, CAUSE_UNKNOWN_MARKER, "fix-producer",
+     "The value stands among tags that may mark a draft. Start the server with the reasoning "
+     "parser for this model, or have the prompt ask for the value in <answer> tags or none."},
     {REASON_SYNTAX, CAUSE_NONE, "change-prompt",
      "No repair can mend this without guessing. Turn on the model's structured output, or have the "
      "prompt ask for one JSON value and nothing else.",
@@ -119,8 +132,8 @@ static const AdviceRule advice_rules[] = {
     {REASON_MEANING_CHANGED, CAUSE_NONE, "review",
      "The new answer changed what was not wrong. Have a person compare it with the first."},
     {REASON_NONE, CAUSE_LATEX_ESCAPE, "change-prompt",
-     "These were accepted, but JSON read the start of \\frac or \\boxed as a control code. Have "
-     "the model double its backslashes, or turn on its structured output."},
+     "These were accepted, but JSON read the start of \\frac or \\times as a control code. If the "
+     "strings are LaTeX, sift the input again with --repair=latex."},
     {REASON_NONE, CAUSE_UNKNOWN_ID, "review",
      "These were accepted, but answer no request. Check that --requests names this batch's file."},
     {REASON_NONE, CAUSE_NONE, "review",

@@ -87,10 +87,7 @@ static void add_error(Buffer *out, const Finding *error, Text output) {
         buffer_add(out, error->path.length ? error->path : TEXT("the whole value"));
         buffer_add_string(out, ": ");
     }
-    /* What follows is advice to the user of the filter. */
-    const char *advice = error->layer ? text_find(error->message, TEXT("; --repair")) : NULL;
-    buffer_add(out, advice ? text_slice(error->message, 0, (size_t)(advice - error->message.data))
-                           : error->message);
+    buffer_add(out, text_slice(error->message, 0, error->message.length - error->advice_length));
     buffer_printf(out, " (rule: %.*s", TEXT_ARG(error->rule));
     if (error->got.data)
         buffer_printf(out, "; value: %.*s", TEXT_ARG(error->got));

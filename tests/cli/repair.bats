@@ -58,6 +58,8 @@ comments|3|[1 /* one */]
 single-quotes|1|['a']
 python-literals|1|[None]
 bare-keys|1|{a: 1}
+escapes|2|["\\d+"]
+latex|10|["2\\times \\pi"]
 END
 }
 
@@ -130,6 +132,11 @@ END
 <reasoning> </reasoning>
 [THINK] [/THINK]
 <|channel|>analysis<|message|> <|end|><|start|>assistant<|channel|>final<|message|>
+<|channel>thought <channel|>
+<seed:think> </seed:think>
+◁think▷ ◁/think▷
+<|START_THINKING|> <|END_THINKING|>
+<|inner_prefix|> <|inner_suffix|>
 END
 }
 
@@ -145,10 +152,123 @@ END
     gives $'{ // the answer\n a /* key */ : 1}' '{"a":1}'
 }
 
-@test "a fenced value outranks the others, and a closing fence opens nothing" {
-    gives $'Not {"a": 0} but\n```json\n{"a": 1}\n```\nnor {"a": 2}' '{"a":1}'
+@test "a fence outranks only what cannot be another version of its value" {
+    gives $'Not {"a": 0} but\n```json\n{"a": 1}\n```' "ambiguous several-values"
+    gives $'For {"q": 0} and [2]:\n```json\n{"a": 1}\n```' '{"a":1}'
+    gives $'```json\n{"a": 1}\n```\nOr {"a": 1, "b": 2 3}' "ambiguous several-values"
+    gives $'```json\n{"a": 1}\n```\nOr {"\\u0061": 2}' "ambiguous several-values"
+    gives $'```json\n{"a": ...}\n```\nSo {"a": 1}' "ambiguous several-values"
+    gives $'```json\n{}\n```\nSo {"a": 1}' "ambiguous several-values"
+    gives $'```json\n[1]\n```\nOr [2]' "ambiguous several-values"
+    gives $'```json\n{"a": 1}\n{"b": 2}\n```' "ambiguous several-values"
+    gives $'```json\n{"a": 1, "b": 2}\n```\nSo {"b": 2.0, "a": 1}' '{"a":1,"b":2}'
     gives $'{"a": 0}\n```python\nx = 1\n```\n{"a": 1}' "ambiguous several-values"
     gives $'```\n{"a": 0}\n```\n```json\n{"a": 1}\n```' "ambiguous several-values"
+}
+
+@test "the cases of models' answers" {
+    run -0 "$TOOLS/cases.py" "$ROOT/tests/cases/answers.jsonl" --skip=--provider
+}
+
+@test "a member that the prose gives another value makes the text ambiguous" {
+    for prose in '"a": 2.' "'a': '1'" '**"a"**: `null`' '“a”: 2' '"b": [1, 3]' '[{"a": 2}]' '"b": [1'; do
+        gives $'```\n{"a": 1, "b": [1, 2]}\n```\nNo: '"$prose x" "ambiguous several-values"
+    done
+    for prose in '"a": 1.' '`"b": [1,2]`' '"a": the count' '"c": 2' '<think>"a": 2</think>'; do
+        gives $'```\n{"a": 1, "b": [1, 2]}\n```\nSo '"$prose" '{"a":1,"b":[1,2]}'
+    done
+}
+
+@test "a bracket of the prose hides nothing, and a broken array gives up no element" {
+    objects_only
+    for prose in '[0, 5)' '[0, \frac{1}{2})' '[0, 5[' '[1, 2 and so on' '["a", "b" and so on' '{x: x > 0'; do
+        gives "In $prose"$'\n```json\n{"a": 2}\n```' '{"a":2}' -s object.json
+        gives "{\"a\": 1} in $prose so {\"a\": 2}" "ambiguous several-values" -s object.json
+    done
+    gives 'In [0, 5): {"a": 2}, not in (1, 2]' '{"a":2}'
+    gives 'So [1, oops, {"a": 1}' "syntax fragment" -s object.json
+    gives 'So [{"a": 1} {"b": 2}' "syntax missing-comma" -s object.json
+}
+
+@test "a comment that stands for data is refused, and a remark is not" {
+    for comment in '// ... 48 more' '/* rest omitted */' '# and so on' '// add more as needed' '// …'; do
+        gives "[1, 2, $comment"$'\n]' "syntax elided"
+    done
+    gives $'[1, 2]\n// 48 more' "syntax elided"
+    gives $'{"a": 1, // no more than 5\n"b": 2 // remaining stock\n}' '{"a":1,"b":2}'
+}
+
+@test "a value that may lie inside an unknown marker is a letter" {
+    for text in '<plan>{}</plan>' 'Hm. <plan n="1">{}' '{}</plan> No.' '[PLAN]{}' 'x {} [/PLAN]' \
+        '<|plan|>{}' '{}<plan|> No.' '◁plan▷{}' 'analysisTry {}' $'thought\nTry {}' 'No.</s>{}' \
+        '<|channel|>commentary<|message|>{}'; do
+        gives "$text" "syntax unknown-marker"
+    done
+    for text in '<plan>x</plan>{}' '{} <b>done</b>' '<answer>{}</answer>' 'A List<String>: {}' \
+        '{}</s>' '{}<|im_end|><|im_start|>user' '<tool_call>{}</tool_call>' 'analysis of it: {}'; do
+        gives "$text" '{}'
+    done
+    same "$(results --repair=prose <<<'[INFO] <main> {"a":1}')" '"accepted"'
+}
+
+@test "no part of a tool call in a model's markup is the answer" {
+    for text in '<function=f><parameter=p>{}</parameter></function>' \
+        '<tool_call>f<arg_key>p</arg_key><arg_value>{}</arg_value></tool_call>' \
+        '<invoke name="f"><parameter name="p">1</parameter></invoke>' \
+        '<|tool_call>call:f{p:1}<tool_call|>' '[TOOL_CALLS]f[ARGS]{}' \
+        '<|channel|>analysis<|message|>Hm<|end|><|channel|>commentary to=f<|message|>{}<|call|>'; do
+        gives "$text" "syntax tool-call"
+    done
+}
+
+@test "equal values that may be several records do not become one" {
+    gives $'{"a": 1}\n{"a": 1}' "ambiguous several-values"
+    same "$(results --repair=prose <<<'9:30 {"a":1} 9:31 {"a":1}')" '"ambiguous"'
+}
+
+@test "escapes keeps a backslash only where nothing else in the string is in doubt" {
+    gives '["\d\"\u00e9\r\nX", "\users", "\t"]' '["\\d\"é\r\nX","\\users","\t"]' --repair=escapes
+    for doubt in '\\.' '\b' '\f' '\t' '\r' '\nx' '\xE9' '\351' '\u00e' '\u{e9}' '\U0001F600'; do
+        gives "[\"\\d $doubt\"]" "syntax invalid-escape" --repair=escapes
+    done
+    gives '["\d \u00' "truncated cut-off" --repair=escapes
+    lacks "$(record '["C:\data\new"]' --repair)" "would recover"
+}
+
+@test "latex tells a command from an escape" {
+    while IFS='|' read -r written meant; do
+        gives "[\"$written\"]" "[\"$meant\"]" --repair=latex
+    done <<'END'
+\beta \right) \neq\nNext\ttotal|\\beta \\right) \\neq\nNext\ttotal
+$a \ne b$, \(\nu\)\ne) none|$a \\ne b$, \\(\\nu\\)\ne) none
+$5 or\ne) $6|$5 or\ne) $6
+$$\ne^x\n$$|$$\ne^x\n$$
+\alpha \\ 1 \\beta \\( \\\\ 2|\\alpha \\\\ 1 \\beta \\( \\\\ 2
+\\alpha \\ 1|\\alpha \\ 1
+END
+    same "$(record '["$a \ne b$", "a\ne) b"]' | jq -c '[.warnings[].path]')" '["/0"]'
+}
+
+@test "a message names the true cause" {
+    objects_only
+    while IFS='|' read -r text message; do
+        contains "$(record "$text" --repair -s object.json | jq -r '.errors[0].message')" "$message"
+    done <<'END'
+{"a": "x, "b": "y"}|has no closing quote
+{"a: "x"}|has no closing quote
+{"a": "he said, "no" twice"}|a quote within a string
+{"a": "{"b": 1}"}|an object within a string
+```[{"a": 1}]```|holds an array, but the schema asks for an object
+{"a": {"b": [1, 2]}} or {"a": {"b": [1, 3]}}|differ at /a/b/1: 2 and 3
+{"a": 1} or {"a": 1, "b": 2}|differ at /b: nothing and 2
+{"a": "63"} so "a": "25"|differ at /a: "63" and "25"
+{"a": "caf\xC3\xA9"}|escape=json
+END
+}
+
+@test "no draft, template or correction beside a real answer is taken for it" {
+    need_shared
+    run -0 "$TOOLS/rivals.py" "$SHARED"/corpus/model-output/zeroeval-*.jsonl
 }
 
 @test "values that differ are ambiguous, even if only one parses or passes" {
@@ -208,11 +328,16 @@ END
 
 @test "hostile text takes linear time" {
     for unit in '{' 'x[' '{"a":' '[] ' '{a ' '{/*' '{//' '[1]//' '<think>' '</think>' '```' "['" \
-        '```a ' '{a:1,}' '[True,' '[THINK]' '[1{' "['a',"; do
-        jq -nc --arg unit "$unit" '{text: ("x " + $unit * 1000000)}'
+        '```a ' '{a:1,}' '[True,' '[THINK]' '[1{' "['a'," '[0,1)' '[1 x' '{a:b c' '<a>' '<|' ' as' \
+        '<|channel|>analysis' '"a":1 ' '":' '{"a":1.0} ' '{"b":1} '; do
+        jq -nc --arg unit "$unit" '{text: ("x " + $unit * 200000)},
+            {text: ("```{\"a\":1}``` " + $unit * 200000)}'
     done >in.jsonl
-    timeout 120 jlsift -q --all --payload /text --repair in.jsonl >out.jsonl
-    same "$(wc -l <out.jsonl)" 18
+    for unit in '\(\ne' '$\nu ' '\\' '\a'; do
+        jq -nc --arg unit "$unit" '{text: ("[\"\\pi" + $unit * 500000 + "\"]")}'
+    done >>in.jsonl
+    timeout 120 jlsift -q --all --payload /text --repair --repair=latex in.jsonl >out.jsonl
+    same "$(wc -l <out.jsonl)" 62
 }
 
 @test "real answers are recovered, though none parses as it came" {
@@ -229,9 +354,13 @@ END
     while read -r file pointer; do
         options=(-s object.json --payload "$pointer" "$SHARED/corpus/model-output/$file.jsonl")
         strict=$(results "${options[@]}" | jq -s 'map(select(. == "accepted")) | length')
-        row=$(results --repair "${options[@]}" | jq -rs --argjson strict "$strict" '
-            def count($result): map(select(. == $result)) | length;
-            [length, $strict, count("accepted", "truncated", "syntax")] | join(" Ta ")')
+        row=$({ results --repair "${options[@]}" | jq -s . &&
+            results --repair --repair=escapes "${options[@]}" | jq -s . &&
+            results --repair --repair=latex "${options[@]}" | jq -s .; } |
+            jq -rs --argjson strict "$strict" '
+                def count($result): map(select(. == $result)) | length;
+                [(.[0] | length), $strict, (.[] | count("accepted")), (.[2] | count("truncated"))]
+                | join(" Ta ")')
         grep -q " Ta $row\$" "$ROOT/man/jlsift-repair.7"
     done <<'END'
 zeroeval-crux-claude35 /output

@@ -186,18 +186,18 @@ static void assert_recovered(Maker *maker, Text text, RepairKinds allowed) {
 
 static void valid_json_is_left_alone(void **state) {
     for (int round = 0; round < ROUNDS; round++)
-        assert_recovered(*state, make_text(*state, 0), REPAIRS_OF_TEXT);
+        assert_recovered(*state, make_text(*state, 0), REPAIRS_USUAL);
 }
 
 static void a_wrapped_value_comes_back(void **state) {
     for (int round = 0; round < ROUNDS; round++)
-        assert_recovered(*state, make_text(*state, REPAIRS_EXTRACTING), REPAIRS_OF_TEXT);
+        assert_recovered(*state, make_text(*state, REPAIRS_EXTRACTING), REPAIRS_USUAL);
 }
 
 static void a_loosened_value_comes_back_with_just_the_kinds_it_took(void **state) {
     Maker *maker = *state;
     for (int round = 0; round < ROUNDS; round++) {
-        Text text = make_text(maker, REPAIRS_OF_TEXT);
+        Text text = make_text(maker, REPAIRS_USUAL);
         assert_recovered(maker, text, maker->taken);
     }
 }
@@ -205,12 +205,12 @@ static void a_loosened_value_comes_back_with_just_the_kinds_it_took(void **state
 static void a_kind_that_is_not_allowed_is_not_used_but_suggested(void **state) {
     Maker *maker = *state;
     for (int round = 0; round < ROUNDS; round++) {
-        Text text = make_text(maker, REPAIRS_OF_TEXT);
+        Text text = make_text(maker, REPAIRS_USUAL);
         for (int kind = 0; kind < REPAIR_NUMBERS; kind++) {
             if (!(maker->taken & REPAIR_BIT(kind)))
                 continue;
             Judgement judgement;
-            assert_null(decode(maker, text, REPAIRS_OF_TEXT & ~REPAIR_BIT(kind), &judgement));
+            assert_null(decode(maker, text, REPAIRS_USUAL & ~REPAIR_BIT(kind), &judgement));
             assert_int_equal(judgement.reason, REASON_SYNTAX);
             assert_int_equal(judgement.repairable, maker->taken);
             assert_int_equal(judgement.repairs.count, 0);
@@ -221,11 +221,11 @@ static void a_kind_that_is_not_allowed_is_not_used_but_suggested(void **state) {
 static void a_value_cut_anywhere_is_truncated(void **state) {
     Maker *maker = *state;
     for (int round = 0; round < ROUNDS / 3; round++) {
-        size_t start = start_text(maker, REPAIRS_OF_TEXT);
+        size_t start = start_text(maker, REPAIRS_USUAL);
         for (size_t cut = start + 1; cut < maker->loose.length; cut++) {
             Text text = {maker->loose.data, cut};
             Judgement judgement;
-            if (decode(maker, text, REPAIRS_OF_TEXT, &judgement) ||
+            if (decode(maker, text, REPAIRS_USUAL, &judgement) ||
                 judgement.reason != REASON_TRUNCATED)
                 fail_msg("%.*s: reason %d", TEXT_ARG(text), judgement.reason);
         }
@@ -242,7 +242,7 @@ static void damaged_text_gets_a_sound_verdict(void **state) {
             maker->loose.data[random_below(&maker->random, text.length)] =
                 RANDOM_PICK(&maker->random, bytes);
         Judgement judgement;
-        RepairKinds allowed = (RepairKinds)random_below(&maker->random, REPAIRS_OF_TEXT + 1);
+        RepairKinds allowed = REPAIRS_OF_TEXT & random_below(&maker->random, REPAIRS_OF_TEXT + 1);
         allowed = chance(maker, 2) ? allowed : REPAIRS_OF_TEXT;
         bool accepted = decode(maker, text, allowed, &judgement);
         assert_int_equal(accepted, judgement.reason == REASON_NONE);
