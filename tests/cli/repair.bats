@@ -333,7 +333,7 @@ END
         jq -nc --arg unit "$unit" '{text: ("x " + $unit * 200000)},
             {text: ("```{\"a\":1}``` " + $unit * 200000)}'
     done >in.jsonl
-    for unit in '\(\ne' '$\nu ' '\\' '\a'; do
+    for unit in '\(\ne' '$\nu ' "\\\\" '\a'; do
         jq -nc --arg unit "$unit" '{text: ("[\"\\pi" + $unit * 500000 + "\"]")}'
     done >>in.jsonl
     timeout 120 jlsift -q --all --payload /text --repair --repair=latex in.jsonl >out.jsonl
