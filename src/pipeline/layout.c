@@ -44,32 +44,35 @@ static void advise_on_spread_value(Layout *layout, Text first_line, InputShape s
         ADVISE(layout, "%s; --frame values reads each document as a record", start);
 }
 
-/* A short object that holds one array is as likely a record, unless its name is Amazon's. */
-static bool is_list_of_records(Text text, InputShape shape, const LayoutOptions *options) {
+/* A short object that holds an array is as likely a record, unless the array has Amazon's name. */
+static bool is_list_of_records(const Line *line, InputShape shape, const LayoutOptions *options) {
     if (text_is(shape.each, "''"))
-        return !options->expects_arrays && text_find(text, TEXT("},"));
+        return !options->expects_arrays && text_find(line->raw, TEXT("},"));
     return text_is(shape.each, "/Records") ||
-           (shape.each.data && shape.is_only_array && text.length > LONG_RECORD);
+           (shape.each.data &&
+            (line->too_long || (shape.is_only_array && line->length > LONG_RECORD)));
 }
 
-static void advise_on_array(Layout *layout, Text text, InputShape shape,
+static void advise_on_array(Layout *layout, const Line *line, InputShape shape,
                             const LayoutOptions *options) {
-    if (!is_list_of_records(text, shape, options))
+    if (!is_list_of_records(line, shape, options))
         return;
-    layout->most_lines = 1;
+    if (!text_is(shape.each, "/Records"))
+        layout->most_lines = 1;
     ADVISE(layout,
            "this is one array, which counts as one record; --each %.*s reads each element "
            "as a record",
            TEXT_ARG(shape.each));
 }
 
-static void advise_on_lines(Layout *layout, Text line, InputShape shape,
+static void advise_on_lines(Layout *layout, const Line *line, InputShape shape,
                             const LayoutOptions *options) {
+    Text text = line_text(line);
     if (shape.is_cri)
         ADVISE(layout, "this looks like a Kubernetes container log, which --frame cri reads");
-    else if (starts_spread_value(line, shape))
-        advise_on_spread_value(layout, line, shape);
-    else if (text_find(line, TEXT("}\r{")))
+    else if (starts_spread_value(text, shape))
+        advise_on_spread_value(layout, text, shape);
+    else if (text_find(text, TEXT("}\r{")))
         ADVISE(layout, "its lines seem to end in CR alone; `tr '\\r' '\\n'` converts them");
     else if (shape.is_glued && shape.each.data && shape.is_only_array)
         ADVISE(layout,
@@ -79,7 +82,7 @@ static void advise_on_lines(Layout *layout, Text line, InputShape shape,
     else if (shape.is_glued)
         ADVISE(layout,
                "its records are glued together, not one to a line; --frame values reads them");
-    else if (text_ends_with(line, TEXT("\r")))
+    else if (text_ends_with(text, TEXT("\r")))
         ADVISE(layout, "its lines end in CR CR LF, so each keeps a CR; `tr -d '\\r'` removes them");
     else
         advise_on_array(layout, line, shape, options);
@@ -94,9 +97,9 @@ static void advise(Layout *layout, const Line *line, Text start, const LayoutOpt
     if (order)
         ADVISE(layout, "this is UTF-16; `iconv -f UTF-16%s -t UTF-8` converts it", order);
     else if (line->frame == FRAME_LINES || (line->frame == FRAME_VALUES && shape.is_cri))
-        advise_on_lines(layout, line_text(line), shape, options);
+        advise_on_lines(layout, line, shape, options);
     else if (line->frame == FRAME_VALUES && !options->framing.each.data)
-        advise_on_array(layout, line->raw, shape, options);
+        advise_on_array(layout, line, shape, options);
     arena_free(&arena);
 }
 

@@ -218,6 +218,7 @@ letters() {
     contains "$(advice '2026-03-01T10:00:00Z stdout F {}\n')" "--frame cri"
     same "$(advice '{"items":[{"a":1},{"a":2}]}')" ""
     many=$(printf '{"a":"é"},%.0s' {1..9000})
-    contains "$(advice "{\"v\":1,\"rows\":[$many{}]}" --max-line 1K; jq .errors dead)" "--each /rows"
+    contains "$(advice "{\"v\":1,\"rows\":[$many{}]}" --max-line 1K)" "--each /rows"
+    contains "$(tail -n 1 dead | jq .errors)" "--each /rows"
     contains "$(advice "${many//,/}" --max-line 1K; tail -n 1 dead | jq .errors)" "--frame values"
 }
