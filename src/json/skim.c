@@ -79,11 +79,6 @@ typedef struct {
 /* Takes a token's first byte, unless it cannot stand there. */
 static inline bool take_token(SkimState *state, char *closers, char c) {
     SkimExpectation expected = state->expected;
-    if (c == '"' || skim_is_word_byte(c)) {
-        state->mode = c == '"' ? SKIM_IN_STRING : SKIM_IN_WORD;
-        state->expected = expected == EXPECT_KEY ? EXPECT_COLON : EXPECT_COMMA;
-        return expected <= EXPECT_KEY;
-    }
     if (c == ':') {
         state->expected = EXPECT_VALUE;
         return expected == EXPECT_COLON;
@@ -91,6 +86,11 @@ static inline bool take_token(SkimState *state, char *closers, char c) {
     if (c == ',') {
         state->expected = closers[state->depth] == '}' ? EXPECT_KEY : EXPECT_ELEMENT;
         return expected == EXPECT_COMMA;
+    }
+    if (c == '"' || skim_is_word_byte(c)) {
+        state->mode = c == '"' ? SKIM_IN_STRING : SKIM_IN_WORD;
+        state->expected = expected == EXPECT_KEY ? EXPECT_COLON : EXPECT_COMMA;
+        return expected <= EXPECT_KEY;
     }
     if (skim_is_opener(c) && expected <= EXPECT_ELEMENT && state->depth < JSON_DEEPEST) {
         closers[++state->depth] = c == '{' ? '}' : ']';

@@ -13,7 +13,7 @@ typedef struct {
 enum { STRAY_LINE = CRI_STREAM_COUNT, MESSAGE_COUNT };
 
 typedef struct {
-    Splitter base;
+    RecordSplitter base;
     CriMessage messages[MESSAGE_COUNT]; /* one for each stream, and one for a line of neither */
     CriMessage *current;                /* takes the rest of the line; NULL at a line's start */
     bool is_partial;
@@ -104,7 +104,7 @@ static CriMessage *oldest_open_message(CriSplitter *splitter) {
     return oldest;
 }
 
-static void split(Splitter *base, Text *bytes, Sequel sequel, Block *block) {
+static void split(RecordSplitter *base, Text *bytes, Sequel sequel, Block *block) {
     CriSplitter *splitter = (CriSplitter *)base;
     while (!block_is_full(block) && (bytes->length || splitter->current))
         if ((!splitter->current && !begin_line(splitter, bytes, sequel)) ||
@@ -118,16 +118,16 @@ static void split(Splitter *base, Text *bytes, Sequel sequel, Block *block) {
         splitter->messages[i].may_be_tail = true;
 }
 
-static void free_splitter(Splitter *base) {
+static void free_splitter(RecordSplitter *base) {
     CriSplitter *splitter = (CriSplitter *)base;
     for (size_t i = 0; i < MESSAGE_COUNT; i++)
         collector_free(&splitter->messages[i].collector);
     free(splitter);
 }
 
-Splitter *cri_splitter_new(size_t max_line, LongLineSink sink) {
+RecordSplitter *cri_splitter_new(size_t max_line, LongLineSink sink) {
     CriSplitter *splitter = NEW(CriSplitter);
-    splitter->base = (Splitter){.split = split, .free = free_splitter};
+    splitter->base = (RecordSplitter){.split = split, .free = free_splitter};
     splitter->line_number = 1;
     for (size_t i = 0; i < MESSAGE_COUNT; i++)
         splitter->messages[i].collector = collector_of(max_line, sink);

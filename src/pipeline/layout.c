@@ -46,11 +46,12 @@ static void advise_on_spread_value(Layout *layout, Text first_line, InputShape s
 
 /* A short object that holds an array is as likely a record, unless the array has Amazon's name. */
 static bool is_list_of_records(const Line *line, InputShape shape, const LayoutOptions *options) {
+    if (!shape.each.data)
+        return false;
     if (text_is(shape.each, "''"))
         return !options->expects_arrays && text_find(line->raw, TEXT("},"));
-    return text_is(shape.each, "/Records") ||
-           (shape.each.data &&
-            (line->too_long || (shape.is_only_array && line->length > LONG_RECORD)));
+    return text_is(shape.each, "/Records") || line->too_long ||
+           (shape.is_only_array && line->length > LONG_RECORD);
 }
 
 static void advise_on_array(Layout *layout, const Line *line, InputShape shape,

@@ -5,7 +5,7 @@
 
 struct RecordFramer {
     Framer *lines; /* does it all, if records are lines */
-    Splitter *splitter;
+    RecordSplitter *splitter;
     Input *input;
     Buffer bytes;
     size_t from, to; /* what the splitter has yet to use; the bytes after `to` follow a gap */

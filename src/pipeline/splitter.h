@@ -12,22 +12,22 @@ typedef enum {
     SEQUEL_GAP, /* bytes were lost to damage; what is given next came after them */
 } Sequel;
 
-typedef struct Splitter Splitter;
+typedef struct RecordSplitter RecordSplitter;
 
-struct Splitter {
+struct RecordSplitter {
     /* Adds records to `block`, and moves `bytes` past what it has used. If that leaves the block
      * full, call it again with the rest and the same sequel. Otherwise it has used everything,
      * but for a few bytes under SEQUEL_MORE, which must start those of the next call. */
-    void (*split)(Splitter *splitter, Text *bytes, Sequel sequel, Block *block);
-    void (*free)(Splitter *splitter);
+    void (*split)(RecordSplitter *splitter, Text *bytes, Sequel sequel, Block *block);
+    void (*free)(RecordSplitter *splitter);
     Error damage; /* has a message once records may be missing, or hidden in a fragment */
 };
 
 /* JSON values; or, unless `each` is absent, the elements of the array that it points to in each.
  * Borrows `each`. */
-Splitter *value_splitter_new(Text each, size_t max_line, LongLineSink sink);
+RecordSplitter *value_splitter_new(Text each, size_t max_line, LongLineSink sink);
 
 /* The messages of a Kubernetes container log. */
-Splitter *cri_splitter_new(size_t max_line, LongLineSink sink);
+RecordSplitter *cri_splitter_new(size_t max_line, LongLineSink sink);
 
 #endif

@@ -21,7 +21,7 @@ typedef enum {
 } SplitPhase;
 
 typedef struct {
-    Splitter base;
+    RecordSplitter base;
     SplitPhase phase;
     bool has_envelopes;
     Envelope envelope;
@@ -269,7 +269,7 @@ static void end_text(ValueSplitter *splitter) {
     splitter->skimmer.line = (SkimLine){.number = splitter->skimmer.line.number};
 }
 
-static void split(Splitter *base, Text *bytes, Sequel sequel, Block *block) {
+static void split(RecordSplitter *base, Text *bytes, Sequel sequel, Block *block) {
     static bool (*const steps[])(ValueSplitter *) = {
         [PHASE_BETWEEN_ROOTS] = begin_root,  [PHASE_IN_ENVELOPE] = read_envelope,
         [PHASE_SKIMMING] = skim_part,        [PHASE_AFTER_ROOT] = end_root,
@@ -289,7 +289,7 @@ static void split(Splitter *base, Text *bytes, Sequel sequel, Block *block) {
     *bytes = text_from(*bytes, splitter->at);
 }
 
-static void free_splitter(Splitter *base) {
+static void free_splitter(RecordSplitter *base) {
     ValueSplitter *splitter = (ValueSplitter *)base;
     collector_free(&splitter->root);
     collector_free(&splitter->element);
@@ -297,9 +297,9 @@ static void free_splitter(Splitter *base) {
     free(splitter);
 }
 
-Splitter *value_splitter_new(Text each, size_t max_line, LongLineSink sink) {
+RecordSplitter *value_splitter_new(Text each, size_t max_line, LongLineSink sink) {
     ValueSplitter *splitter = NEW(ValueSplitter);
-    splitter->base = (Splitter){.split = split, .free = free_splitter};
+    splitter->base = (RecordSplitter){.split = split, .free = free_splitter};
     splitter->root = splitter->element = collector_of(max_line, sink);
     splitter->skimmer.line.number = 1;
     splitter->has_envelopes = each.data != NULL;

@@ -25,7 +25,7 @@ static inline void take_records(SplitRecords *records, Block *block, Arena *aren
 
 /* Gives it `step` more bytes at a time. */
 static inline SplitRecords split_text(Framing framing, Text text, size_t step, Arena *arena) {
-    Splitter *splitter =
+    RecordSplitter *splitter =
         framing.frame == FRAME_CRI
             ? cri_splitter_new(DEFAULT_MAX_LINE, (LongLineSink){0})
             : value_splitter_new(framing.each, DEFAULT_MAX_LINE, (LongLineSink){0});
