@@ -10,7 +10,7 @@ enum { LONGEST_PREFIX_DIGITS = 4 };
 
 /* Whether a byte stands for itself in any path, in any query and in a template. Each of the rows
  * is 32 bytes of ASCII, with a space for one that does not. */
-static bool is_plain(char c) {
+static inline bool is_plain(char c) {
     static const char plain[256] = "                                "
                                    " !  $ &'()*+,-./0123456789:; = ?"
                                    "@ABCDEFGHIJKLMNOPQRSTUVWXYZ    _"
@@ -105,7 +105,7 @@ bool format_is_iri_reference(Text text, Arena *scratch) {
 
 /* Each of these takes one production of a template off the front of `rest`. */
 
-static bool take_name_character(Text *rest) {
+static inline bool take_name_character(Text *rest) {
     const char *next = rest->data;
     size_t length = rest->length && (is_letter(*next) || is_digit(*next) || *next == '_');
     if (rest->length >= 3 && *next == '%' && hex_value(next[1]) >= 0 && hex_value(next[2]) >= 0)
@@ -129,8 +129,8 @@ static bool take_variable(Text *rest) {
             return false;
         while (take_name_character(rest))
             continue;
-    } while (take_one_of(rest, "."));
-    if (take_one_of(rest, "*") || !take_one_of(rest, ":"))
+    } while (take_prefix(rest, TEXT(".")));
+    if (take_prefix(rest, TEXT("*")) || !take_prefix(rest, TEXT(":")))
         return true;
     if (!take_one_of(rest, "123456789"))
         return false;
@@ -145,7 +145,7 @@ static bool take_expression(Text *rest) {
     do {
         if (!take_variable(rest))
             return false;
-    } while (take_one_of(rest, ","));
+    } while (take_prefix(rest, TEXT(",")));
     return take_prefix(rest, TEXT("}"));
 }
 
