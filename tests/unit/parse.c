@@ -160,7 +160,8 @@ static void damage(Buffer *text, Random *random) {
                                         "\xF4\x8F\xBF\xBF",
                                         "\\udbff\\udfff",
                                         "\\ud800\\u0041"};
-    Text piece = text_of(RANDOM_PICK(random, noise));
+    const char *chosen = RANDOM_PICK(random, noise);
+    Text piece = {chosen, strlen(chosen)};
     size_t at = random_below(random, text->length + 1), moved = text->length - at;
     buffer_add(text, piece);
     if (random_below(random, 2))
