@@ -49,6 +49,9 @@ static const AdviceRule advice_rules[] = {
      "The model repeated itself until it was stopped, so a higher token limit will not help. "
      "Change "
      "the prompt or the sampling settings, or bound the list in the schema."},
+    {REASON_TRUNCATED, CAUSE_MISSING_PIECE, "fix-producer",
+     "The container's log lacks a piece of these messages. If rotation split them, sift the files "
+     "joined, oldest first; if not, look for a container that was killed."},
     {REASON_TRUNCATED, CAUSE_UNFINISHED, "fix-producer",
      "These are pieces of a streamed answer. Have the producer join the pieces, or ask without "
      "streaming."},
@@ -82,6 +85,9 @@ static const AdviceRule advice_rules[] = {
     {REASON_SYNTAX, CAUSE_PROSE, "fix-producer",
      "Plain text is among the records: a stack trace, a banner, or the tail of a split line. Have "
      "the producer put it inside a record, or in another file."},
+    {REASON_SYNTAX, CAUSE_NOT_CRI, "fix-producer",
+     "These lines lack a container runtime's prefix. If the file is no container log, leave out "
+     "--frame cri; if it is, look for another writer or for damage."},
     {REASON_SYNTAX, CAUSE_NUL_BYTES, "fix-producer",
      "Runs of NUL bytes are what a crash or a power cut leaves in a file. Check the writer's "
      "machine at these times."},
@@ -98,6 +104,8 @@ static const AdviceRule advice_rules[] = {
      "If such lines are expected, raise --max-line or --max-depth and sift them again. --spill "
      "keeps "
      "over-long lines whole."},
+    {REASON_NO_PAYLOAD, CAUSE_NO_ARRAY, "check-payload",
+     "Check that --each names the right array, and sift again what --raw gives back."},
     {REASON_NO_PAYLOAD, CAUSE_UNKNOWN_SHAPE, "check-payload",
      "These are not that provider's result lines. Check --provider, or say with --payload where "
      "the answer is, and replay."},

@@ -123,6 +123,7 @@ letters() {
 @test "a value without that array is a letter" {
     each /R '{"Rs":[{"a":1}]} {"R":{"a":1}} 7 [1] {"R":[1]}' 'no-payload no-payload no-payload no-payload 1 => 0'
     contains "$(head -n 1 records)" '--each /Rs would find one'
+    contains "$(jlsift-report records)" "Check that --each"
     same "$(letters .raw | cut -d ' ' -f 2,3)" '"{\"R\":{\"a\":1}}" "7"'
 }
 
@@ -155,6 +156,8 @@ letters() {
 @test "what is not a container's whole message is a letter" {
     cri 'syntax syntax {"a":2} truncated => 0' '{"a":1}' 'out F text' 'out F {"a":2}' 'err P {"a":3}'
     same "$(letters '.errors[0].rule')" '"not-cri" "prose" "missing-piece"'
+    contains "$(jlsift-report records)" "lacks a piece"
+    contains "$(jlsift-report records)" "runtime's prefix"
     cri 'syntax truncated => 0' 'out P {"a":"x' '2026-03-0 damaged' 'out F z"}'
 }
 
