@@ -55,7 +55,7 @@ void refuse_long_line(const Contract *contract, const Line *line, Judgement *jud
     error->limit = arena_printf(arena, "%zu", contract->max_line);
 }
 
-/* The parser's words for these advise the very option that is in use. */
+/* The parser's words for these are meant for files of lines. */
 static const char *reworded(const JsonFault *fault) {
     static const char *const messages[CAUSE_COUNT] = {
         [CAUSE_FRAGMENT] = "this is a part of a value whose start is missing",
@@ -70,6 +70,8 @@ void refuse_fragment(JsonParser *parser, const Line *line, Judgement *judgement,
         JsonResult result = json_parse(parser, line->raw, arena);
         if (!result.value) {
             result.fault.message = reworded(&result.fault);
+            if (strstr(result.fault.advice ? result.fault.advice : "", "--frame"))
+                result.fault.advice = NULL; /* that option is in use */
             judgement_fail_parse(judgement, &result.fault, LAYER_LINE, arena);
             return;
         }

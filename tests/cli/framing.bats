@@ -63,7 +63,8 @@ letters() {
     same "$(letters '[.raw, .fragment]')" '["{\n \"a\" 1,\n \"b\": {\"c\":1}\n}",true]'
     values '{"a":"cut,\n{"a":2}\n{"a":3,\n{"a":4}\n' 'truncated {"a":2} truncated {"a":4} => 0'
     values 'Traceback:\n  {"in":1}\n{"a":2}\n404 not found\n[3]\n' 'syntax {"a":2} syntax [3] => 0'
-    values '{"a":1}{"a":' '{"a":1} truncated => 0'
+    values '{"a":1}{' '{"a":1} truncated => 0'
+    lacks "$(letters .errors)" --frame
 }
 
 @test "failing that, the rest is one letter and the input is damaged" {
