@@ -68,11 +68,10 @@ static PlaceFault fault_here(const ChangeWalk *walk, ChangeScope scope) {
 
 /* Whether the fault lets `after`, which may be NULL, be anything at all. A value whose type is
  * wrong has not been judged yet, whatever else is said of it. */
-static bool is_freed(const ChangeWalk *walk, PlaceFault fault, const Json *before,
-                     const Json *after) {
+static bool is_freed(PlaceFault fault, const Json *before, const Json *after) {
     if (!before || !fault.kinds || fault.kinds & (FAULT_RULE | FAULT_REPEAT))
         return before && fault.kinds;
-    JsonTypes targets = retype_targets(before, walk->comparison->arena);
+    JsonTypes targets = retype_targets(before);
     if (fault.kinds & FAULT_TYPE)
         return !(targets & fault.due);
     if (before->type >= JSON_ARRAY)
@@ -203,7 +202,6 @@ static bool would_pass(const ChangeWalk *walk, const Json *before, const Json *a
                        ChangeScope scope) {
     ChangeSearch silent = *walk->comparison;
     silent.findings = &(Findings){.limit = 1};
-    silent.dropped = &(DroppedMembers){0};
     ChangeWalk trial = {&silent, buffer_in(silent.arena), .steps = walk->steps, walk->before};
     buffer_add(&trial.path, buffer_text(&walk->path));
     compare_whole(&trial, before, after, scope);
@@ -224,12 +222,14 @@ static void compare_elements(ChangeWalk *walk, const Json *before, const Json *a
         was = i >= old_count ? NULL : was ? json_next(was) : before + 1;
         const Json *next = i - gone >= new_count ? NULL : is ? json_next(is) : after + 1;
         pointer_add_index(&walk->path, i);
-        if (new_count + gone < old_count &&
-            (fault_here(walk, scope).kinds & FAULT_REPEAT ||
-             (faults & FAULT_TOO_MANY && !(next && would_pass(walk, was, next, scope)))))
-            gone++;
-        else
-            compare_whole(walk, was, is = next, scope_within(scope, i + 1 == old_count));
+        bool has_surplus = new_count + gone < old_count;
+        bool goes = has_surplus && fault_here(walk, scope).kinds & FAULT_REPEAT;
+        if (!goes && has_surplus && faults & FAULT_TOO_MANY)
+            goes = !next || !would_pass(walk, was, next, scope);
+        else if (!goes)
+            compare_whole(walk, was, next, scope_within(scope, i + 1 == old_count));
+        gone += goes;
+        is = goes ? is : next;
         walk->path.length = length;
     }
 }
@@ -269,8 +269,7 @@ static bool unwrap(const ChangeWalk *walk, const Json **before, const Json **aft
 }
 
 static void compare_retyped(ChangeWalk *walk, const Json *before, const Json *after) {
-    if (retype_keeps(before, after, walk->comparison->arena) || retype_lists(before, after) ||
-        retype_lists(after, before))
+    if (retype_keeps(before, after) || retype_lists(before, after) || retype_lists(after, before))
         return;
     if (unwrap(walk, &before, &after))
         compare_whole(walk, before, after, (ChangeScope){.reshapes = true, .is_moved = true});
@@ -311,7 +310,7 @@ static void compare(ChangeWalk *walk, const Json *before, const Json *after, Cha
     if ((!before && !after) || walk->comparison->findings->overflowed || is_filled(walk))
         return;
     PlaceFault fault = fault_here(walk, scope);
-    if (is_freed(walk, fault, before, after) || (!before && fault.kinds & FAULT_RULE))
+    if (is_freed(fault, before, after) || (!before && fault.kinds & FAULT_RULE))
         return;
     scope.reshapes |= (fault.kinds & FAULT_FORM) != 0;
     if (!walk->path.length)

@@ -89,7 +89,7 @@ static bool has_same_value(const MoveMatcher *matcher, const Origin *origin, con
     Arena *arena = matcher->with->arena;
     const Json *before = origin->value, *after = gain->value;
     return origin->member->kind != MOVE_KEPT &&
-           (json_equal(before, after, arena) || retype_keeps(before, after, arena) ||
+           (json_equal(before, after, arena) || retype_keeps(before, after) ||
             retype_lists(before, after) || retype_lists(after, before)) &&
            may_be_renamed(matcher, origin, gain);
 }
@@ -181,7 +181,7 @@ static const Json *likely_origin(const MoveMatcher *matcher, const Json *after) 
         const Json *before = matcher->origins[i].value;
         if (!is_left_behind(&matcher->origins[i]))
             continue;
-        JsonTypes types = retype_targets(before, matcher->with->arena);
+        JsonTypes types = retype_targets(before);
         if (types && (before->type == after->type ||
                       (before->type == JSON_STRING && after->type < JSON_STRING &&
                        types & JSON_TYPE_BIT(after->type))))

@@ -2,6 +2,9 @@
 
 #include "json/number.h"
 
+/* A longer text is prose, whatever digits it has. */
+enum { LONGEST_PHRASE = 100 };
+
 /* 1 for true, 0 for false, or -1. */
 static int truth_of(const Json *value) {
     static const char *const words[] = {"false", "true", "no", "yes", "n",
@@ -35,43 +38,48 @@ static bool starts_group(Text text, size_t at) {
 }
 
 /* Reads the numeral at `*at` with `point` as its decimal mark, and the other mark or a space
- * between thousands. */
-static Number read_numeral(Text text, size_t *at, char point, Arena *scratch) {
-    Buffer plain = buffer_in(scratch);
+ * between thousands. The number borrows from `plain`. */
+static Number read_numeral(Text text, size_t *at, char point,
+                           char plain[static LONGEST_PHRASE + 1]) {
+    size_t length = 0;
     bool has_point =
         *at && text.data[*at - 1] == '.' && (*at == 1 || !is_letter(text.data[*at - 2]));
     size_t start = *at - has_point;
     if (start && text.data[start - 1] == '-' && (start == 1 || !has_digit_at(text, start - 2)))
-        buffer_add_byte(&plain, '-');
-    buffer_add_string(&plain, has_point ? "0." : "");
+        plain[length++] = '-';
+    if (has_point) {
+        plain[length++] = '0';
+        plain[length++] = '.';
+    }
     for (; *at < text.length; ++*at) {
         char c = text.data[*at];
+        bool is_mark = c == '.' || c == ',' || c == ' ';
         if (is_digit(c)) {
-            buffer_add_byte(&plain, c);
+            plain[length++] = c;
         } else if (c == point && !has_point && has_digit_at(text, *at + 1)) {
-            buffer_add_byte(&plain, '.');
+            plain[length++] = '.';
             has_point = true;
-        } else if (has_point || (c != '.' && c != ',' && c != ' ') ||
-                   !starts_group(text, *at + 1)) {
+        } else if (has_point || !is_mark || !starts_group(text, *at + 1)) {
             break;
         }
     }
-    return number_parse(buffer_text(&plain));
+    return number_parse((Text){plain, length});
 }
 
 /* Whether the text has this number in it; or any, if `wanted` is NULL. */
-static bool spells(Text text, const Number *wanted, Arena *scratch) {
+static bool spells(Text text, const Number *wanted) {
     text = text_trim(text);
     int count = count_of_word(text);
     if (count >= 0 || number_is_valid(text)) {
         Number whole = count >= 0 ? number_of(count) : number_parse(text);
         return !wanted || !number_compare(&whole, wanted);
     }
-    for (const char *point = ".,"; *point; point++) {
+    for (const char *point = ".,"; *point && text.length <= LONGEST_PHRASE; point++) {
         for (size_t at = 0; at < text.length; at++) {
             if (!is_digit(text.data[at]))
                 continue;
-            Number found = read_numeral(text, &at, *point, scratch);
+            char plain[LONGEST_PHRASE + 1];
+            Number found = read_numeral(text, &at, *point, plain);
             if (!wanted || !number_compare(&found, wanted))
                 return true;
         }
@@ -79,19 +87,19 @@ static bool spells(Text text, const Number *wanted, Arena *scratch) {
     return false;
 }
 
-JsonTypes retype_targets(const Json *value, Arena *scratch) {
+JsonTypes retype_targets(const Json *value) {
     JsonTypes types =
         JSON_TYPE_BIT(JSON_STRING) | JSON_TYPE_BIT(JSON_ARRAY) | JSON_TYPE_BIT(JSON_OBJECT);
     if (value->type == JSON_NULL || (value->type != JSON_BOOLEAN && !value->length))
         return 0;
     if (value->type >= JSON_ARRAY || truth_of(value) >= 0)
         types |= JSON_TYPE_BIT(JSON_BOOLEAN) | JSON_TYPE_BIT(JSON_NUMBER);
-    else if (value->type == JSON_STRING && spells(json_text(value), NULL, scratch))
+    else if (value->type == JSON_STRING && spells(json_text(value), NULL))
         types |= JSON_TYPE_BIT(JSON_NUMBER);
     return types & ~JSON_TYPE_BIT(value->type);
 }
 
-bool retype_keeps(const Json *before, const Json *after, Arena *scratch) {
+bool retype_keeps(const Json *before, const Json *after) {
     if (before->type == after->type || before->type >= JSON_ARRAY || after->type >= JSON_ARRAY)
         return false;
     if (truth_of(before) >= 0 && truth_of(before) == truth_of(after))
@@ -104,7 +112,7 @@ bool retype_keeps(const Json *before, const Json *after, Arena *scratch) {
     if (!is_read && !is_written)
         return false;
     Number number = number_parse(json_text(is_read ? after : before));
-    return spells(json_text(is_read ? before : after), &number, scratch);
+    return spells(json_text(is_read ? before : after), &number);
 }
 
 static bool is_separator(char c) {

@@ -5,10 +5,10 @@
 #include "json/tape.h"
 
 /* The other types that can say what `value` does. None for one that says nothing, such as null. */
-JsonTypes retype_targets(const Json *value, Arena *scratch);
+JsonTypes retype_targets(const Json *value);
 
 /* Whether two scalars of different types say the same. */
-bool retype_keeps(const Json *before, const Json *after, Arena *scratch);
+bool retype_keeps(const Json *before, const Json *after);
 
 /* Whether `text` is a string that lists the scalars of `array`, in order, and nothing more. */
 bool retype_lists(const Json *text, const Json *array);
