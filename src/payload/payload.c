@@ -118,9 +118,25 @@ static bool read_line(const PayloadOptions *options, JsonParser *parser, const J
     return known;
 }
 
+static Text explain_silence(const Reply *reply, JsonParser *parser, const Json *line,
+                            Arena *arena) {
+    if (reply->has_empty_call)
+        return TEXT("the model called a tool with empty arguments");
+    const Json *reasoning = reply_reasoning(reply);
+    if (!reasoning)
+        return TEXT("the model gave no text or tool call");
+    const Json *value = json_parse(parser, json_text(reasoning), arena).value;
+    if (!value || value->type < JSON_ARRAY || !json_holds(line, reasoning))
+        return TEXT("the model gave its reasoning, and then no answer");
+    return arena_printf(arena,
+                        "the answer is empty, and the model wrote JSON as its reasoning; turn "
+                        "thinking off, or read it with --payload %.*s",
+                        TEXT_ARG(pointer_of(line, reasoning, arena)));
+}
+
 static bool fail_without_answer(const PayloadOptions *options, const Reply *reply, bool known,
-                                Judgement *judgement, Arena *arena) {
-    Text pointer = options->payload_pointer, message = TEXT("the model gave no text or tool call");
+                                JsonParser *parser, Judgement *judgement, Arena *arena) {
+    Text pointer = options->payload_pointer, message;
     if (pointer.data) {
         const Json *member = pointer_get(judgement->line, pointer);
         message = arena_printf(arena, "the payload, %.*s, is %s", TEXT_ARG(pointer),
@@ -132,8 +148,12 @@ static bool fail_without_answer(const PayloadOptions *options, const Reply *repl
             judgement, REASON_NO_PAYLOAD, CAUSE_UNKNOWN_SHAPE,
             provider_explain_mismatch(options->provider, judgement->line, reply->shape, arena),
             NULL, arena);
+    } else {
+        message = explain_silence(reply, parser, judgement->line, arena);
     }
-    return fail_payload(judgement, REASON_NO_PAYLOAD, CAUSE_NO_ANSWER, message, NULL, arena);
+    bool is_normal = !pointer.data && reply->stop == STOP_GOOD;
+    return fail_payload(judgement, REASON_NO_PAYLOAD, CAUSE_NO_ANSWER, message,
+                        is_normal ? reply->stop_value : NULL, arena);
 }
 
 /* Without a stop reason nothing vouches that the model had finished. */
@@ -143,6 +163,17 @@ static bool fail_without_stop(const PayloadOptions *options, Judgement *judgemen
         message = arena_printf(arena, "the line has no stop reason at %.*s",
                                TEXT_ARG(options->stop_pointer));
     return fail_payload(judgement, REASON_PROVIDER_ERROR, CAUSE_STOP_REASON, message, NULL, arena);
+}
+
+/* So that nobody raises the token limit in vain. */
+static void note_normal_stop(const Reply *reply, Judgement *judgement, Arena *arena) {
+    Finding *error = judgement->errors.last;
+    if (judgement->reason != REASON_TRUNCATED || reply->stop != STOP_GOOD ||
+        !finding_is(error, CAUSE_CUT_OFF))
+        return;
+    Text stop = finding_set_got(error, reply->stop_value, arena);
+    error->message = arena_printf(arena, "%.*s, though the model stopped normally, with %.*s",
+                                  TEXT_ARG(error->message), TEXT_ARG(stop));
 }
 
 bool payload_extract(const PayloadOptions *options, JsonParser *parser, Judgement *judgement,
@@ -158,14 +189,19 @@ bool payload_extract(const PayloadOptions *options, JsonParser *parser, Judgemen
 
     if (!check_provider_status(&reply, judgement, arena))
         return false;
+    if (reply.stop == STOP_LOOP)
+        return answers_fail_in_loop(judgement, arena);
     if (reply.stop == STOP_LIMIT)
         return answers_fail_at_limit(&reply.answers, &options->decode, parser, judgement, arena);
     if (!reply.answers.count || reply.stop == STOP_IDLE)
-        return fail_without_answer(options, &reply, known, judgement, arena);
-    if (reply.stop == STOP_ABSENT && (options->stop_pointer.data || (options->provider && known)))
+        return fail_without_answer(options, &reply, known, parser, judgement, arena);
+    if (reply.stop == STOP_ABSENT &&
+        (options->stop_pointer.data || (options->provider && known && !reply.never_has_stop)))
         return fail_without_stop(options, judgement, arena);
-    if (!answers_decode(&reply.answers, &options->decode, parser, judgement, arena))
+    if (!answers_decode(&reply.answers, &options->decode, parser, judgement, arena)) {
+        note_normal_stop(&reply, judgement, arena);
         return false;
+    }
     if (options->provider || options->payload_pointer.data)
         latex_warn(judgement, arena);
     return true;

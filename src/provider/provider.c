@@ -57,5 +57,6 @@ Text provider_explain_mismatch(const Provider *provider, const Json *line, const
         if (other->vendors & shape->vendors)
             return arena_printf(arena, "the line is not a result of %s; it looks like one of %s",
                                 provider->name, other->name);
-    return arena_printf(arena, "the line is not a result of %s", provider->name);
+    return arena_printf(arena, "the line is not a result of %s%s", provider->name,
+                        shape ? "; --provider auto reads it" : "");
 }

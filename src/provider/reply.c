@@ -1,6 +1,7 @@
 #include "provider/reply.h"
 
 #include "json/number.h"
+#include "json/pointer.h"
 
 enum {
     BOOLEAN = JSON_TYPE_BIT(JSON_BOOLEAN),
@@ -18,6 +19,10 @@ static const JsonTypes role_types[ROLE_COUNT] = {
     [ROLE_MESSAGES] = OBJECT | ARRAY,
     [ROLE_BLOCKS] = ARRAY,
     [ROLE_PARTS] = ARRAY,
+    [ROLE_PREDICTIONS] = ARRAY,
+    [ROLE_CALL] = OBJECT,
+    [ROLE_OWN_CALL] = OBJECT,
+    [ROLE_NEW_TURN] = OBJECT,
     [ROLE_TEXT] = STRING,
     [ROLE_ARGUMENTS] = NOT_NULL,
     [ROLE_INPUT] = NOT_NULL,
@@ -25,6 +30,9 @@ static const JsonTypes role_types[ROLE_COUNT] = {
     [ROLE_GEMINI_STOP] = NOT_NULL,
     [ROLE_SPARE_STOP] = STRING,
     [ROLE_DONE] = BOOLEAN,
+    [ROLE_FINISHED] = BOOLEAN,
+    [ROLE_AT_LIMIT] = BOOLEAN,
+    [ROLE_GUARDRAIL] = STRING,
     [ROLE_REFUSAL] = NOT_NULL,
     [ROLE_BLOCK_REASON] = NOT_NULL,
     [ROLE_ERROR] = NOT_NULL,
@@ -34,6 +42,9 @@ static const JsonTypes role_types[ROLE_COUNT] = {
     [ROLE_MODEL] = STRING,
     [ROLE_TOKENS_IN] = NUMBER | STRING,
     [ROLE_TOKENS_OUT] = NUMBER | STRING,
+    [ROLE_TOKEN_IDS_IN] = ARRAY,
+    [ROLE_TOKEN_IDS_OUT] = ARRAY,
+    [ROLE_OUTPUT_DETAILS] = OBJECT,
     [ROLE_CACHE_READ] = NUMBER,
     [ROLE_CACHE_WRITE] = NUMBER,
 };
@@ -50,6 +61,7 @@ typedef struct {
     const Json *block_reason;
     const Json *cache_read;
     const Json *cache_write;
+    const Json *output_details;
 } ReplyReader;
 
 static void read_members(ReplyReader *reader, const Json *object, const Field *fields);
@@ -57,6 +69,20 @@ static void read_members(ReplyReader *reader, const Json *object, const Field *f
 static void add_answer(ReplyReader *reader, Answers *answers, Answer answer) {
     if (answer.value || text_skip_space(answer.text, 0) < answer.text.length)
         *ARENA_PUSH(reader->arena, answers->items, answers->count) = answer;
+}
+
+static void add_part(ReplyReader *reader, const Json *text) {
+    *ARENA_PUSH(reader->arena, reader->parts.items, reader->parts.count) =
+        (Answer){json_text(text), .node = text};
+}
+
+static void add_call(ReplyReader *reader, const Json *arguments, bool is_text) {
+    Reply *reply = reader->reply;
+    size_t count = reply->answers.count;
+    add_answer(reader, &reply->answers,
+               (Answer){is_text ? json_text(arguments) : NO_TEXT, is_text ? NULL : arguments,
+                        arguments, .is_call = true});
+    reply->has_empty_call |= reply->answers.count == count;
 }
 
 /* Parts that are each an object or an array are answers of their own, not pieces of one. */
@@ -164,14 +190,55 @@ static bool is_aside(const Json *message) {
            text_is(json_string(json_get(message, "phase")), "commentary");
 }
 
+/* Bedrock labels its own tools; xAI's searches of X are known only by their names. */
+static bool is_own_call(const Json *call) {
+    static const char *const searches[] = {"x_keyword_search", "x_semantic_search", "x_user_search",
+                                           "x_thread_fetch"};
+    Text type = json_string(json_get(call, "type"));
+    return text_is(type, "server_tool_use") ||
+           (text_is(type, "custom_tool_call") &&
+            text_index(json_string(json_get(call, "name")), searches, COUNT_OF(searches)) >= 0);
+}
+
+/* Such as "Let me look that up". What has a bracket may be an answer, or the start of one. */
+static void drop_words_before_call(ReplyReader *reader) {
+    for (Answers *parts = &reader->parts; parts->count; parts->count--) {
+        Text text = parts->items[parts->count - 1].text;
+        if (text_find(text, TEXT("{")) || text_find(text, TEXT("[")))
+            return;
+    }
+}
+
+/* Some of Vertex AI's containers put the prompt before the answer, and JSON in it is no answer. */
+static void read_prediction(ReplyReader *reader, const Field *field, const Json *value) {
+    reader->reply->never_has_stop = true;
+    if (value->type == JSON_OBJECT)
+        read_members(reader, value, field->inner);
+    else if (value->type == JSON_STRING && !text_starts_with(json_text(value), TEXT("Prompt:")))
+        add_part(reader, value);
+    end_choice(reader);
+}
+
 /* `object` is the field's value, or an element of it. */
 static void read_inner(ReplyReader *reader, const Field *field, const Json *object) {
+    if (field->role == ROLE_PREDICTIONS) {
+        read_prediction(reader, field, object);
+        return;
+    }
     if (object->type != JSON_OBJECT)
         return;
+    if (field->role == ROLE_CALL && is_own_call(object)) {
+        drop_words_before_call(reader);
+        return;
+    }
     if (field->role == ROLE_BLOCKS) {
         Text type = json_string(json_get(object, "type"));
         const Field *block = find_field(field->inner, type, JSON_OBJECT);
-        if (block)
+        if (block && block->role == ROLE_OWN_CALL)
+            drop_words_before_call(reader);
+        else if (block && block->role == ROLE_NEW_TURN)
+            reader->reply->answers = reader->messages = (Answers){0};
+        else if (block)
             read_inner(reader, block, object);
         return;
     }
@@ -191,15 +258,11 @@ static void read_leaf(ReplyReader *reader, Role role, const Json *value) {
     Reply *reply = reader->reply;
     switch (role) {
     case ROLE_TEXT:
-        *ARENA_PUSH(reader->arena, reader->parts.items, reader->parts.count) =
-            (Answer){json_text(value), .node = value};
+        add_part(reader, value);
         break;
     case ROLE_ARGUMENTS:
     case ROLE_INPUT:
-        add_answer(reader, &reply->answers,
-                   role == ROLE_ARGUMENTS && value->type == JSON_STRING
-                       ? (Answer){.text = json_text(value), .node = value}
-                       : (Answer){.value = value, .node = value});
+        add_call(reader, value, role == ROLE_ARGUMENTS && value->type == JSON_STRING);
         break;
     case ROLE_STOP:
         note_stop(reader, stop_meaning(value), value);
@@ -212,6 +275,16 @@ static void read_leaf(ReplyReader *reader, Role role, const Json *value) {
         break;
     case ROLE_DONE:
         note_stop(reader, json_is_true(value) ? STOP_ABSENT : STOP_UNFINISHED, value);
+        break;
+    case ROLE_FINISHED:
+    case ROLE_AT_LIMIT:
+        if (json_is_true(value))
+            note_stop(reader, role == ROLE_FINISHED ? STOP_GOOD : STOP_LIMIT,
+                      value - 1); /* its key */
+        break;
+    case ROLE_GUARDRAIL:
+        if (!text_is(json_text(value), "NONE"))
+            note_stop(reader, STOP_REFUSED, value);
         break;
     case ROLE_REFUSAL:
         if (is_set(value))
@@ -243,6 +316,17 @@ static void read_leaf(ReplyReader *reader, Role role, const Json *value) {
         break;
     case ROLE_CACHE_WRITE:
         reader->cache_write = value;
+        break;
+    case ROLE_OUTPUT_DETAILS:
+        reader->output_details = value;
+        break;
+    case ROLE_TOKEN_IDS_IN:
+        reply->usage.has_input = true;
+        reply->usage.input_tokens += value->length;
+        break;
+    case ROLE_TOKEN_IDS_OUT:
+        reply->usage.has_output = true;
+        reply->usage.output_tokens += value->length;
         break;
     case ROLE_TOKENS_IN:
         add_tokens(value, &reply->usage.has_input, &reply->usage.input_tokens);
@@ -295,14 +379,53 @@ static void look_further(ReplyReader *reader, const Json *line) {
         reply->response = response;
 }
 
-/* Google tells of a failure in `status`, and vLLM and Mistral by the body's `object`. Other lines
- * use those names too, so they count only where there is no answer. */
+/* A model that is deployed on Vertex AI may answer in its server's own shape. Or NULL. */
+static const Json *predicted_response(const Json *line) {
+    const Json *inner = json_get(line, "predictions");
+    if (!inner)
+        inner = json_get(line, "prediction");
+    if (json_is(inner, JSON_ARRAY) && inner->length == 1)
+        inner++;
+    return json_is(json_get(inner, "choices"), JSON_ARRAY) ? inner : NULL;
+}
+
+/* Google tells of a failure in `status`, vLLM and Mistral by the body's `object`, and DashScope by
+ * a `code`. Other lines use those names too, so they count only where there is no answer. */
 static const Json *unlabelled_error(const Json *line, const Json *response) {
     const Json *status = json_get(line, "status");
     if (status && is_set(status) &&
-        (json_get(line, "request") || json_get(line, "processed_time") || json_get(status, "code")))
+        (json_get(line, "request") || json_get(line, "processed_time") ||
+         json_get(line, "instance") || json_get(status, "code")))
         return status;
-    return text_is(json_string(json_get(response, "object")), "error") ? response : NULL;
+    bool is_error = text_is(json_string(json_get(response, "object")), "error") ||
+                    (json_string(json_get(response, "code")).length &&
+                     json_get(response, "request_id") && json_get(response, "message"));
+    return is_error ? response : NULL;
+}
+
+/* Azure and DashScope fail a request whose prompt they block. To send it again would not help. */
+static void tell_refusal_from_failure(Reply *reply) {
+    static const char *const codes[] = {"content_filter", "DataInspectionFailed",
+                                        "data_inspection_failed"};
+    const Json *error = json_get(reply->error, "error");
+    if (!json_is(error, JSON_OBJECT))
+        error = reply->error;
+    const Json *code = json_get(error, "code"), *message = json_get(error, "message");
+    if (text_index(json_string(code), codes, COUNT_OF(codes)) < 0)
+        return;
+    reply->refusal = json_string(message).length ? message : code;
+    reply->error = reply->http_status = reply->batch_result = NULL;
+}
+
+/* OpenAI counts reasoning within the output, and xAI beside it, as the total shows. */
+static void add_reasoning_tokens(const ReplyReader *reader) {
+    Usage *usage = &reader->reply->usage;
+    const Json *reasoning = json_member(reader->output_details, TEXT("reasoning_tokens"));
+    uint64_t count, total;
+    if (reasoning && is_set(reasoning) && json_count(reasoning, &count) &&
+        json_count(pointer_get(reader->reply->response, TEXT("/usage/total_tokens")), &total) &&
+        total == usage->input_tokens + usage->output_tokens + count)
+        add_tokens(reasoning, &usage->has_output, &usage->output_tokens);
 }
 
 /* A dump that spells out defaults gives every response a reason. */
@@ -322,6 +445,8 @@ static void read_response(ReplyReader *reader) {
     end_choice(reader);
     add_tokens(reader->cache_read, &reply->usage.has_input, &reply->usage.input_tokens);
     add_tokens(reader->cache_write, &reply->usage.has_input, &reply->usage.input_tokens);
+    if (reader->output_details)
+        add_reasoning_tokens(reader);
     if (is_blocked(reply, reader->block_reason))
         reply->refusal = reader->block_reason;
     if (!reply->answers.count && is_chunk(reply->response))
@@ -335,15 +460,33 @@ void reply_read(Reply *reply, const Json *line, JsonParser *parser, Arena *arena
     ReplyReader reader = {reply, parser, arena};
     read_members(&reader, line, wrapper_fields);
     reply->shape = shape_of(reply->response);
-    if (!reply->shape)
+    bool may_be_predicted = !reply->shape || reply->shape->fields->role == ROLE_PREDICTIONS;
+    const Json *predicted = may_be_predicted ? predicted_response(line) : NULL;
+    if (predicted)
+        reply->shape = shape_of(reply->response = predicted);
+    else if (!reply->shape)
         look_further(&reader, line);
     if (reply->shape)
         read_response(&reader);
     if (!reply->error && !reply->answers.count && reply->stop == STOP_ABSENT)
         reply->error = unlabelled_error(line, reply->response);
+    if (reply->error)
+        tell_refusal_from_failure(reply);
     const Json *id = request_id_of(line);
     if (id)
         reply->id = id;
     else
         reply->batch_result = NULL; /* any line may have a `result` with a `type` */
+}
+
+const Json *reply_reasoning(const Reply *reply) {
+    static const char *const places[] = {
+        "/message/thinking", "/thinking", "/choices/0/message/reasoning_content",
+        "/choices/0/message/reasoning", "/output/choices/0/message/reasoning_content"};
+    for (size_t i = 0; reply->shape && i < COUNT_OF(places); i++) {
+        const Json *found = pointer_get(reply->response, text_of(places[i]));
+        if (json_is(found, JSON_STRING) && text_trim(json_text(found)).length)
+            return found;
+    }
+    return NULL;
 }

@@ -11,6 +11,7 @@ typedef struct {
     Text text;
     const Json *value;
     const Json *node; /* that holds it; NULL if it was joined from parts */
+    bool is_call;     /* the arguments of a tool call */
 } Answer;
 
 typedef struct {
@@ -28,7 +29,9 @@ typedef struct {
     const Json *refusal;
     Stop stop; /* the worst, if there are several */
     const Json *stop_value;
-    Answers answers; /* of each choice, its tool calls or else its messages */
+    bool never_has_stop; /* its API gives no stop reason */
+    bool has_empty_call; /* whose arguments are blank, and so no answer */
+    Answers answers;     /* of each choice, its tool calls or else its messages */
     const Json *id;
     Text model;
     Usage usage;
@@ -36,5 +39,8 @@ typedef struct {
 
 /* `line` is any value. Linear in its length. */
 void reply_read(Reply *reply, const Json *line, JsonParser *parser, Arena *arena);
+
+/* The string in which the reply has the model's reasoning, or NULL. */
+const Json *reply_reasoning(const Reply *reply);
 
 #endif

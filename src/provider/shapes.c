@@ -10,6 +10,9 @@
 #define NODE(name, role, inner) {TEXT_INIT(name), ROLE_##role, inner}
 #define FIELDS(name, ...) static const Field name[] = {__VA_ARGS__, {{NULL, 0}}}
 
+/* Bedrock's InvokeModel adds it to any model's body. */
+#define GUARDRAIL LEAF("amazon-bedrock-guardrailAction", GUARDRAIL)
+
 /* Wrappers. */
 FIELDS(failure, LEAF("error", ERROR));
 FIELDS(http_response,
@@ -38,7 +41,10 @@ FIELDS(refusal, LEAF("refusal", REFUSAL));
 FIELDS(arguments, LEAF("arguments", ARGUMENTS));
 FIELDS(input_as_text, LEAF("input", ARGUMENTS));
 FIELDS(input_as_value, LEAF("input", INPUT));
-FIELDS(usage, LEAF("input_tokens", TOKENS_IN), LEAF("output_tokens", TOKENS_OUT));
+FIELDS(usage,
+    LEAF("input_tokens", TOKENS_IN),
+    LEAF("output_tokens", TOKENS_OUT),
+    LEAF("output_tokens_details", OUTPUT_DETAILS));
 FIELDS(text_blocks,
     NODE("text", GROUP, text),
     NODE("output_text", GROUP, text),
@@ -60,13 +66,17 @@ FIELDS(choice,
     LEAF("stop_reason", SPARE_STOP), /* Bedrock's DeepSeek; in vLLM it is the stop string */
     LEAF("error", ERROR));
 FIELDS(chat_usage,
-    LEAF("prompt_tokens", TOKENS_IN), LEAF("promptTokens", TOKENS_IN),
-    LEAF("completion_tokens", TOKENS_OUT), LEAF("completionTokens", TOKENS_OUT));
+    LEAF("prompt_tokens", TOKENS_IN),
+    LEAF("completion_tokens", TOKENS_OUT),
+    LEAF("completion_tokens_details", OUTPUT_DETAILS),
+    LEAF("promptTokens", TOKENS_IN), LEAF("completionTokens", TOKENS_OUT),
+    LEAF("precached_prompt_tokens", TOKENS_IN)); /* GigaChat's `prompt_tokens` leaves these out */
 FIELDS(chat,
     LEAF("id", ID),
     LEAF("model", MODEL),
     NODE("choices", CHOICES, choice),
-    NODE("usage", GROUP, chat_usage));
+    NODE("usage", GROUP, chat_usage),
+    GUARDRAIL);
 
 /* OpenAI's Responses. */
 FIELDS(output_message, NODE("content", BLOCKS, text_blocks), LEAF("status", STOP));
@@ -74,7 +84,7 @@ FIELDS(output_call, LEAF("arguments", ARGUMENTS), LEAF("status", STOP));
 FIELDS(output_items,
     NODE("message", MESSAGES, output_message),
     NODE("function_call", GROUP, output_call),
-    NODE("custom_tool_call", GROUP, input_as_text));
+    NODE("custom_tool_call", CALL, input_as_text));
 FIELDS(incomplete_details, LEAF("reason", STOP));
 FIELDS(responses,
     LEAF("id", ID),
@@ -85,7 +95,10 @@ FIELDS(responses,
     NODE("usage", GROUP, usage));
 
 /* Anthropic's messages, and its older text completions. */
-FIELDS(claude_blocks, NODE("text", GROUP, text), NODE("tool_use", GROUP, input_as_value));
+FIELDS(claude_blocks,
+    NODE("text", GROUP, text),
+    NODE("tool_use", GROUP, input_as_value),
+    LEAF("server_tool_use", OWN_CALL), LEAF("mcp_tool_use", OWN_CALL));
 FIELDS(claude_usage,
     LEAF("input_tokens", TOKENS_IN),
     LEAF("cache_creation_input_tokens", TOKENS_IN),
@@ -97,7 +110,8 @@ FIELDS(claude,
     NODE("content", BLOCKS, claude_blocks),
     LEAF("completion", TEXT),
     LEAF("stop_reason", STOP),
-    NODE("usage", GROUP, claude_usage));
+    NODE("usage", GROUP, claude_usage),
+    GUARDRAIL);
 
 /* Gemini. */
 FIELDS(gemini_call, LEAF("args", INPUT));
@@ -121,11 +135,36 @@ FIELDS(gemini,
     NODE("usageMetadata", GROUP, gemini_usage), NODE("usage_metadata", GROUP, gemini_usage),
     NODE("promptFeedback", GROUP, gemini_feedback), NODE("prompt_feedback", GROUP, gemini_feedback));
 
+/* Gemini's Interactions. */
+FIELDS(interaction_output, NODE("content", BLOCKS, text_blocks), LEAF("error", ERROR));
+FIELDS(interaction_steps,
+    NODE("model_output", MESSAGES, interaction_output),
+    NODE("function_call", GROUP, arguments),
+    LEAF("user_input", NEW_TURN), LEAF("function_result", NEW_TURN));
+FIELDS(interaction_usage,
+    LEAF("total_input_tokens", TOKENS_IN), LEAF("total_tool_use_tokens", TOKENS_IN),
+    LEAF("total_output_tokens", TOKENS_OUT), LEAF("total_thought_tokens", TOKENS_OUT));
+FIELDS(interaction,
+    LEAF("id", ID),
+    LEAF("model", MODEL),
+    NODE("steps", BLOCKS, interaction_steps),
+    LEAF("status", STOP),
+    NODE("usage", GROUP, interaction_usage));
+
+/* Vertex AI's predictions. */
+FIELDS(prediction_safety, LEAF("blocked", REFUSAL));
+FIELDS(prediction_candidate, LEAF("content", TEXT));
+FIELDS(prediction,
+    LEAF("content", TEXT),
+    NODE("candidates", CHOICES, prediction_candidate),
+    NODE("safetyAttributes", GROUP, prediction_safety));
+FIELDS(predictions, NODE("predictions", PREDICTIONS, prediction));
+
 /* Bedrock's Converse, and Nova's own body. */
 FIELDS(converse_citation, NODE("content", GROUP, text));
 FIELDS(converse_block,
     LEAF("text", TEXT),
-    NODE("toolUse", GROUP, input_as_value),
+    NODE("toolUse", CALL, input_as_value),
     NODE("citationsContent", GROUP, converse_citation));
 FIELDS(converse_message, NODE("content", GROUP, converse_block));
 FIELDS(converse_output, NODE("message", GROUP, converse_message));
@@ -137,22 +176,80 @@ FIELDS(converse_usage,
 FIELDS(converse,
     NODE("output", GROUP, converse_output),
     LEAF("stopReason", STOP),
-    NODE("usage", GROUP, converse_usage));
+    NODE("usage", GROUP, converse_usage),
+    GUARDRAIL);
 
 /* The models' own bodies, which Bedrock's InvokeModel passes on. */
 FIELDS(llama,
     LEAF("generation", TEXT),
     LEAF("stop_reason", STOP),
     LEAF("prompt_token_count", TOKENS_IN),
-    LEAF("generation_token_count", TOKENS_OUT));
-FIELDS(mistral_output, LEAF("text", TEXT), LEAF("stop_reason", STOP));
-FIELDS(mistral, NODE("outputs", CHOICES, mistral_output));
+    LEAF("generation_token_count", TOKENS_OUT),
+    GUARDRAIL);
 FIELDS(titan_result,
     LEAF("outputText", TEXT),
     LEAF("completionReason", STOP),
     LEAF("tokenCount", TOKENS_OUT));
-FIELDS(titan, NODE("results", CHOICES, titan_result), LEAF("inputTextTokenCount", TOKENS_IN));
-FIELDS(cohere, LEAF("text", TEXT), LEAF("finish_reason", STOP), NODE("generations", CHOICES, choice));
+FIELDS(titan,
+    NODE("results", CHOICES, titan_result),
+    LEAF("inputTextTokenCount", TOKENS_IN),
+    GUARDRAIL);
+
+/* Mistral's body on Bedrock, and vLLM's RequestOutput, which has all its members and more. */
+FIELDS(output,
+    LEAF("text", TEXT),
+    LEAF("finish_reason", STOP),
+    LEAF("stop_reason", SPARE_STOP),
+    LEAF("token_ids", TOKEN_IDS_OUT));
+FIELDS(outputs,
+    NODE("outputs", CHOICES, output),
+    LEAF("request_id", ID),
+    LEAF("finished", DONE),
+    LEAF("prompt_token_ids", TOKEN_IDS_IN),
+    GUARDRAIL);
+
+/* Cohere's generate, and both versions of its chat. */
+FIELDS(cohere_call, LEAF("parameters", INPUT));
+FIELDS(cohere_usage, NODE("tokens", GROUP, usage));
+FIELDS(cohere,
+    LEAF("text", TEXT),
+    NODE("tool_calls", GROUP, cohere_call),
+    LEAF("finish_reason", STOP),
+    NODE("generations", CHOICES, choice),
+    NODE("meta", GROUP, cohere_usage),
+    GUARDRAIL);
+FIELDS(cohere_v2,
+    LEAF("id", ID),
+    NODE("message", MESSAGES, chat_message),
+    LEAF("finish_reason", STOP),
+    NODE("usage", GROUP, cohere_usage));
+
+/* The /completion of llama.cpp's server. Older versions have flags for `stop_type`. */
+FIELDS(llama_cpp,
+    LEAF("content", TEXT),
+    LEAF("model", MODEL),
+    LEAF("stop", DONE),
+    LEAF("stop_type", STOP),
+    LEAF("stopped_eos", FINISHED), LEAF("stopped_word", FINISHED), LEAF("stopped_limit", AT_LIMIT),
+    LEAF("truncated", AT_LIMIT), /* the context was full */
+    LEAF("tokens_evaluated", TOKENS_IN),
+    LEAF("tokens_predicted", TOKENS_OUT));
+
+/* DashScope. The parts of a multimodal message have no `type`. */
+FIELDS(dashscope_message,
+    LEAF("content", TEXT),
+    NODE("content", GROUP, text),
+    NODE("tool_calls", GROUP, tool_call));
+FIELDS(dashscope_choice, NODE("message", GROUP, dashscope_message), LEAF("finish_reason", STOP));
+FIELDS(dashscope_output,
+    LEAF("text", TEXT),
+    LEAF("finish_reason", STOP),
+    NODE("choices", CHOICES, dashscope_choice));
+FIELDS(dashscope,
+    LEAF("request_id", ID),
+    LEAF("status_code", HTTP_STATUS),
+    NODE("output", GROUP, dashscope_output),
+    NODE("usage", GROUP, usage));
 
 /* Ollama's chat and generate. */
 FIELDS(ollama,
@@ -208,11 +305,16 @@ static const ReplyShape shapes[] = {
     {TEXT_INIT("completion"), JSON_STRING, "stop_reason", VENDOR_ANTHROPIC, claude},
     {TEXT_INIT("generation"), JSON_STRING, "stop_reason", VENDOR_BEDROCK, llama},
     {TEXT_INIT("results"), JSON_ARRAY, "inputTextTokenCount", VENDOR_BEDROCK, titan},
-    {TEXT_INIT("outputs"), JSON_ARRAY, NULL, VENDOR_BEDROCK, mistral},
+    {TEXT_INIT("outputs"), JSON_ARRAY, NULL, VENDOR_BEDROCK, outputs},
     {TEXT_INIT("generations"), JSON_ARRAY, NULL, VENDOR_BEDROCK, cohere},
     {TEXT_INIT("text"), JSON_STRING, "finish_reason", VENDOR_BEDROCK, cohere},
     {TEXT_INIT("messages"), JSON_ARRAY, "finish_reason", VENDOR_GIGACHAT, gigachat},
     {TEXT_INIT("messages"), JSON_ARRAY, "usage", VENDOR_GIGACHAT, gigachat},
+    {TEXT_INIT("steps"), JSON_ARRAY, "status", VENDOR_GEMINI, interaction},
+    {TEXT_INIT("predictions"), JSON_ARRAY, NULL, VENDOR_GEMINI, predictions},
+    {TEXT_INIT("message"), JSON_OBJECT, "finish_reason", VENDOR_OTHER, cohere_v2},
+    {TEXT_INIT("output"), JSON_OBJECT, "request_id", VENDOR_OTHER, dashscope},
+    {TEXT_INIT("stop"), JSON_BOOLEAN, "content", VENDOR_OTHER, llama_cpp},
 };
 
 const ReplyShape *shape_of(const Json *response) {

@@ -7,12 +7,18 @@
 /* What a member is. */
 typedef enum {
     /* These lead on to the fields in `inner`. */
-    ROLE_WRAPPER,  /* an object that is the provider's response, or holds it */
-    ROLE_GROUP,    /* an object, or an array of them, that only groups members */
-    ROLE_CHOICES,  /* an array of alternative answers */
-    ROLE_MESSAGES, /* an object, or an array of them, whose text is one message each */
-    ROLE_BLOCKS,   /* an array of objects, each of whose `type` names a row of `inner` */
-    ROLE_PARTS,    /* an array of objects, less those that are marked as `thought` */
+    ROLE_WRAPPER,     /* an object that is the provider's response, or holds it */
+    ROLE_GROUP,       /* an object, or an array of them, that only groups members */
+    ROLE_CHOICES,     /* an array of alternative answers */
+    ROLE_MESSAGES,    /* an object, or an array of them, whose text is one message each */
+    ROLE_BLOCKS,      /* an array of objects, each of whose `type` names a row of `inner` */
+    ROLE_PARTS,       /* an array of objects, less those that are marked as `thought` */
+    ROLE_PREDICTIONS, /* choices, each an object or a text, that never have a stop reason */
+    ROLE_CALL,        /* an object that calls a tool, which may be one of the provider's own */
+
+    /* Types of block. */
+    ROLE_OWN_CALL, /* of a tool that the provider runs itself */
+    ROLE_NEW_TURN, /* what came before it answered something else */
 
     ROLE_TEXT,
     ROLE_ARGUMENTS, /* of a tool call: JSON text, or a value */
@@ -21,6 +27,9 @@ typedef enum {
     ROLE_GEMINI_STOP,
     ROLE_SPARE_STOP, /* counts only in a choice that has no other */
     ROLE_DONE,       /* false in a piece of a stream */
+    ROLE_FINISHED,   /* true in place of a good stop reason */
+    ROLE_AT_LIMIT,   /* true in place of that of the limit */
+    ROLE_GUARDRAIL,  /* anything but "NONE" means that the text was blocked or masked */
     ROLE_REFUSAL,
     ROLE_BLOCK_REASON, /* a refusal, unless it is "unspecified" and there is an answer */
     ROLE_ERROR,
@@ -30,7 +39,10 @@ typedef enum {
     ROLE_MODEL,
     ROLE_TOKENS_IN, /* counts add up */
     ROLE_TOKENS_OUT,
-    ROLE_CACHE_READ, /* tokens in, which a line may give twice, under two names */
+    ROLE_TOKEN_IDS_IN, /* an array, whose length is the count */
+    ROLE_TOKEN_IDS_OUT,
+    ROLE_OUTPUT_DETAILS, /* has `reasoning_tokens`, which some servers leave out of the count */
+    ROLE_CACHE_READ,     /* tokens in, which a line may give twice, under two names */
     ROLE_CACHE_WRITE,
     ROLE_COUNT
 } Role;
@@ -51,6 +63,7 @@ typedef enum {
     VENDOR_OLLAMA = 1 << 4,
     VENDOR_GIGACHAT = 1 << 5,
     VENDOR_YANDEX = 1 << 6,
+    VENDOR_OTHER = 1 << 7, /* only "auto" reads it */
 } Vendor;
 
 /* A kind of response. */

@@ -23,6 +23,8 @@ static const struct {
     ROW("finish", STOP_GOOD),            /* Titan */
     ROW("finished", STOP_GOOD),          /* Titan */
     ROW("stop_criteria_met", STOP_GOOD), /* Titan */
+    ROW("word", STOP_GOOD),              /* llama.cpp */
+    ROW("requires_action", STOP_GOOD),   /* Gemini's Interactions, at a tool call */
 
     ROW("length", STOP_LIMIT),
     ROW("max_tokens", STOP_LIMIT),
@@ -32,8 +34,12 @@ static const struct {
     ROW("model_length", STOP_LIMIT),    /* Mistral */
     ROW("error_limit", STOP_LIMIT),     /* Cohere */
     ROW("truncated_final", STOP_LIMIT), /* YandexGPT */
+    ROW("limit", STOP_LIMIT),           /* llama.cpp */
+
+    ROW("repetition", STOP_LOOP), /* vLLM */
 
     ROW("partial", STOP_UNFINISHED), /* YandexGPT */
+    ROW("null", STOP_UNFINISHED),    /* DashScope */
 
     ROW("load", STOP_IDLE), /* Ollama */
     ROW("unload", STOP_IDLE),
@@ -63,7 +69,9 @@ static const struct {
     ROW("queued", STOP_FAILED),
     ROW("in_progress", STOP_FAILED),
     ROW("insufficient_system_resource", STOP_FAILED), /* DeepSeek */
-    ROW("pause_turn", STOP_FAILED),                   /* Anthropic */
+    ROW("timeout", STOP_FAILED),                      /* Cohere */
+    ROW("user_cancel", STOP_FAILED),
+    ROW("pause_turn", STOP_FAILED), /* Anthropic */
     ROW("compaction", STOP_FAILED),
     ROW("malformed_model_output", STOP_FAILED), /* Bedrock */
     ROW("malformed_tool_use", STOP_FAILED),
@@ -91,7 +99,8 @@ Stop stop_meaning(const Json *value) {
     for (size_t i = 0; i < COUNT_OF(stops); i++)
         if (name.length == stops[i].name.length && text_equal_folded(name, stops[i].name))
             return stops[i].meaning;
-    return STOP_UNKNOWN;
+    /* Gemini adds its own reason where it imitates OpenAI. */
+    return text_starts_with(name, TEXT("content_filter:")) ? STOP_REFUSED : STOP_UNKNOWN;
 }
 
 Stop stop_meaning_for_gemini(const Json *value) {

@@ -11,6 +11,7 @@ typedef enum {
     STOP_IDLE,       /* nothing was asked of the model */
     STOP_UNFINISHED, /* a piece of a stream */
     STOP_LIMIT,
+    STOP_LOOP, /* the server saw the model repeat itself */
     STOP_REFUSED,
     STOP_UNKNOWN,
     STOP_FAILED,

@@ -122,3 +122,7 @@ provider-error accepted missing"
     same "$(jq -r .id <<<"$output" | sort | xargs)" \
         "$(jq -r .key "$SHARED/corpus/model-output/gemini-batch.jsonl" | sort | xargs)"
 }
+
+@test "the providers' cases among the models' answers" {
+    "$TOOLS/cases.py" "$ROOT/tests/cases/answers.jsonl" --only=--provider
+}
