@@ -293,7 +293,8 @@ libjlsift_a_SOURCES += \
 	src/json/number.h src/json/parse.c src/json/parse.h src/json/pointer.c \
 	src/json/pointer.h src/json/sax.c src/json/sax.h src/json/scanner.c src/json/scanner.h \
 	src/json/screen.c src/json/screen.h src/json/skim.c src/json/skim.h src/json/stops.c \
-	src/json/stops.h src/json/tape.c src/json/tape.h src/json/write.c src/json/write.h
+	src/json/stops.h src/json/tape.c src/json/tape.h src/json/write.c src/json/write.h \
+	src/json/yaml.c src/json/yaml.h src/json/yaml_scalar.c src/json/yaml_scalar.h
 
 libjlsift_a_SOURCES += \
 	src/io/codec.c src/io/codec.h src/io/codec_bzip2.c src/io/codec_format.h \

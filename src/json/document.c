@@ -1,9 +1,11 @@
 #include "json/document.h"
 
+#include "base/take.h"
 #include "io/file.h"
 #include "json/duplicates.h"
 #include "json/parse.h"
 #include "json/pointer.h"
+#include "json/yaml.h"
 
 enum { LONGEST_DOCUMENT = 256 << 20, MOST_WARNINGS = 10 };
 
@@ -36,7 +38,25 @@ static void warn_of_repeated_keys(const JsonDocument *document, const Log *log, 
     }
 }
 
+bool json_document_is_yaml(const char *name) {
+    Text suffix = text_of(strrchr(name, '.'));
+    return text_equal_folded(suffix, TEXT(".yaml")) || text_equal_folded(suffix, TEXT(".yml"));
+}
+
+/* Whether text that is not JSON starts as a YAML mapping or document does. */
+static bool looks_like_yaml(Text text) {
+    text = text_trim(text);
+    if (text_starts_with(text, TEXT("---")) || text_starts_with(text, TEXT("%YAML")) ||
+        text_starts_with(text, TEXT("#")))
+        return true;
+    bool has_dollar = take_one_of(&text, "$");
+    return (take_while(&text, is_letter, SIZE_MAX).length || has_dollar) && take_one_of(&text, ":");
+}
+
 static bool refuse(const JsonDocument *document, JsonFault fault, Error *error) {
+    if (looks_like_yaml(document->text))
+        return fail(error, "%s: this is YAML, so its name must end in .yaml or .yml",
+                    document->name);
     /* These two causes are worded for lines of records. */
     if (fault.cause == CAUSE_MAX_DEPTH)
         return fail(error, "%s: it is nested more than %d levels deep", document->name,
@@ -51,6 +71,8 @@ static bool refuse(const JsonDocument *document, JsonFault fault, Error *error) 
 bool json_document_parse(JsonDocument *document, const char *name, Text text, const Log *log,
                          Arena *arena, Error *error) {
     *document = (JsonDocument){.name = name, .text = text_skip_bom(text)};
+    if (json_document_is_yaml(name))
+        return yaml_read(document, log, arena, error);
     JsonParser *parser = json_parser_new(JSON_DEFAULT_DEPTH);
     JsonResult result = json_parse(parser, document->text, arena);
     json_parser_free(parser);
@@ -75,6 +97,8 @@ bool json_document_load(JsonDocument *document, const char *path, const Log *log
 size_t json_document_line(const JsonDocument *document, const Json *node) {
     if (!json_holds(document->root, node))
         return 0;
+    if (document->lines)
+        return document->lines[node - document->root];
     /* Only strings and numbers point into the text, so take the nearest one before. */
     for (;; node--) {
         size_t at = (uintptr_t)node->text - (uintptr_t)document->text.data;

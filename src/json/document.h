@@ -1,4 +1,4 @@
-/* A file that holds one JSON value, such as a schema. */
+/* A file that holds one JSON value, such as a schema. It is written in YAML if its name says so. */
 #ifndef JLSIFT_JSON_DOCUMENT_H
 #define JLSIFT_JSON_DOCUMENT_H
 
@@ -7,11 +7,16 @@
 typedef struct {
     const char *name;
     Text text;
-    const Json *root; /* has no duplicate keys */
+    const Json *root;      /* has no duplicate keys */
+    const uint32_t *lines; /* for YAML, the line of each node; otherwise NULL */
 } JsonDocument;
 
+/* Whether a name ends in .yaml or .yml, in either case. */
+bool json_document_is_yaml(const char *name);
+
 /* Everything borrows from `arena`. A byte-order mark is skipped. An error gives the file, line,
- * column and cause. A repeated key draws a warning, and the last one wins. */
+ * column and cause. A repeated key is an error in YAML; in JSON it draws a warning, and the last
+ * one wins. */
 bool json_document_load(JsonDocument *document, const char *path, const Log *log, Arena *arena,
                         Error *error);
 

@@ -1,6 +1,5 @@
 #include "schema/catalog.h"
 
-#include "base/take.h"
 #include "io/file.h"
 #include "schema/meta.h"
 #include "schema/uri.h"
@@ -45,25 +44,11 @@ const Json *catalog_named(Catalog *catalog, const void *owner, Text name) {
     return entry ? entry->value : NULL;
 }
 
-/* Whether text that is not JSON starts as a YAML mapping or document does. */
-static bool looks_like_yaml(Text text) {
-    text = text_trim(text_skip_bom(text));
-    if (text_starts_with(text, TEXT("---")) || text_starts_with(text, TEXT("%YAML")) ||
-        text_starts_with(text, TEXT("#")))
-        return true;
-    bool has_dollar = take_one_of(&text, "$");
-    return (take_while(&text, is_letter, SIZE_MAX).length || has_dollar) && take_one_of(&text, ":");
-}
-
 static Document *add_document(Catalog *catalog, const char *name, Text text, Error *error) {
     Document *document = ARENA_NEW(catalog->arena, Document);
-    if (json_document_parse(&document->json, name, text, catalog->log, catalog->arena, error))
-        return *ARENA_PUSH(catalog->arena, catalog->documents, catalog->document_count) = document;
-    if (looks_like_yaml(text))
-        fail(error,
-             "%s: this is YAML, and a schema must be JSON; convert it with a tool such as yq",
-             name);
-    return NULL;
+    if (!json_document_parse(&document->json, name, text, catalog->log, catalog->arena, error))
+        return NULL;
+    return *ARENA_PUSH(catalog->arena, catalog->documents, catalog->document_count) = document;
 }
 
 Document *catalog_read(Catalog *catalog, const char *path, Error *error) {

@@ -63,8 +63,24 @@ static bool is_file(const char *path) {
 static const char *existing_file(const char *path, Arena *arena) {
     if (!path || is_file(path))
         return path;
-    path = arena_printf(arena, "%s.json", path).data;
-    return is_file(path) ? path : NULL;
+    static const char *const extensions[] = {"json", "yaml", "yml"};
+    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+        const char *longer = arena_printf(arena, "%s.%s", path, extensions[i]).data;
+        if (is_file(longer))
+            return longer;
+    }
+    return NULL;
+}
+
+static bool fail_not_beside(const Resource *from, Text uri, const char *tried, Error *error) {
+    Text folder = uri_folder(uri);
+    return fail(error,
+                "there is no file %s; a relative reference starts from the folder of %s, so put "
+                "the file there%s%.*s%s",
+                tried, from->root.document->json.name,
+                folder.length ? ", correct the reference, or name the file's folder with --refs "
+                              : " or correct the reference",
+                TEXT_ARG(folder), folder.length ? "=DIR" : "");
 }
 
 static bool fail_not_found(Text uri, const char *tried, bool mirrored, Error *error) {
@@ -98,7 +114,10 @@ const char *catalog_locate(Catalog *catalog, const Resource *from, Text address,
         if (!tried)
             tried = candidates[i];
     }
-    fail_not_found(uri, tried, mapping, error);
+    if (tried && !mapping && !uri_has_scheme(address) && (is_local || !uri_folder(uri).length))
+        fail_not_beside(from, uri, tried, error);
+    else
+        fail_not_found(uri, tried, mapping, error);
     return NULL;
 }
 
