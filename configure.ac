@@ -41,7 +41,7 @@ AS_IF([test "$enable_hardening" != no], [
 JLSIFT_TRY_FLAGS([LINK_FLAGS], [-Wl,--as-needed])
 
 PKG_CHECK_MODULES([CORE], [yajl >= 2.1 zlib gmp libxxhash >= 0.8])
-PKG_CHECK_MODULES([SCHEMA], [libpcre2-8 >= 10.33 liburiparser])
+PKG_CHECK_MODULES([SCHEMA], [libpcre2-8 >= 10.33 liburiparser yaml-0.1 >= 0.2.5])
 AC_CHECK_LIB([unistring], [u8_check], [CORE_LIBS="$CORE_LIBS -lunistring"],
     [AC_MSG_ERROR([libunistring is needed])])
 AC_CHECK_LIB([csv], [csv_parse], [AC_SUBST([CSV_LIBS], [-lcsv])],

@@ -29,7 +29,7 @@ load schema
 {"$ref": "#/$defs/ordr", "$defs": {"order": {}}}|there is no "ordr" in #/$defs; did you mean "order"?
 {"$ref": "item.json"}|there is no file item.json
 {"type": "object",}|schema.json:1:18: not JSON: a trailing comma
-type: object|this is YAML
+type: object|this is YAML, so its name must end in .yaml or .yml
 END
 }
 
