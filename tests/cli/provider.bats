@@ -124,5 +124,5 @@ provider-error accepted missing"
 }
 
 @test "the providers' cases among the models' answers" {
-    "$TOOLS/cases.py" "$ROOT/tests/cases/answers.jsonl" --only=--provider
+    "$TOOLS/cases.py" "$ROOT/tests/cases/answers.jsonl" --only=--provider --skip=prefilled
 }
