@@ -77,6 +77,7 @@ Text arena_printf(Arena *arena, const char *format, ...) {
     va_start(arguments, format);
     buffer_vprintf(&text, format, arguments);
     va_end(arguments);
+    arena_shrink(arena, text.data, arena_aligned(text.capacity), arena_aligned(text.length + 1));
     return buffer_text(&text);
 }
 
