@@ -7,11 +7,13 @@ _jlsift_choices() {
     case $1 in
     --draft) echo 4 6 7 2019-09 2020-12 ;;
     --emit) echo value line record ;;
+    --frame) echo lines values cri ;;
+    --parser) echo yajl ;;
     --provider) echo auto openai anthropic gemini bedrock ollama gigachat yandex ;;
     --response-format) echo schema strict object ;;
     --repair)
         echo reasoning fence prose control-chars trailing-comma comments single-quotes \
-            python-literals bare-keys numbers
+            python-literals bare-keys numbers escapes latex
         ;;
     --reason)
         echo schema rule duplicate-key duplicate-id truncated syntax encoding limit no-payload \

@@ -64,8 +64,8 @@ static Sifter *sifter_new(const SiftRun *run) {
     sifter->contract = run->contract;
     sifter->judge = judge_new(run->contract);
     if (run->replay)
-        sifter->letters =
-            (LetterReader){run->contract, run->force, json_parser_new(RECORD_DEEPEST)};
+        sifter->letters = (LetterReader){run->contract, run->force,
+                                         contract_parser_new(run->contract, RECORD_DEEPEST)};
     sifter->holds_batch =
         run->replay || duplicate_ids_matter(run->contract) || judge_prefers_batches(run->contract);
     return sifter;

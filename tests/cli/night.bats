@@ -295,3 +295,9 @@ listing() {
     run -0 jlsift --source nightly -d dead -o good in
     contains "$output" "--source names standard input"
 }
+
+@test "the cases of archives and ids give their results" {
+    need_feature ZSTD
+    need_feature LZMA
+    "$TOOLS/cases.py" "$ROOT/tests/cases/inputs.jsonl" --skip='--frame|--each'
+}
