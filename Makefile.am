@@ -224,9 +224,10 @@ libjlsift_a_SOURCES += \
 	src/repair/rival.c src/repair/rival.h src/repair/scan.c src/repair/scan.h
 
 libjlsift_a_SOURCES += \
-	src/provider/provider.c src/provider/provider.h src/provider/reply.c \
-	src/provider/reply.h src/provider/requests.c src/provider/requests.h \
-	src/provider/shapes.c src/provider/shapes.h src/provider/stop.c src/provider/stop.h
+	src/provider/prefill.c src/provider/prefill.h src/provider/provider.c \
+	src/provider/provider.h src/provider/reply.c src/provider/reply.h \
+	src/provider/requests.c src/provider/requests.h src/provider/shapes.c \
+	src/provider/shapes.h src/provider/stop.c src/provider/stop.h
 
 libjlsift_a_SOURCES += \
 	src/rules/cache.c src/rules/cache.h src/rules/cell.c src/rules/cell.h src/rules/check.c \

@@ -93,7 +93,7 @@ static RunRecord answer_of(const RecordItem *item, Arena *arena) {
         .line = item->record.line,
         .level = level_of(judgement),
         .reason = judgement->reason,
-        .repaired = judgement->repairs.kinds & ~REPAIR_BIT(REPAIR_FILL),
+        .repaired = judgement->repairs.kinds & (REPAIRS_EXTRACTING | REPAIRS_MENDING),
         .value = judgement->value ? json_copy(judgement->value, arena) : NULL,
     };
     if (judgement->reason != REASON_NONE)

@@ -87,6 +87,8 @@ static bool plan_decoding(Contract *contract, const ContractOptions *options, Er
                                          .id_pointer = options->id_pointer,
                                          .stop_pointer = options->stop_pointer,
                                          .decode = of_value};
+    if (contract->requests && requests_have_prefill(contract->requests))
+        contract->payload.prefilled = contract->requests;
     contract->reads_envelope =
         has_payload(options) || options->id_pointer.data || options->stop_pointer.data;
     contract->checks |= has_payload(options) ? CHECK_BIT(CHECK_PAYLOAD) : 0;

@@ -176,6 +176,18 @@ static void note_normal_stop(const Reply *reply, Judgement *judgement, Arena *ar
                                   TEXT_ARG(error->message), TEXT_ARG(stop));
 }
 
+static void join_prefill(const PayloadOptions *options, Answers *answers, JsonParser *parser,
+                         Judgement *judgement, Arena *arena) {
+    const Request *request =
+        options->prefilled ? requests_find(options->prefilled, judgement->id, arena) : NULL;
+    Text prefill = request ? request->prefill : judgement->prefill;
+    bool is_joined = prefill.data && (options->provider || options->payload_pointer.data) &&
+                     answers_join_prefill(answers, prefill, parser, arena);
+    judgement->prefill = is_joined ? prefill : NO_TEXT;
+    if (is_joined)
+        repairs_add(&judgement->repairs, REPAIR_PREFILL, arena);
+}
+
 bool payload_extract(const PayloadOptions *options, JsonParser *parser, Judgement *judgement,
                      Arena *arena) {
     Reply reply = {0};
@@ -183,6 +195,8 @@ bool payload_extract(const PayloadOptions *options, JsonParser *parser, Judgemen
     judgement->id = json_is(reply.id, JSON_NULL) ? NULL : reply.id;
     judgement->model = reply.model;
     judgement->usage = reply.usage;
+    if (options->prefilled || judgement->prefill.data)
+        join_prefill(options, &reply.answers, parser, judgement, arena);
     judgement->payload_text = reply.answers.count ? reply.answers.items->text : NO_TEXT;
     judgement->payload_at = reply.answers.count ? reply.answers.items->node : NULL;
     judgement->value = NULL;

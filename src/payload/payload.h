@@ -4,6 +4,7 @@
 
 #include "payload/decode.h"
 #include "provider/provider.h"
+#include "provider/requests.h"
 
 /* Where to look. The pointers are valid or absent; beside a provider they override its own. */
 typedef struct {
@@ -12,11 +13,15 @@ typedef struct {
     Text id_pointer;
     Text stop_pointer;
     DecodeOptions decode;
+    const Requests *prefilled; /* the requests, if any of them has a prefill; or NULL */
 } PayloadOptions;
 
 /* Reads `judgement->line`. Sets the id, model, usage and `payload_text` where they are known, and
  * then either `value` or, returning false, the reason. With neither a provider nor a payload
- * pointer the value is the line itself. */
+ * pointer the value is the line itself.
+ *
+ * The judgement may come with a `prefill`, for want of a request. It leaves with one only if an
+ * answer needed it. */
 bool payload_extract(const PayloadOptions *options, JsonParser *parser, Judgement *judgement,
                      Arena *arena);
 

@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "io/lines.h"
+#include "provider/prefill.h"
 #include "provider/shapes.h"
 #include "json/number.h"
 #include "json/parse.h"
@@ -17,6 +18,7 @@ struct Requests {
     Request *items;
     size_t count;
     Map indexes; /* by `key_of` */
+    bool have_prefill;
     Arena arena;
 };
 
@@ -74,9 +76,12 @@ static bool add_request(RequestLoader *loader, const Line *line, Error *error) {
                     TEXT_ARG(text_clip(key, LONGEST_QUOTED_ID)),
                     requests->items[entry->count].line);
     entry->count = requests->count;
+    Text prefill = prefill_of(parsed.value, &loader->scratch);
+    requests->have_prefill |= prefill.data != NULL;
     *ARENA_PUSH(&requests->arena, requests->items, requests->count) = (Request){
         .text = arena_copy(&requests->arena, text_trim(line_text(line))),
         .id = json_copy(id, &requests->arena),
+        .prefill = prefill.data ? arena_copy(&requests->arena, prefill) : NO_TEXT,
         .line = line->number,
         .offset = line->offset,
         .index = (size_t)entry->count,
@@ -107,6 +112,10 @@ void requests_free(Requests *requests) {
     map_free(&requests->indexes);
     arena_free(&requests->arena);
     free(requests);
+}
+
+bool requests_have_prefill(const Requests *requests) {
+    return requests->have_prefill;
 }
 
 size_t requests_count(const Requests *requests) {

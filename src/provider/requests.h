@@ -7,6 +7,7 @@
 typedef struct {
     Text text; /* the line, less any byte-order mark: JSON without duplicate keys */
     const Json *id;
+    Text prefill;  /* the start of the answer, if the request wrote one */
     uint64_t line; /* its place in the file */
     uint64_t offset;
     size_t index; /* from 0, in the file's order */
@@ -19,6 +20,7 @@ typedef struct Requests Requests;
 Requests *requests_load(const char *path, Text id_pointer, Error *error);
 void requests_free(Requests *requests);
 
+bool requests_have_prefill(const Requests *requests);
 size_t requests_count(const Requests *requests);
 const Request *requests_at(const Requests *requests, size_t index);
 

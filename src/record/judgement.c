@@ -37,6 +37,7 @@ const char *const repair_names[REPAIR_KIND_COUNT] = {
     [REPAIR_ESCAPES] = "escapes",
     [REPAIR_LATEX] = "latex",
     [REPAIR_FILL] = "fill",
+    [REPAIR_PREFILL] = "prefill",
 };
 
 Finding *judgement_fail(Judgement *judgement, Reason reason, Text stage, Cause cause, Text message,

@@ -48,6 +48,8 @@ typedef enum {
     REPAIR_LATEX,
     /* Made by a rules file, not by --repair. */
     REPAIR_FILL,
+    /* The start of the answer was joined to it from its request. */
+    REPAIR_PREFILL,
     REPAIR_KIND_COUNT
 } RepairKind;
 
@@ -105,6 +107,7 @@ typedef struct {
     const Json *line;       /* the whole line, if it parsed */
     const Json *request;    /* its line of --requests, if a stage needs it */
     Text payload_text;      /* the payload as it came, if that was text */
+    Text prefill;           /* the start of `payload_text`, if that came from the request */
     const Json *payload_at; /* the node that held it, unless it was joined from parts */
     const Json *value;      /* what is judged, once it is known */
     const Json *unfilled;   /* `value` as it was, if a fill has changed it */

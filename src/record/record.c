@@ -111,6 +111,7 @@ void record_write(Buffer *out, const Record *record, bool with_rejected_value) {
     }
     if (verdict != VERDICT_ACCEPTED) {
         json_put_string(out, "payload_at", record->payload_at);
+        json_put_string(out, "prefill", judgement->prefill);
         if (needs_payload(record))
             json_put_string(out, "payload", judgement->payload_text);
         json_put_text(out, "request", record->request);

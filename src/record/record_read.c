@@ -53,8 +53,8 @@ static Repairs read_repairs(const Json *array, Arena *arena) {
 typedef struct {
     const Json *verdict, *reason, *source, *line, *offset, *key, *id, *time, *replayed, *contract,
         *checks, *labels, *model, *usage, *errors, *more_errors, *warnings, *repairs, *repairable,
-        *retries, *value, *payload, *payload_at, *request, *raw, *raw_base64, *raw_partial,
-        *raw_file, *frame, *fragment, *length;
+        *retries, *value, *payload, *payload_at, *prefill, *request, *raw, *raw_base64,
+        *raw_partial, *raw_file, *frame, *fragment, *length;
 } RecordMembers;
 
 #define MEMBER(name)                                                                               \
@@ -72,7 +72,7 @@ static RecordMembers find_members(const Json *line) {
         MEMBER(warnings),   MEMBER(repairs),     MEMBER(repairable), MEMBER(retries),
         MEMBER(value),      MEMBER(payload),     MEMBER(request),    MEMBER(raw),
         MEMBER(raw_base64), MEMBER(raw_partial), MEMBER(raw_file),   MEMBER(length),
-        MEMBER(payload_at), MEMBER(frame),       MEMBER(fragment),
+        MEMBER(payload_at), MEMBER(prefill),     MEMBER(frame),      MEMBER(fragment),
     };
     RecordMembers members = {0};
     JSON_EACH_MEMBER (key, line) {
@@ -128,6 +128,7 @@ static Judgement read_judgement(const RecordMembers *members, Arena *arena) {
         .repairs = read_repairs(members->repairs, arena),
         .repairable = read_names(members->repairable, repair_names, REPAIR_KIND_COUNT),
         .payload_text = members->value ? NO_TEXT : json_string(members->payload),
+        .prefill = json_string(members->prefill),
         .value = members->value,
         .id = members->id,
         .model = json_string(members->model),

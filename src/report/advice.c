@@ -7,8 +7,9 @@
 typedef enum {
     FOR_ANY,
     FOR_ANSWERS,
-    FOR_ANSWER_TEXT, /* the fault is in the answer's text, not in the line around it */
-    FOR_SUMMARIES,   /* there are only counts, which need not show who wrote the lines */
+    FOR_ANSWER_TEXT,  /* the fault is in the answer's text, not in the line around it */
+    FOR_NORMAL_STOPS, /* the provider says that the model had finished */
+    FOR_SUMMARIES,    /* there are only counts, which need not show who wrote the lines */
 } AdviceScope;
 
 typedef struct {
@@ -55,6 +56,10 @@ static const AdviceRule advice_rules[] = {
     {REASON_TRUNCATED, CAUSE_UNFINISHED, "fix-producer",
      "These are pieces of a streamed answer. Have the producer join the pieces, or ask without "
      "streaming."},
+    {REASON_TRUNCATED, CAUSE_NONE, "change-prompt",
+     "The model ended the answer too soon by itself, or at a stop sequence. Check the request's "
+     "stop sequences, or turn on structured output.",
+     FOR_NORMAL_STOPS},
     {REASON_TRUNCATED, CAUSE_NONE, "raise-token-limit",
      "The answer ends too soon, most likely at the token limit: raise it, and ask again. With "
      "--stop or --provider, jlsift can tell for sure.",
@@ -109,6 +114,10 @@ static const AdviceRule advice_rules[] = {
     {REASON_NO_PAYLOAD, CAUSE_UNKNOWN_SHAPE, "check-payload",
      "These are not that provider's result lines. Check --provider, or say with --payload where "
      "the answer is, and replay."},
+    {REASON_NO_PAYLOAD, CAUSE_NONE, "resend",
+     "The model finished without an answer. Mend what the message names, and send the requests "
+     "again.",
+     FOR_NORMAL_STOPS},
     {REASON_NO_PAYLOAD, CAUSE_NONE, "check-payload",
      "The model's answer is empty or absent. Check --payload or --provider; if that is right, send "
      "the request again.",
@@ -152,7 +161,9 @@ static bool is_within(AdviceScope scope, const CauseEntry *cause) {
     const CauseDetails *details = &cause->details;
     if (scope == FOR_SUMMARIES)
         return details->example_count == 0;
-    uint64_t count = scope == FOR_ANSWERS ? details->answers : details->in_answer_text;
+    uint64_t count = scope == FOR_ANSWERS        ? details->answers
+                     : scope == FOR_NORMAL_STOPS ? details->stopped_normally
+                                                 : details->in_answer_text;
     return scope == FOR_ANY || count > cause->counts[GROUP_ALL] / 2;
 }
 
@@ -208,6 +219,8 @@ Advice advice_for(const CauseEntry *cause, Arena *arena) {
     const char *fix = is_within(FOR_ANSWERS, cause) ? "change the prompt" : "fix the producer";
     if (cause->name.is_repair && text_is(cause->name.rule, repair_names[REPAIR_FILL]))
         return (Advice){"none", TEXT("Nothing: the rules set this member, whatever was written.")};
+    if (cause->name.is_repair && text_is(cause->name.rule, repair_names[REPAIR_PREFILL]))
+        return (Advice){"none", TEXT("Nothing: the request wrote the start of these answers.")};
     if (cause->name.is_repair)
         return (Advice){"none",
                         arena_printf(arena, "These were accepted. To need no repair, %s.", fix)};

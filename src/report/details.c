@@ -48,6 +48,8 @@ void details_add(CauseDetails *details, const RecordItem *item, const Finding *f
     details->answers += answer;
     details->retryable += answer && !critical;
     details->in_answer_text += finding->layer == LAYER_PAYLOAD;
+    details->stopped_normally += finding->got.data && (finding_is(finding, CAUSE_CUT_OFF) ||
+                                                       finding_is(finding, CAUSE_NO_ANSWER));
     details->repairable += record->judgement.repairable != 0;
     details->repairs |= record->judgement.repairable;
 

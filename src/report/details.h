@@ -27,8 +27,9 @@ typedef struct {
     RepairKinds repairs; /* that those need */
     uint64_t retryable;  /* a model's answers with no critical error */
     uint64_t critical;
-    uint64_t answers;        /* of a model; in summaries, the lines of runs that used tokens */
-    uint64_t in_answer_text; /* the text at fault is a payload, not a line */
+    uint64_t answers;          /* of a model; in summaries, the lines of runs that used tokens */
+    uint64_t in_answer_text;   /* the text at fault is a payload, not a line */
+    uint64_t stopped_normally; /* by the provider, of answers that are cut off or empty */
 } CauseDetails;
 
 /* Copies what it keeps of the item's record into `arena`. */

@@ -75,7 +75,7 @@ static CheckedOutput judge_value(AnswerChecker *checker, const Record *letter, J
 
 CheckedOutput check_letter(AnswerChecker *checker, const Record *letter, Arena *arena) {
     Line line = letter_line(letter, checker->contract);
-    Judgement judgement = {0};
+    Judgement judgement = {.prefill = letter->judgement.prefill};
     judgement_start(&judgement, checker->contract);
     judge_text(checker->judge, &line, &judgement, arena);
     letter_keep_identity(&judgement, &letter->judgement);
@@ -86,8 +86,9 @@ CheckedOutput check_letter(AnswerChecker *checker, const Record *letter, Arena *
 }
 
 CheckedOutput check_answer(AnswerChecker *checker, const Record *letter, const Json *line,
-                           const PayloadOptions *where, const Json *holder, Arena *arena) {
-    Judgement judgement = {.line = holder};
+                           const PayloadOptions *where, const Json *holder, Text prefill,
+                           Arena *arena) {
+    Judgement judgement = {.line = holder, .prefill = prefill};
     judgement_start(&judgement, checker->contract);
     payload_extract(where, checker->value_parser, &judgement, arena);
     judgement.id = letter->judgement.id;

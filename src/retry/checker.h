@@ -35,9 +35,11 @@ typedef struct {
 CheckedOutput check_letter(AnswerChecker *checker, const Record *letter, Arena *arena);
 
 /* Judges the answer that `where` finds in `holder`, in the place of the letter's own. `line` is
- * what the rules are to see of the letter's line. */
+ * what the rules are to see of the letter's line. `prefill` is that of the answer's request, or
+ * absent. */
 CheckedOutput check_answer(AnswerChecker *checker, const Record *letter, const Json *line,
-                           const PayloadOptions *where, const Json *holder, Arena *arena);
+                           const PayloadOptions *where, const Json *holder, Text prefill,
+                           Arena *arena);
 
 /* Of a line that stopped at its token limit with a value and not a text: that value, or NULL. */
 const Json *find_cut_value(AnswerChecker *checker, const Json *line, Arena *arena);

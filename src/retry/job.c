@@ -18,6 +18,7 @@ struct RetryJob {
     Record letter;
     const Json *line; /* for the rules: the letter's, or else its request */
     Conversation conversation;
+    Text prefill; /* of the original request */
     Guard guard;
     Progress progress;
     Judgement first, last;
@@ -81,9 +82,9 @@ static void take_answer(RetryJob *job, CheckedOutput answer, uint64_t token_limi
     job->progress = progress_after(job, &answer.fault, token_limit);
 }
 
-static CheckedOutput check_answer_in(RetryJob *job, const PayloadOptions *where,
-                                     const Json *holder) {
-    return check_answer(job->checker, &job->letter, job->line, where, holder, &job->arena);
+static CheckedOutput check_answer_in(RetryJob *job, const PayloadOptions *where, const Json *holder,
+                                     Text prefill) {
+    return check_answer(job->checker, &job->letter, job->line, where, holder, prefill, &job->arena);
 }
 
 /* What the provider said against an answer stands, since its text alone would not show it. */
@@ -93,7 +94,7 @@ static void take_earlier_answer(RetryJob *job, const Retry *retry) {
         text_equal(stored->errors.first->stage, STAGE_PAYLOAD))
         take_answer(job, (CheckedOutput){{stored->payload_text, *stored}}, retry->max_tokens);
     else
-        take_answer(job, check_answer_in(job, &job->checker->of_retry, retry->stored),
+        take_answer(job, check_answer_in(job, &job->checker->of_retry, retry->stored, NO_TEXT),
                     retry->max_tokens);
 }
 
@@ -111,6 +112,7 @@ static void find_request(RetryJob *job) {
     const Requests *requests = job->checker->contract->requests;
     const Request *found = requests ? requests_find(requests, job->first.id, &job->arena) : NULL;
     const Json *request = found ? parse(job, found->text) : NULL;
+    job->prefill = found ? found->prefill : NO_TEXT;
     job->conversation = conversation_read(request, &job->arena);
     job->line = job->first.line ? job->first.line : request;
 }
@@ -199,7 +201,9 @@ void job_take_reply(RetryJob *job, Text reply, int64_t latency_ms) {
     uint64_t asked = job->checker->options->chat.max_tokens;
     uint64_t token_limit = asked ? asked : job->conversation.max_tokens;
     const Json *response = parse(job, arena_copy(&job->arena, reply));
-    CheckedOutput answer = check_answer_in(job, &job->checker->of_response, response);
+    /* A request that is made afresh ends in its prefill again. */
+    Text prefill = job->fault.output.data ? NO_TEXT : job->prefill;
+    CheckedOutput answer = check_answer_in(job, &job->checker->of_response, response, prefill);
     take_answer(job, answer, token_limit);
     Retry *retry = ARENA_PUSH(&job->arena, job->letter.retries.items, job->letter.retries.count);
     *retry = (Retry){job->last, token_limit, latency_ms};
@@ -214,6 +218,7 @@ static Judgement final_judgement(const RetryJob *job) {
         judgement.reason = REASON_RETRY_EXHAUSTED;
     judgement.line = job->first.line;
     judgement.id = job->first.id;
+    judgement.prefill = job->first.prefill;
     judgement.model = job->first.model;
     judgement.usage = job->first.usage;
     judgement.repairable = 0;

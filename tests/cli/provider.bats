@@ -124,5 +124,16 @@ provider-error accepted missing"
 }
 
 @test "the providers' cases among the models' answers" {
-    "$TOOLS/cases.py" "$ROOT/tests/cases/answers.jsonl" --only=--provider --skip=prefilled
+    "$TOOLS/cases.py" "$ROOT/tests/cases/answers.jsonl" --only=--provider
+}
+
+@test "after a normal stop, nothing advises more tokens or --provider" {
+    { chat '{"a":' stop && chat '' stop; } | jlsift -q --all --provider auto >letters
+    same "$(jq -r '.errors[0] | "\(.rule) \(.got)"' letters | paste -sd,)" "cut-off stop,no-answer stop"
+    jlsift-report letters >report
+    grep -q 'ended the answer too soon' report
+    run -1 grep -e 'token limit' -e --provider letters report
+
+    echo '{"out":"{\"a\":"}' | jlsift -q --all --payload /out | jlsift-report >report
+    grep -q 'token limit' report
 }

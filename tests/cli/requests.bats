@@ -99,3 +99,69 @@ END
     run -3 --separate-stderr jlsift -q --all --provider auto --requests requests.jsonl absent.jsonl
     same "$output" ""
 }
+
+# prefilled TEXT [STOP]: Anthropic's result for the request r1.
+prefilled() {
+    jq -nc --arg text "$1" --arg stop "${2-end_turn}" '{custom_id: "r1", result: {type: "succeeded",
+        message: {content: [{type: "text", text: $text}], stop_reason: $stop}}}'
+}
+
+# prefill TEXT: leaves `asked`, with a request that has written TEXT for the model.
+prefill() {
+    jq -nc --arg text "$1" '{custom_id: "r1", params: {max_tokens: 5, messages:
+        [{role: "user", content: "Where?"}, {role: "assistant", content: $text}]}}' >asked
+}
+
+@test "a prefill is joined to its answer, in any API's request" {
+    while read -r request; do
+        echo "{\"custom_id\":\"r1\",$request}" >asked
+        prefilled '"a":1}' | jlsift -q --all --provider auto --requests asked >out
+        same "$request $(jq -c '[.value, .repairs]' out)" \
+            "$request "'[{"a":1},[{"kind":"prefill","at":0}]]'
+    done <<'END'
+"params":{"messages":[{"role":"assistant","content":[{"type":"text","text":"{"}]}]}
+"body":{"messages":[{"role":"user","content":"?"},{"role":"assistant","content":"{","prefix":true}]}
+"body":{"input":[{"role":"assistant","content":[{"type":"output_text","text":"{"}]}]}
+"request":{"contents":[{"role":"model","parts":[{"text":"hm","thought":true},{"text":"{"}]}]}
+"modelInput":{"messages":[{"role":"assistant","content":[{"text":"{"}]}]}
+"modelInput":{"prompt":"\n\nHuman: ?\n\nAssistant: No.\n\nHuman: ?\n\nAssistant: {"}
+"body":{"prompt":"<|im_start|>user\n?<|im_end|>\n<|im_start|>assistant\n{"}
+"input":{"messages":[{"role":"assistant","content":"{","partial":true}]}
+"request":{"messages":[{"role":"assistant","text":"{"}]}
+END
+}
+
+@test "only the last turn is a prefill, and only the model's" {
+    echo '{"custom_id":"r1","params":{"messages":[{"role":"assistant","content":"{"},{"role":"user","content":"{"}]}}' >asked
+    same "$(prefilled '"a":1}' | jlsift -q --all --provider auto --requests asked | jq -r .reason)" syntax
+}
+
+@test "a whole answer is left alone, but no inner part is taken for one" {
+    prefill '{"a":'
+    local sift=(jlsift -q --provider auto --requests asked --repair --emit value)
+    same "$(prefilled '{"a":2}' | "${sift[@]}")" '{"a":2}'
+    same "$(prefilled $'```json\n{"a":2}\n```' | "${sift[@]}")" '{"a":2}'
+    same "$(prefilled '{"b":2}} Anything else?' | "${sift[@]}")" '{"a":{"b":2}}'
+}
+
+@test "a letter keeps its prefill, and a replay joins it" {
+    prefill '{'
+    prefilled '"a":1,}' | jlsift -q --all --provider auto --requests asked >letters
+    same "$(jq -c '[.prefill, .payload, .repairable]' letters)" '["{","{\"a\":1,}",["trailing-comma"]]'
+    same "$(jlsift -q --replay --provider auto --requests asked --repair --emit value letters)" '{"a":1}'
+}
+
+@test "a retry is held to the joined answer, and a request made afresh is joined again" {
+    prefill '{'
+    echo '{"properties":{"a":{"type":"integer"}}}' >schema.json
+    local contract=(-q --all --provider auto -s schema.json)
+    local model=(--model m --command "'$TOOLS/chat-server.py' script")
+    prefilled '"a":"1"}' | jlsift "${contract[@]}" --requests asked >letters
+    echo '{"say":{"a":2}}' >script
+    same "$(jlsift-retry "${contract[@]}" "${model[@]}" letters | jq -r .reason)" meaning-changed
+
+    prefilled '"a":1,"b' max_tokens | jlsift "${contract[@]}" --requests asked >letters
+    echo '{"say":"\"a\":1,\"b\":2}"}' >script
+    jlsift-retry "${contract[@]}" "${model[@]}" --requests asked --max-tokens 50 letters >out
+    same "$(jq -c '[.value, .retries[0].text]' out)" '[{"a":1,"b":2},"{\"a\":1,\"b\":2}"]'
+}
