@@ -8,7 +8,7 @@ _jlsift_choices() {
     --draft) echo 4 6 7 2019-09 2020-12 ;;
     --emit) echo value line record ;;
     --frame) echo lines values cri ;;
-    --parser) echo yajl ;;
+    --parser) echo scanner yajl ;;
     --provider) echo auto openai anthropic gemini bedrock ollama gigachat yandex ;;
     --response-format) echo schema strict object ;;
     --repair)

@@ -155,7 +155,7 @@ static void reopen(Sifter *sifter, PendingLine *reopened) {
     Line line = letter_line(record, sifter->contract);
     Judgement earlier = record->judgement;
     reopened->action = ACTION_JUDGE;
-    record->judgement = (Judgement){0};
+    record->judgement = (Judgement){.prefill = earlier.prefill};
     record->replayed = buffer_text(&sifter->time);
     record->length = line.too_long ? line.length : 0;
     begin_judging(sifter, &line, &record->judgement, letter_time(record, sifter->now));

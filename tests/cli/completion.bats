@@ -16,7 +16,7 @@ offered() {
 }
 
 @test "each program is offered its own options" {
-    same "$(offered jlsift --re)" "--refs --requests --repair --rejected --redact --replay"
+    same "$(offered jlsift --re)" "--refs --requests --repair --rejected --redact --redo --replay"
     same "$(offered jlsift-report --re)" "--reason --redact"
     same "$(offered jlsift-eval in --gold)" "--gold --gold-id --gold-value"
 }

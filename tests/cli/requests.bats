@@ -148,7 +148,7 @@ END
     prefill '{'
     prefilled '"a":1,}' | jlsift -q --all --provider auto --requests asked >letters
     same "$(jq -c '[.prefill, .payload, .repairable]' letters)" '["{","{\"a\":1,}",["trailing-comma"]]'
-    same "$(jlsift -q --replay --provider auto --requests asked --repair --emit value letters)" '{"a":1}'
+    same "$(jlsift -q --replay --provider auto --repair --emit value letters)" '{"a":1}'
 }
 
 @test "a retry is held to the joined answer, and a request made afresh is joined again" {
