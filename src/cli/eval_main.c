@@ -2,6 +2,7 @@
 #include "cli/options.h"
 #include "cli/program.h"
 #include "eval/eval.h"
+#include "io/folder.h"
 
 enum { DEFAULT_TOP = 20 };
 
@@ -60,6 +61,16 @@ static const Option reporting[] = {
     {0},
 };
 
+/* The gold is no record, so it is passed over if it lies in one of the folders. */
+static bool expand_folders(FileList *files, EvalOptions *options, Arena *arena, Error *error) {
+    FileList gold = {&options->gold.path, options->gold.path != NULL};
+    InputFiles inputs;
+    if (!folders_expand(files, &gold, &inputs, arena, error))
+        return false;
+    *files = inputs.files;
+    return true;
+}
+
 static Status evaluate(int argc, char **argv, Arena *arena, Error *error) {
     EvalOptions options = {.top = DEFAULT_TOP};
     const OptionGroup groups[] = {{"The right answers", joining, &options},
@@ -76,7 +87,9 @@ static Status evaluate(int argc, char **argv, Arena *arena, Error *error) {
         .group_count = COUNT_OF(groups),
     };
     FileList files = {0};
-    if (!options_parse(&command, argc, argv, &files, arena, error))
+    if (!options_parse(&command, argc, argv, &files, arena, error) ||
+        !expand_folders(&files, &options, arena, error) ||
+        !expand_folders(&options.baseline, &options, arena, error))
         return STATUS_FAILED;
     return eval_run(&options, &files, error);
 }

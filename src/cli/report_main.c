@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "cli/options.h"
 #include "cli/program.h"
+#include "io/folder.h"
 #include "io/output.h"
 #include "report/extract.h"
 #include "report/report.h"
@@ -117,19 +118,24 @@ static Status run(int argc, char **argv, Arena *arena, Error *error) {
         .about =
             "Group the bad lines that jlsift saved (its letters) by cause, and say what to do\n"
             "about each. FILEs hold letters, audit records or summaries, compressed or not.\n"
-            "Give the runs' summaries too, to see what share of all lines was bad.",
+            "A folder stands for its files. Give the runs' summaries too, to see what share\n"
+            "of all lines was bad, and which inputs failed.",
         .footer = "Exit status: 0 on success; 2 on failure; 3 if some input could not be read.\n"
                   "See jlsift-report(1).",
         .groups = groups,
         .group_count = COUNT_OF(groups),
     };
-    FileList files = {0};
-    if (!options_parse(&command, argc, argv, &files, arena, error) ||
-        !set_period(&settings, error) || !check_outputs(&settings, &files, error))
+    FileList operands = {0};
+    InputFiles inputs;
+    const char **page = &settings.report.html;
+    if (!options_parse(&command, argc, argv, &operands, arena, error) ||
+        !set_period(&settings, error) ||
+        !folders_expand(&operands, &(FileList){page, *page != NULL}, &inputs, arena, error) ||
+        !check_outputs(&settings, &inputs.files, error))
         return STATUS_FAILED;
     if (is_extracting(&settings))
-        return extract_letters(&files, &settings.selection, settings.extract, error);
-    return report_run(&files, &settings.selection, &settings.report, arena, error);
+        return extract_letters(&inputs.files, &settings.selection, settings.extract, error);
+    return report_run(&inputs.files, &settings.selection, &settings.report, arena, error);
 }
 
 int main(int argc, char **argv) {

@@ -212,7 +212,7 @@ static const char *likely_repair(const CauseEntry *cause) {
     return quoted_number ? repair_names[REPAIR_NUMBERS] : NULL;
 }
 
-Advice advice_for(const CauseEntry *cause, Arena *arena) {
+static Advice advice_for_sound_input(const CauseEntry *cause, Arena *arena) {
     const CauseDetails *details = &cause->details;
     uint64_t count = cause->counts[GROUP_ALL];
     Reason reason = cause->name.reason;
@@ -247,4 +247,23 @@ Advice advice_for(const CauseEntry *cause, Arena *arena) {
                         arena_printf(arena, "%s Or have jlsift-retry ask the model to correct %s.",
                                      advice.text.data, some_of(details->retryable, count, arena))};
     return advice;
+}
+
+Advice advice_for(const CauseEntry *cause, Arena *arena) {
+    uint64_t count = cause->counts[GROUP_ALL], unverified = cause->details.unverified;
+    Advice usual = advice_for_sound_input(cause, arena);
+    if (!unverified)
+        return usual;
+    const char *action = unverified > count / 2 ? "restore-input" : usual.action;
+    if (is_within(FOR_SUMMARIES, cause))
+        return (Advice){action, TEXT("A damaged archive was read, and may be what is at fault. "
+                                     "Name the letters too, to see which come from it.")};
+    Text restore = arena_printf(arena,
+                                "Get a sound copy of the damaged archive that %s came from, and "
+                                "sift it again: the fault may be the archive's.",
+                                some_of(unverified, count, arena));
+    if (unverified == count)
+        return (Advice){action, restore};
+    return (Advice){
+        action, arena_printf(arena, "%s For the rest: %.*s", restore.data, TEXT_ARG(usual.text))};
 }

@@ -36,8 +36,11 @@ static bool add_cause(Aggregate *aggregate, const RecordItem *item, Bucket bucke
         return true;
     cause->last_line = aggregate->serial;
     cause_add(cause, bucket, 1);
-    if (bucket.period == PERIOD_SELECTED)
-        details_add(&cause->details, item, finding, aggregate->redact, &aggregate->records.arena);
+    if (bucket.period != PERIOD_SELECTED)
+        return true;
+    details_add(&cause->details, item, finding, aggregate->redact, &aggregate->records.arena);
+    if (name.reason != REASON_NONE)
+        damage_add_letter(&aggregate->damage, &item->record, bucket.time, cause);
     return true;
 }
 
@@ -106,20 +109,31 @@ static void add_record(Aggregate *aggregate, const RecordItem *item) {
         count_table_add_letters(&aggregate->records, bucket, record_verdict(record), 1);
 }
 
-static void add_summarised_cause(Aggregate *aggregate, const Summary *summary, Bucket bucket,
-                                 CauseName name, uint64_t count, Arena *scratch) {
+/* What all the lines of a summary share. */
+typedef struct {
+    Bucket bucket;
+    bool used_tokens;
+    bool read_damage;
+} RunTraits;
+
+static void add_summarised_cause(Aggregate *aggregate, RunTraits run, CauseName name,
+                                 uint64_t count, Arena *scratch) {
     if (!count || !selection_has_cause(aggregate->selection, cause_reason(&name), name.rule,
                                        name.path, scratch))
         return;
     CauseEntry *cause = count_table_cause(&aggregate->summaries, name);
-    cause_add(cause, bucket, count);
-    if (bucket.period == PERIOD_SELECTED &&
-        (summary->tallies[TALLY_INPUT_TOKENS] || summary->tallies[TALLY_OUTPUT_TOKENS]))
-        cause->details.answers += count;
+    cause_add(cause, run.bucket, count);
+    if (run.bucket.period != PERIOD_SELECTED)
+        return;
+    cause->details.answers += run.used_tokens ? count : 0;
+    cause->details.unverified += run.read_damage && name.reason != REASON_NONE ? count : 0;
 }
 
 static void add_first_run(Aggregate *aggregate, const Summary *summary, Bucket bucket,
-                          Arena *scratch) {
+                          bool read_damage, Arena *scratch) {
+    RunTraits run = {bucket,
+                     summary->tallies[TALLY_INPUT_TOKENS] || summary->tallies[TALLY_OUTPUT_TOKENS],
+                     read_damage};
     Totals lines = {.repaired = summary->tallies[TALLY_REPAIRED],
                     .warned = summary->tallies[TALLY_WARNED]};
     memcpy(lines.reasons, summary->reasons, sizeof lines.reasons);
@@ -134,12 +148,11 @@ static void add_first_run(Aggregate *aggregate, const Summary *summary, Bucket b
     for (const CauseCount *cause = causes; cause < causes + summary->causes.count; cause++) {
         int reason = text_index(cause->reason, reason_names, REASON_COUNT);
         CauseName name = {(Reason)reason, .rule = cause->rule, .path = cause->path};
-        add_summarised_cause(aggregate, summary, bucket, name, reason < 0 ? 0 : cause->count,
-                             scratch);
+        add_summarised_cause(aggregate, run, name, reason < 0 ? 0 : cause->count, scratch);
     }
     for (RepairKind kind = 0; kind < REPAIR_KIND_COUNT; kind++) {
         CauseName name = {.is_repair = true, .rule = text_of(repair_names[kind])};
-        add_summarised_cause(aggregate, summary, bucket, name, summary->repairs[kind], scratch);
+        add_summarised_cause(aggregate, run, name, summary->repairs[kind], scratch);
     }
 }
 
@@ -158,20 +171,23 @@ static bool is_rerun(const Summary *summary) {
 
 static void add_summary(Aggregate *aggregate, const Summary *summary, Arena *scratch) {
     Bucket bucket = bucket_of(aggregate, summary->time, &summary->labels, NO_TEXT, scratch);
+    /* A run that is not selected may have written letters that are: it started before them. */
+    bool read_damage = !is_rerun(summary) && damage_add_summary(&aggregate->damage, summary);
+    if (bucket.period == PERIOD_SELECTED)
+        run_faults_add(&aggregate->faults, summary, aggregate->redact);
     if (bucket.period == PERIOD_SELECTED && is_rerun(summary))
         add_rerun(aggregate, summary);
     if (bucket.period == PERIOD_OUTSIDE || is_rerun(summary))
         return;
     if (bucket.period == PERIOD_SELECTED) {
         aggregate->runs++;
-        aggregate->unfinished_runs += !summary->complete;
         /* A run without the label may hold lines of any group: a model's, or a carried value's. */
         Text value = aggregate->by.data
                          ? label_text(&summary->labels, NO_TEXT, aggregate->by, scratch)
                          : NO_TEXT;
         bucket.group = value.data ? group_of(aggregate, value, scratch) : GROUP_ALL;
     }
-    add_first_run(aggregate, summary, bucket, scratch);
+    add_first_run(aggregate, summary, bucket, read_damage, scratch);
 }
 
 void aggregate_add(Aggregate *aggregate, const RecordItem *item) {
@@ -185,6 +201,8 @@ void aggregate_free(Aggregate *aggregate) {
     count_table_free(&aggregate->records);
     count_table_free(&aggregate->summaries);
     map_free(&aggregate->groups);
+    run_faults_free(&aggregate->faults);
+    damage_free(&aggregate->damage);
     for (size_t period = 0; period < COUNT_OF(aggregate->keys); period++)
         for (size_t group = 0; group < GROUP_COUNT; group++)
             key_set_free(&aggregate->keys[period][group]);

@@ -1,9 +1,10 @@
-/* All that a report keeps of its input: keys, and counts of bounded size. */
+/* All that a report keeps of its input: each letter's key and place, and counts of bounded size. */
 #ifndef JLSIFT_REPORT_AGGREGATE_H
 #define JLSIFT_REPORT_AGGREGATE_H
 
 #include "record/key_set.h"
-#include "report/count_table.h"
+#include "report/damage.h"
+#include "report/run_faults.h"
 
 /* Runs of replay, or of retry, and the letters that they took. */
 typedef struct {
@@ -28,7 +29,9 @@ typedef struct {
 
     /* These count within the selection. */
     uint64_t repeats;
-    uint64_t runs, unfinished_runs;
+    uint64_t runs;
+    RunFaults faults;
+    Damage damage;
     RerunCounts replays, retries;
 } Aggregate;
 

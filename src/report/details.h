@@ -30,6 +30,7 @@ typedef struct {
     uint64_t answers;          /* of a model; in summaries, the lines of runs that used tokens */
     uint64_t in_answer_text;   /* the text at fault is a payload, not a line */
     uint64_t stopped_normally; /* by the provider, of answers that are cut off or empty */
+    uint64_t unverified;       /* from a damaged archive; in summaries, of runs that read one */
 } CauseDetails;
 
 /* Copies what it keeps of the item's record into `arena`. */

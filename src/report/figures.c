@@ -219,6 +219,7 @@ static void fill_funnel(FunnelStep *funnel, const Totals *totals) {
 }
 
 Figures figures_of(Aggregate *aggregate, ReadCounts reading, Arena *arena) {
+    damage_count(&aggregate->damage);
     Figures figures = {
         .aggregate = aggregate,
         .reading = reading,
@@ -237,6 +238,7 @@ Figures figures_of(Aggregate *aggregate, ReadCounts reading, Arena *arena) {
     list_gone(&figures, arena);
     compare_rates(&figures);
     figures.scope = scope_in_words(&figures, arena);
+    figures.failures = failures_in_words(&aggregate->faults, arena);
     figures.cautions = cautions_on(&figures, arena);
     figures.notes = notes_on(&figures, arena);
     return figures;

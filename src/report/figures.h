@@ -70,11 +70,12 @@ typedef struct {
     const Day **days; /* those of `listed` in the selected period, in order */
     size_t day_count;
     Text scope;        /* the period and the selection, in words */
+    Text failures;     /* how many inputs failed, and how; absent if none did */
     TextList cautions; /* why the figures may be wrong, or not those that were meant */
     TextList notes;    /* where they come from */
 } Figures;
 
-/* Sorts the aggregate's values. The figures borrow from it and from `arena`. */
+/* Completes the aggregate, so call it once. The figures borrow from it and from `arena`. */
 Figures figures_of(Aggregate *aggregate, ReadCounts reading, Arena *arena);
 
 /* All the lines of a day, or 0 if that is not known. */

@@ -107,10 +107,47 @@ static bool selects_something(const Figures *figures) {
     return figures->listed->lines.selected || figures->totals;
 }
 
+Text failures_in_words(const RunFaults *faults, Arena *arena) {
+    if (!faults->failed)
+        return NO_TEXT;
+    const uint64_t *counts = faults->counts;
+    Buffer kinds = buffer_in(arena);
+    for (InputFault fault = 0; fault < FAULT_WITHHELD; fault++)
+        if (counts[fault])
+            add_clause(&kinds, "",
+                       arena_printf(arena, "%s %s", format_count(counts[fault], arena).data,
+                                    input_fault_names[fault]));
+    bool lacks_lines = kinds.length;
+    if (counts[FAULT_WITHHELD])
+        add_clause(&kinds, "",
+                   arena_printf(arena, "%s with no output written",
+                                format_count(counts[FAULT_WITHHELD], arena).data));
+    if (counts[FAULT_STALE])
+        add_clause(&kinds, "",
+                   arena_printf(arena, "%s with a stale output left in place",
+                                format_count(counts[FAULT_STALE], arena).data));
+    return arena_printf(arena, "%s of %s failed: %.*s.%s", format_count(faults->failed, arena).data,
+                        counted(faults->inputs, "input", "inputs", arena),
+                        TEXT_ARG(buffer_text(&kinds)),
+                        lacks_lines ? " The figures count only the lines that could be read." : "");
+}
+
+static void note_unfinished(Notes *notes, const RunFaults *faults) {
+    const char *runs = counted(faults->unfinished_runs, "run", "runs", notes->arena);
+    if (faults->last_unfinished == NO_TIME)
+        note(notes, "%s did not finish.", runs);
+    else
+        note(notes, "%s did not finish. %s started at %s.", runs,
+             faults->unfinished_runs == 1 ? "It" : "The last",
+             format_minute(faults->last_unfinished, notes->arena).data);
+}
+
 TextList cautions_on(const Figures *figures, Arena *arena) {
     const Aggregate *aggregate = figures->aggregate;
     const ReadCounts *reading = &figures->reading;
     Notes notes = {.arena = arena};
+    if (aggregate->faults.unfinished_runs)
+        note_unfinished(&notes, &aggregate->faults);
     if (reading->status != STATUS_OK)
         note(&notes, "Some input could not be read, so these figures may be too low.");
     if (reading->torn && !reading->records && !reading->summaries)
@@ -121,9 +158,6 @@ TextList cautions_on(const Figures *figures, Arena *arena) {
     if (aggregate->undated)
         note(&notes, "The time of %s is not in RFC 3339 form; no day or period counts such lines.",
              counted(aggregate->undated, "line", "lines", arena));
-    if (aggregate->unfinished_runs)
-        note(&notes, "%s did not finish.",
-             counted(aggregate->unfinished_runs, "run", "runs", arena));
     if (reading->records && !selects_something(figures))
         note(&notes, "The files hold %s, and none is within the selection.",
              counted(reading->records, "record", "records", arena));

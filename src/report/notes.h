@@ -7,6 +7,9 @@
 /* "2026-05-08 to 2026-05-14, reason schema". Empty if there is nothing to say. */
 Text scope_in_words(const Figures *figures, Arena *arena);
 
+/* "76 of 642 inputs failed: 70 damaged, 6 unreadable. ..." Absent if none did. */
+Text failures_in_words(const RunFaults *faults, Arena *arena);
+
 /* What could not be read, and what in the command seems to be a mistake. */
 TextList cautions_on(const Figures *figures, Arena *arena);
 

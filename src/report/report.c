@@ -41,7 +41,8 @@ static void write_sum(Buffer *out, Report *report) {
     const Aggregate *aggregate = &report->aggregate;
     if (aggregate->runs && aggregate->replays.runs + aggregate->retries.runs)
         diag_warn("the sum counts some lines twice: it has summaries of replay or retry in it");
-    report->sum.summary.complete &= report->reading.status == STATUS_OK && !report->reading.torn;
+    if (report->reading.status != STATUS_OK || report->reading.torn)
+        sum_note_lost_part(&report->sum);
     summary_write(out, &report->sum.summary);
 }
 

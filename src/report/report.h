@@ -1,7 +1,8 @@
 /* jlsift-report: the weekly review of letters.
  *
  *   selection  which records and summaries were asked about
- *   aggregate  counts them by cause, with each cause's examples and timeline
+ *   aggregate  counts them by cause, with each cause's examples and timeline; run_faults and damage
+ *              keep what summaries say of inputs that failed
  *   figures    rates, trends, advice and notes, from the aggregate
  *   views      the figures for a terminal, as JSON, or as a page
  *   sum        summaries alone, added up

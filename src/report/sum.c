@@ -11,6 +11,10 @@ static void take_heading(Summary *summary, const Summary *first) {
     summary->contract = arena_copy_if_present(arena, first->contract);
     summary->replay = first->replay;
     summary->complete = first->complete;
+    summary->has_status = first->has_status;
+    summary->status = first->status;
+    summary->is_timed = first->is_timed;
+    summary->milliseconds = first->milliseconds;
     for (size_t i = 0; i < first->labels.count; i++)
         labels_set(&summary->labels, arena_copy(arena, first->labels.items[i].key),
                    json_copy(first->labels.items[i].value, arena), arena);
@@ -26,6 +30,10 @@ static void keep_common_labels(Labels *labels, const Labels *others, Arena *scra
     labels->count = kept;
 }
 
+static Status worse_status(Status a, Status b) {
+    return a == STATUS_FAILED || (b != STATUS_FAILED && a > b) ? a : b;
+}
+
 static void narrow_heading(Summary *summary, const Summary *part, Arena *scratch) {
     if (!text_equal(summary->program, part->program))
         summary->program = TEXT("jlsift-report");
@@ -35,6 +43,10 @@ static void narrow_heading(Summary *summary, const Summary *part, Arena *scratch
         summary->contract = NO_TEXT;
     summary->replay &= part->replay;
     summary->complete &= part->complete;
+    summary->has_status &= part->has_status;
+    summary->status = worse_status(summary->status, part->status);
+    summary->is_timed &= part->is_timed;
+    summary->milliseconds += part->milliseconds;
     keep_common_labels(&summary->labels, &part->labels, scratch);
 }
 
@@ -58,4 +70,9 @@ void sum_add(Sum *sum, const Summary *part, bool redact, Arena *scratch) {
         merge_redacted(&sum->summary, part, scratch);
     else
         summary_merge(&sum->summary, part);
+}
+
+void sum_note_lost_part(Sum *sum) {
+    sum->summary.complete = false;
+    sum->summary.status = worse_status(sum->summary.status, STATUS_DEGRADED);
 }

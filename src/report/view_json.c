@@ -155,6 +155,8 @@ static void put_cause(Buffer *out, const Figures *figures, const CauseFigures *c
     }
     if (figures->group_count)
         put_groups(out, figures, cause);
+    if (cause->entry->details.unverified && figures->listed == &figures->aggregate->records)
+        json_put_count(out, "unverified", cause->entry->details.unverified);
     put_values(out, cause);
     put_examples(out, &cause->entry->details);
     json_put_string(out, "action", text_of(cause->advice.action));
@@ -181,6 +183,32 @@ static void put_gone(Buffer *out, const CauseList *gone, size_t top) {
     buffer_add_byte(out, ']');
 }
 
+static void put_failed_input(Buffer *out, const FailedInput *input, Arena *arena) {
+    open_element(out);
+    json_put_string(out, "source", input->source);
+    json_put_string(out, "status", input->status);
+    json_put_string(out, "message", input->message);
+    if (input->withheld)
+        json_put_boolean(out, "withheld", true);
+    json_put_string(out, "stale", input->stale);
+    put_time(out, "time", input->time, arena);
+    json_put_count(out, "runs", input->runs);
+    buffer_add_byte(out, '}');
+}
+
+static void put_faults(Buffer *out, const RunFaults *faults, size_t top, Arena *arena) {
+    json_put_count(out, "unfinished_runs", faults->unfinished_runs);
+    json_put_open(out, "inputs", '{');
+    json_put_count(out, "count", faults->inputs);
+    json_put_count(out, "failed", faults->failed);
+    for (InputFault fault = 0; fault < INPUT_FAULT_COUNT; fault++)
+        json_put_count(out, input_fault_names[fault], faults->counts[fault]);
+    json_put_open(out, "failures", '[');
+    for (size_t i = 0; i < failures_shown(faults, top); i++)
+        put_failed_input(out, failed_input_at(faults, i), arena);
+    buffer_add(out, TEXT("]}"));
+}
+
 static void put_remarks(Buffer *out, const char *name, const TextList *remarks) {
     json_put_open(out, name, '[');
     for (size_t i = 0; i < remarks->count; i++) {
@@ -195,6 +223,8 @@ void view_json(Buffer *out, const Figures *figures, size_t top, Arena *scratch) 
     buffer_add_byte(out, '{');
     json_put_count(out, "jlsift", RECORD_VERSION);
     json_put_string(out, "kind", TEXT("report"));
+    if (figures->reading.summaries)
+        put_faults(out, &aggregate->faults, top, scratch);
     put_time(out, "since", aggregate->selection->since, scratch);
     put_time(out, "until", aggregate->selection->until, scratch);
     put_seen(out, &figures->listed->lines, scratch);

@@ -79,11 +79,37 @@ static void add_tiles(const Page *page) {
     markup(page, "</dl>\n");
 }
 
-static void add_header(const Page *page) {
+static void add_failures(const Page *page, size_t top) {
+    enum { SHOWN_AT_ONCE = 5 };
+    const RunFaults *faults = &page->figures->aggregate->faults;
+    size_t shown = failures_shown(faults, top);
+    markup(page, "<section class=\"caution failures\">");
+    element(page, "h2", NULL, page->figures->failures);
+    markup(page, "<ul>");
+    for (size_t i = 0; i < shown; i++) {
+        const FailedInput *input = failed_input_at(faults, i);
+        if (i == SHOWN_AT_ONCE)
+            buffer_printf(page->out, "</ul><details><summary>%s more</summary><ul>",
+                          format_count(shown - i, page->arena).data);
+        markup(page, "<li>");
+        element(page, "code", NULL, input->source);
+        markup(page, " ");
+        element(page, "bdi", NULL, failure_in_words(input, page->arena));
+        markup(page, "</li>\n");
+    }
+    Text more = more_failures_in_words(faults, shown, page->arena);
+    if (more.data)
+        element(page, "li", NULL, more);
+    markup(page, shown > SHOWN_AT_ONCE ? "</ul></details></section>\n" : "</ul></section>\n");
+}
+
+static void add_header(const Page *page, size_t top) {
     const Figures *figures = page->figures;
     markup(page, "<header><h1>jlsift report</h1>");
     element(page, "p", NULL, figures->scope);
     markup(page, "</header>\n<main>\n");
+    if (figures->failures.data)
+        add_failures(page, top);
     for (size_t i = 0; i < figures->cautions.count; i++)
         element(page, "p", "caution", figures->cautions.items[i]);
     add_tiles(page);
@@ -267,7 +293,7 @@ static void add_search(const Page *page) {
 void view_page(Buffer *out, const Figures *figures, size_t top, Arena *scratch) {
     const Page *page = &(Page){out, figures, scratch};
     add_head(page);
-    add_header(page);
+    add_header(page, top);
     markup(page, "<div class=\"overview\">\n");
     if (figures->totals)
         add_funnel(page);

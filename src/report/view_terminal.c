@@ -196,8 +196,28 @@ static void add_remarks(Buffer *out, const char *lead, const TextList *remarks, 
         add_paragraph(out, 0, lead, remarks->items[i], arena);
 }
 
+static void add_failures(Buffer *out, const Figures *figures, size_t top, Arena *arena) {
+    const RunFaults *faults = &figures->aggregate->faults;
+    size_t shown = failures_shown(faults, top);
+    buffer_add_byte(out, '\n');
+    add_paragraph(out, 0, "Caution: ", figures->failures, arena);
+    for (size_t i = 0; i < shown; i++) {
+        const FailedInput *input = failed_input_at(faults, i);
+        add_paragraph(out, 2, "- ",
+                      arena_printf(arena, "%.*s: %.*s", TEXT_ARG(input->source),
+                                   TEXT_ARG(failure_in_words(input, arena))),
+                      arena);
+    }
+    Text more = more_failures_in_words(faults, shown, arena);
+    if (more.data)
+        add_paragraph(out, 2, "", more, arena);
+}
+
 void view_terminal(Buffer *out, const Figures *figures, size_t top, Arena *scratch) {
     add_headline(out, figures, scratch);
+    if (figures->failures.data)
+        add_failures(out, figures, top, scratch);
+    add_remarks(out, "Caution: ", &figures->cautions, scratch);
     if (figures->totals)
         add_funnel(out, figures, scratch);
     if (figures->group_count)
@@ -212,5 +232,4 @@ void view_terminal(Buffer *out, const Figures *figures, size_t top, Arena *scrat
     for (size_t i = 0; i < causes_shown(&figures->causes, top); i++)
         add_cause(out, figures, i, scratch);
     add_remarks(out, "Note: ", &figures->notes, scratch);
-    add_remarks(out, "Caution: ", &figures->cautions, scratch);
 }

@@ -1,5 +1,5 @@
 /* The three ways to show a report. Each gives at most `top` causes of letters, and as many of
- * accepted lines. */
+ * accepted lines and of failed inputs. */
 #ifndef JLSIFT_REPORT_VIEWS_H
 #define JLSIFT_REPORT_VIEWS_H
 
@@ -13,6 +13,10 @@ View view_page;     /* self-contained HTML */
 
 static inline size_t causes_shown(const CauseList *list, size_t top) {
     return list->count < top ? list->count : top;
+}
+
+static inline size_t failures_shown(const RunFaults *faults, size_t top) {
+    return faults->listed.count < top ? faults->listed.count : top;
 }
 
 /* Values that each came once tell no more than the examples do. */

@@ -63,6 +63,31 @@ Text format_value_count(const CommonValue *value, Arena *arena) {
                         value->inherited ? "+" : "");
 }
 
+Text failure_in_words(const FailedInput *input, Arena *arena) {
+    Buffer out = buffer_in(arena);
+    buffer_add(&out, text_is(input->status, "ok") ? TEXT("read whole") : input->status);
+    if (input->message.length)
+        buffer_printf(&out, ": %.*s", TEXT_ARG(input->message));
+    if (input->withheld)
+        buffer_add_string(&out, "; no output was written");
+    if (input->stale.data)
+        buffer_printf(&out, "; %.*s is stale", TEXT_ARG(input->stale));
+    if (input->time != NO_TIME && input->runs > 1)
+        buffer_printf(&out, " (%s, the last at %s)", counted(input->runs, "run", "runs", arena),
+                      format_minute(input->time, arena).data);
+    else if (input->time != NO_TIME)
+        buffer_printf(&out, " (%s)", format_minute(input->time, arena).data);
+    return buffer_text(&out);
+}
+
+Text more_failures_in_words(const RunFaults *faults, size_t shown, Arena *arena) {
+    uint64_t more = faults->listed.count - shown + faults->unlisted;
+    if (!more)
+        return NO_TEXT;
+    return arena_printf(arena, "and %s more; %s", format_count(more, arena).data,
+                        faults->unlisted ? "the summaries list them all" : "--top shows more");
+}
+
 Text format_origin(const Example *example, Arena *arena) {
     Buffer out = buffer_in(arena);
     buffer_add(&out, example->source);

@@ -19,6 +19,12 @@ Text format_rate(Rate rate, Arena *arena);
 /* "12", or "12+" if it may have been more. */
 Text format_value_count(const CommonValue *value, Arena *arena);
 
+/* "damaged: its checksum is wrong; no output was written (2026-05-14 02:00)" */
+Text failure_in_words(const FailedInput *input, Arena *arena);
+
+/* "and 66 more; --top shows more", after a list of `shown` failed inputs. Absent if that is all. */
+Text more_failures_in_words(const RunFaults *faults, size_t shown, Arena *arena);
+
 /* "in.jsonl:12", and the id if there is one. */
 Text format_origin(const Example *example, Arena *arena);
 
