@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 
-/* Appends text with control codes, direction overrides and invalid UTF-8 spelled as escapes. */
+/* Appends text with control codes, invisible characters and invalid UTF-8 spelled as escapes. */
 void terminal_add(Buffer *out, Text text);
 
 /* As `terminal_add`, but newlines stay. */
