@@ -315,9 +315,10 @@ libjlsift_a_SOURCES += \
 	src/base/buffer.h src/base/calendar.c src/base/calendar.h src/base/cancel.c \
 	src/base/cancel.h src/base/cause.c src/base/cause.h src/base/clock.c src/base/clock.h \
 	src/base/diag.c src/base/diag.h src/base/map.c src/base/map.h src/base/memory.c \
-	src/base/memory.h src/base/signals.c src/base/signals.h src/base/suggest.c \
-	src/base/suggest.h src/base/take.h src/base/terminal.c src/base/terminal.h \
-	src/base/text.c src/base/text.h src/base/text_list.h
+	src/base/memory.h src/base/normalize.c src/base/normalize.h src/base/signals.c \
+	src/base/signals.h src/base/suggest.c src/base/suggest.h src/base/take.h \
+	src/base/terminal.c src/base/terminal.h src/base/text.c src/base/text.h \
+	src/base/text_list.h
 
 if HAVE_CURL
 libjlsift_a_SOURCES += src/retry/endpoint.c

@@ -1,6 +1,7 @@
 /* Functions that make strings from a string. Positions count characters. */
 #include <unictype.h>
 
+#include "base/normalize.h"
 #include "expr/function.h"
 
 static bool char_at(FunctionCall *call, Value *result) {
@@ -41,6 +42,15 @@ static bool change_case(FunctionCall *call, Value *result) {
         bytes[i] = (char)(c >= call->variant && c < call->variant + 26 ? c ^ 0x20 : c);
     }
     return bytes;
+}
+
+static bool normalize(FunctionCall *call, Value *result) {
+    Normalizer normalizer = {NORMALIZE_TYPOGRAPHY, call->arguments[0].text,
+                             buffer_in(&call->run->scratch)};
+    while (normalize_step(&normalizer))
+        if (!run_afford_buffer(call->run, normalizer.out.length))
+            return false;
+    return set_string(result, buffer_text(&normalizer.out));
 }
 
 static bool reverse(FunctionCall *call, Value *result) {
@@ -133,6 +143,7 @@ const Function string_functions[] = {
     {"trim", trim, KIND_STRING, .parameters = {KIND_STRING}},
     {"lowerAscii", change_case, KIND_STRING, {KIND_STRING}, .variant = 'A'},
     {"upperAscii", change_case, KIND_STRING, {KIND_STRING}, .variant = 'a'},
+    {"normalize", normalize, KIND_STRING, .parameters = {KIND_STRING}},
     {"reverse", reverse, KIND_STRING | KIND_LIST, .parameters = {KIND_STRING | KIND_LIST}},
     {"split", split, KIND_LIST, {KIND_STRING, KIND_STRING, KIND_NUMBER}, .optional = 1},
     {"replace",

@@ -278,3 +278,13 @@ EOF
     judge 1
     same "$(said '.reason, .errors[].message')" "undecided the rule builds a value that is nested too deeply"
 }
+
+@test "normalize folds case, spaces, quotes and Unicode forms, and keeps accents" {
+    one_rule 'self.a.normalize() == self.b'
+    run -0 jlsift --rules rules.json <<END
+{"a": " It\u2019s  \u201cOK\u201d\n\u00abso\u00bb\u00a0", "b": "it's \"ok\" \"so\""}
+{"a": "STRA\u1e9eE \ufb01n Cafe\u0301 \uff21", "b": "strasse fin caf\u00e9 a"}
+{"a": "\u200b \ufeff\u00ad", "b": ""}
+{"a": "$(printf 'E\\u0301 %.0s' {1..5000})", "b": "$(printf '\\u00e9 %.0s' {1..4999})\u00e9"}
+END
+}

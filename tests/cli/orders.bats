@@ -34,6 +34,13 @@ o15 rejected quote_in_source /citations/0/quote
 o16 rejected type /items/0/qty"
 }
 
+@test "a quote may differ from its source in case, spacing and quotes, but may not be empty" {
+    head -n 1 orders.jsonl | jq -c '.sources.mail = "I\u2019d like \u201cone\u201d\nchair." |
+        .order.citations[0].quote = ("i\u0027d  LIKE \"one\" chair", " \u200b", "two chairs")' >quotes
+    run -0 --separate-stderr "${sift[@]}" --rules rules.json quotes
+    same "$(said '.errors[0].rule')" "null quote_not_empty quote_in_source"
+}
+
 @test "the database supplies the prices, and knows the customers" {
     need_feature SQLITE
     sqlite3 shop.db <shop.sql
