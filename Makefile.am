@@ -66,10 +66,10 @@ BATS_TESTS = \
 	tests/cli/report-inputs.bats tests/cli/report-page.bats tests/cli/report.bats \
 	tests/cli/requests.bats tests/cli/retry-batch.bats tests/cli/retry-endpoint.bats \
 	tests/cli/retry-fault.bats tests/cli/retry-guard.bats tests/cli/retry.bats \
-	tests/cli/rules.bats tests/cli/scanner.bats tests/cli/schema-cost.bats \
-	tests/cli/schema-errors.bats tests/cli/schema-loading.bats tests/cli/schema-suite.bats \
-	tests/cli/sqlite.bats tests/cli/stored.bats tests/cli/streams.bats tests/cli/tables.bats \
-	tests/cli/week.bats tests/cli/yaml.bats
+	tests/cli/review-memory.bats tests/cli/rules.bats tests/cli/scanner.bats \
+	tests/cli/schema-cost.bats tests/cli/schema-errors.bats tests/cli/schema-loading.bats \
+	tests/cli/schema-suite.bats tests/cli/sqlite.bats tests/cli/stored.bats \
+	tests/cli/streams.bats tests/cli/tables.bats tests/cli/week.bats tests/cli/yaml.bats
 
 TEST_HELPERS = \
 	tests/cli/common.bash tests/cli/fault.bash tests/cli/report.bash tests/cli/retry.bash \
@@ -166,8 +166,8 @@ libjlsift_a_SOURCES += \
 	src/eval/answer.c src/eval/answer.h src/eval/classes.c src/eval/classes.h \
 	src/eval/compare.c src/eval/compare.h src/eval/eval.c src/eval/eval.h src/eval/gold.c \
 	src/eval/gold.h src/eval/join.c src/eval/join.h src/eval/labels.c src/eval/labels.h \
-	src/eval/score.c src/eval/score.h src/eval/view_json.c src/eval/view_terminal.c \
-	src/eval/views.h
+	src/eval/pairing.c src/eval/pairing.h src/eval/score.c src/eval/score.h \
+	src/eval/view_json.c src/eval/view_terminal.c src/eval/views.h
 
 libjlsift_a_SOURCES += \
 	src/display/numbers.c src/display/numbers.h src/display/table.c src/display/table.h

@@ -3,6 +3,7 @@
 #include "cli/program.h"
 #include "eval/eval.h"
 #include "io/folder.h"
+#include "json/number.h"
 
 enum { DEFAULT_TOP = 20 };
 
@@ -18,6 +19,13 @@ static bool add_file(const OptionUse *use, Error *error) {
 
 static bool set_threshold(const OptionUse *use, Error *error) {
     return threshold_parse(use->field, use->argument, error);
+}
+
+static bool set_tolerance(const OptionUse *use, Error *error) {
+    Text *tolerance = use->field;
+    *tolerance = text_of(use->argument);
+    return (number_is_valid(*tolerance) && use->argument[0] != '-') ||
+           fail(error, "\"%s\" is not a difference such as 0.01 or 5", use->argument);
 }
 
 #define FIELD(name) offsetof(EvalOptions, name)
@@ -40,6 +48,10 @@ static const Option comparing[] = {
      FIELD(scoring.comparison.field)},
     {"ignore", 0, "POINTER", "do not compare this member; * stands for any index or name",
      add_pointer, FIELD(scoring.comparison.ignored), true},
+    {"unordered", 0, "POINTER", "let the elements of this array come in any order", add_pointer,
+     FIELD(scoring.comparison.unordered), true},
+    {"tolerance", 0, "N", "take numbers as equal if they differ by N at most, even in strings",
+     set_tolerance, FIELD(scoring.comparison.tolerance)},
     {"normalize", 0, NULL, "ignore case, spacing and Unicode form in strings", option_flag,
      FIELD(scoring.comparison.normalize)},
     {"classes", 0, "POINTER",

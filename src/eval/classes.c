@@ -15,6 +15,18 @@ static Class *class_of(Classes *classes, const Json *value, bool normalize, Aren
     return entry->value;
 }
 
+static Confusion *confusion_of(Classes *classes, Class *wanted, const Class *given) {
+    const Class *pair[] = {wanted, given};
+    MapEntry *entry = map_put(&classes->confusions, (Text){(const char *)pair, sizeof pair});
+    if (!entry->value) {
+        Confusion *added = entry->value = ARENA_NEW(&classes->arena, Confusion);
+        added->given = given;
+        *(wanted->taken_for ? &wanted->last_taken_for->next : &wanted->taken_for) = added;
+        wanted->last_taken_for = added;
+    }
+    return entry->value;
+}
+
 static void add_pair(Classes *classes, bool normalize, const Json *expected, const Json *got,
                      Arena *scratch) {
     Class *wanted = expected ? class_of(classes, expected, normalize, scratch) : NULL;
@@ -27,25 +39,32 @@ static void add_pair(Classes *classes, bool normalize, const Json *expected, con
         wanted->value = expected;
     wanted->correct += wanted == given;
     if (given)
-        map_put(&wanted->taken_for, given->key)->count++;
+        confusion_of(classes, wanted, given)->count++;
     else
         wanted->unanswered++;
 }
 
-void classes_add(Classes *classes, Text pointer, bool normalize, const Json *expected,
-                 const Json *got, Arena *scratch) {
-    Text token;
-    while (pointer_next_token(&pointer, &token)) {
+/* `rest` is what is left of the classes' pointer. */
+static void add_below(Classes *classes, const CompareOptions *comparison, Text rest,
+                      ElementPair pair, Arena *scratch) {
+    for (Text token; pointer_next_token(&rest, &token);) {
         if (pointer_is_wildcard(token)) {
-            for (ElementPair pair = elements_first(expected, got); pair.expected || pair.got;
-                 elements_next(&pair))
-                classes_add(classes, pointer, normalize, pair.expected, pair.got, scratch);
+            Text path = text_slice(classes->pointer, 0,
+                                   classes->pointer.length - rest.length - strlen("/*"));
+            ElementPairs pairs = compare_pairs(comparison, path, pair.expected, pair.got, scratch);
+            for (size_t i = 0; i < pairs.count; i++)
+                add_below(classes, comparison, rest, pairs.items[i], scratch);
             return;
         }
-        expected = pointer_step(expected, token);
-        got = pointer_step(got, token);
+        pair = (ElementPair){pointer_step(pair.expected, token), pointer_step(pair.got, token)};
     }
-    add_pair(classes, normalize, expected, got, scratch);
+    add_pair(classes, comparison->normalize, pair.expected, pair.got, scratch);
+}
+
+void classes_add(Classes *classes, const CompareOptions *comparison, const Json *expected,
+                 const Json *got, Arena *scratch) {
+    add_below(classes, comparison, text_from(classes->pointer, comparison->field.length),
+              (ElementPair){expected, got}, scratch);
 }
 
 static int compare_classes(const void *left, const void *right) {
@@ -73,8 +92,7 @@ void classes_finish(Classes *classes) {
 }
 
 void classes_free(Classes *classes) {
-    for (size_t i = 0; i < classes->by_key.count; i++)
-        map_free(&((Class *)classes->by_key.entries[i].value)->taken_for);
+    map_free(&classes->confusions);
     map_free(&classes->by_key);
     arena_free(&classes->arena);
 }
@@ -104,6 +122,8 @@ double classes_macro_f1(const Classes *classes) {
 }
 
 uint64_t class_taken_for(const Class *expected, const Class *given) {
-    const MapEntry *entry = map_find(&expected->taken_for, given->key);
-    return entry ? entry->count : 0;
+    const Confusion *confusion = expected->taken_for;
+    while (confusion && confusion->given != given)
+        confusion = confusion->next;
+    return confusion ? confusion->count : 0;
 }

@@ -4,14 +4,21 @@
 
 #include "eval/compare.h"
 
-typedef struct {
+/* How often one class was given where another was expected. */
+typedef struct Confusion {
+    struct Confusion *next;
+    const struct Class *given;
+    uint64_t count;
+} Confusion;
+
+typedef struct Class {
     const Json *value;   /* borrowed; as the gold first spells it, if the gold has it */
     Text name;           /* a string's text, or else JSON; set by `classes_finish` */
     uint64_t support;    /* times expected */
     uint64_t predicted;  /* times given */
     uint64_t correct;    /* times both */
     uint64_t unanswered; /* times expected of a case that gave nothing there */
-    Map taken_for;       /* counts, by the key of the class that was given */
+    Confusion *taken_for, *last_taken_for; /* in the order first met */
     Text key;
 } Class;
 
@@ -19,12 +26,13 @@ typedef struct {
 typedef struct {
     Text pointer;
     Map by_key;
+    Map confusions; /* a pair of classes to its Confusion */
     Class **sorted; /* commonest in the gold first; set by `classes_finish` */
     Arena arena;
 } Classes;
 
-/* Counts the values at `pointer` within `expected` and `got`. Either may be NULL. */
-void classes_add(Classes *classes, Text pointer, bool normalize, const Json *expected,
+/* Counts the values within the compared parts of a case and its answer. Either may be NULL. */
+void classes_add(Classes *classes, const CompareOptions *comparison, const Json *expected,
                  const Json *got, Arena *scratch);
 
 void classes_finish(Classes *classes);

@@ -1,10 +1,9 @@
 #include "eval/compare.h"
 
-#include <unicase.h>
-#include <unictype.h>
-#include <unistr.h>
+#include <stdlib.h>
 
-#include "base/memory.h"
+#include "base/normalize.h"
+#include "json/arithmetic.h"
 #include "json/compare.h"
 #include "json/number.h"
 #include "json/pointer.h"
@@ -16,30 +15,15 @@ typedef struct {
     bool answered;
     Buffer path, folded_path;
     Difference difference;
+    size_t equal_parts;
     Arena *scratch;
 } CompareWalk;
 
-/* Without case, in form NFKC, and with one space between words. */
 static Text normalized(Text text, Arena *arena) {
-    size_t length = 0;
-    uint8_t *folded =
-        u8_casefold((const uint8_t *)text.data, text.length, NULL, UNINORM_NFKC, NULL, &length);
-    if (!folded)
-        memory_exhausted();
-    Buffer out = buffer_in(arena);
-    bool after_space = false;
-    for (size_t at = 0, size; at < length; at += size) {
-        ucs4_t character;
-        size = (size_t)u8_mbtouc(&character, folded + at, length - at);
-        bool space = uc_is_property_white_space(character);
-        if (!space && after_space && out.length)
-            buffer_add_byte(&out, ' ');
-        if (!space)
-            buffer_add(&out, (Text){(const char *)folded + at, size});
-        after_space = space;
-    }
-    free(folded);
-    return buffer_text(&out);
+    Normalizer normalizer = {NORMALIZE_WORDS, text, buffer_in(arena)};
+    while (normalize_step(&normalizer))
+        continue;
+    return buffer_text(&normalizer.out);
 }
 
 Text comparable_text(const Json *value, bool normalize, Arena *arena) {
@@ -53,18 +37,6 @@ Text comparable_text(const Json *value, bool normalize, Arena *arena) {
     return buffer_text(&out);
 }
 
-ElementPair elements_first(const Json *expected, const Json *got) {
-    size_t expected_count = json_is(expected, JSON_ARRAY) ? expected->length : 0;
-    size_t got_count = json_is(got, JSON_ARRAY) ? got->length : 0;
-    return (ElementPair){expected_count ? expected + 1 : NULL, got_count ? got + 1 : NULL,
-                         expected_count, got_count};
-}
-
-void elements_next(ElementPair *pair) {
-    pair->expected = pair->expected && --pair->expected_left ? json_next(pair->expected) : NULL;
-    pair->got = pair->got && --pair->got_left ? json_next(pair->got) : NULL;
-}
-
 MemberScore *member_score(MemberScores *members, Text pointer) {
     MapEntry *entry = map_put(&members->scores, pointer);
     if (!entry->value)
@@ -75,20 +47,90 @@ MemberScore *member_score(MemberScores *members, Text pointer) {
 void member_scores_free(MemberScores *members) {
     map_free(&members->scores);
     map_free(&members->ignored);
+    map_free(&members->unordered);
     arena_free(&members->arena);
 }
 
-static bool is_ignored(const CompareWalk *walk) {
-    bool ignored = false;
-    for (size_t i = 0; i < walk->comparison->ignored.count; i++) {
-        Text pointer = walk->comparison->ignored.items[i];
-        if (!pointer_matches(buffer_text(&walk->path), pointer, true))
+/* Whether any of the pointers names the path. Those that do are put in `used`, unless it is NULL.
+ */
+static bool is_named(Text path, const TextList *pointers, bool or_within, Map *used) {
+    bool named = false;
+    for (size_t i = 0; i < pointers->count; i++) {
+        if (!pointer_matches(path, pointers->items[i], or_within))
             continue;
-        ignored = true;
-        if (walk->members)
-            map_put(&walk->members->ignored, pointer);
+        named = true;
+        if (used)
+            map_put(used, pointers->items[i]);
     }
-    return ignored;
+    return named;
+}
+
+static bool is_ignored(const CompareWalk *walk) {
+    return is_named(buffer_text(&walk->path), &walk->comparison->ignored, true,
+                    walk->members ? &walk->members->ignored : NULL);
+}
+
+static bool is_unordered(const CompareWalk *walk) {
+    return is_named(buffer_text(&walk->path), &walk->comparison->unordered, false,
+                    walk->members ? &walk->members->unordered : NULL);
+}
+
+/* Under a tolerance, the number that a value is, or that a string spells. Otherwise absent. */
+static Text tolerant_number(const CompareWalk *walk, const Json *value) {
+    bool is_number = walk->comparison->tolerance.data &&
+                     (json_is(value, JSON_NUMBER) ||
+                      (json_is(value, JSON_STRING) && number_is_valid(json_text(value))));
+    return is_number ? json_text(value) : NO_TEXT;
+}
+
+static bool are_near(const CompareWalk *walk, Text expected, Text got) {
+    Number a = number_parse(expected), b = number_parse(got), gap;
+    Number tolerance = number_parse(walk->comparison->tolerance);
+    int order = number_compare(&a, &b);
+    return order == 0 ||
+           (number_subtract(order > 0 ? &a : &b, order > 0 ? &b : &a, &gap, walk->scratch) &&
+            number_compare(&gap, &tolerance) <= 0);
+}
+
+static CompareWalk walk_from(const CompareOptions *comparison, Text path, Arena *scratch) {
+    CompareWalk walk = {comparison, .path = buffer_in(scratch), .folded_path = buffer_in(scratch),
+                        .scratch = scratch};
+    buffer_add(&walk.path, path);
+    buffer_add(&walk.folded_path, path);
+    return walk;
+}
+
+/* Leaves out whatever the comparison lets differ. */
+static uint64_t hash_compared(CompareWalk *walk, const Json *value, Text *first_number) {
+    Text number = tolerant_number(walk, value);
+    if (number.data && !first_number->data)
+        *first_number = number;
+    if (number.data)
+        return json_hash_start(JSON_NUMBER, 0);
+    if (value->type == JSON_STRING && walk->comparison->normalize)
+        return json_hash_string(normalized(json_text(value), walk->scratch));
+    if (value->type != JSON_ARRAY && value->type != JSON_OBJECT)
+        return json_hash(value);
+
+    /* The parts' hashes are added up, so that their order does not count. */
+    uint64_t hash = json_hash_start(value->type, 0);
+    size_t length = walk->path.length;
+    const Json **keys = value->type == JSON_OBJECT ? json_sorted_keys(value, walk->scratch) : NULL;
+    bool in_order = !keys && !is_unordered(walk);
+    const Json *element = value + 1;
+    for (size_t i = 0; i < value->length; i++, walk->path.length = length) {
+        const Json *part = keys ? json_value_of(keys[i]) : element;
+        if (keys) {
+            pointer_add_key(&walk->path, json_text(keys[i]));
+        } else {
+            pointer_add_index(&walk->path, i);
+            element = json_next(element);
+        }
+        uint64_t place = keys ? json_hash_string(json_text(keys[i])) : in_order ? i : 0;
+        if (!is_ignored(walk))
+            hash += json_hash_element(place, hash_compared(walk, part, first_number));
+    }
+    return hash;
 }
 
 static bool compare(CompareWalk *walk, const Json *expected, const Json *got);
@@ -108,12 +150,49 @@ static bool compare_within(CompareWalk *walk, const Json *key, size_t index, con
     return equal;
 }
 
+/* For pairing, `context` is the walk that has reached the arrays. An element is tried in a walk of
+ * its own, which counts nothing. */
+static CompareWalk walk_of_element(const CompareWalk *arrays) {
+    CompareWalk walk = walk_from(arrays->comparison, buffer_text(&arrays->path), arrays->scratch);
+    buffer_add(&walk.path, TEXT("/*"));
+    return walk;
+}
+
+static Signature sign_element(void *context, const Json *element) {
+    Arena *scratch = ((CompareWalk *)context)->scratch, mark = *scratch;
+    CompareWalk walk = walk_of_element(context);
+    Signature signature = {0};
+    signature.hash = hash_compared(&walk, element, &signature.number);
+    arena_rewind(scratch, mark);
+    return signature;
+}
+
+static Likeness try_elements(void *context, const Json *expected, const Json *got) {
+    Arena *scratch = ((CompareWalk *)context)->scratch, mark = *scratch;
+    CompareWalk walk = walk_of_element(context);
+    bool equal = compare(&walk, expected, got);
+    arena_rewind(scratch, mark);
+    return (Likeness){equal, walk.equal_parts};
+}
+
+static ElementPairs pairs_of(CompareWalk *walk, const Json *expected, const Json *got) {
+    if (!is_unordered(walk))
+        return pair_in_order(expected, got, walk->scratch);
+    return pair_in_any_order(expected, got, &(ElementJudge){sign_element, try_elements, walk},
+                             walk->scratch);
+}
+
+ElementPairs compare_pairs(const CompareOptions *comparison, Text path, const Json *expected,
+                           const Json *got, Arena *scratch) {
+    CompareWalk walk = walk_from(comparison, path, scratch);
+    return pairs_of(&walk, expected, got);
+}
+
 static bool compare_elements(CompareWalk *walk, const Json *expected, const Json *got) {
+    ElementPairs pairs = pairs_of(walk, expected, got);
     bool equal = true;
-    size_t index = 0;
-    for (ElementPair pair = elements_first(expected, got); pair.expected || pair.got;
-         elements_next(&pair))
-        equal &= compare_within(walk, NULL, index++, pair.expected, pair.got);
+    for (size_t i = 0; i < pairs.count; i++)
+        equal &= compare_within(walk, NULL, i, pairs.items[i].expected, pairs.items[i].got);
     return equal;
 }
 
@@ -171,7 +250,10 @@ static bool compare(CompareWalk *walk, const Json *expected, const Json *got) {
                              : NULL;
     bool equal = expected && got ? expected->type == got->type : expected == got;
     bool container = json_is(expected, JSON_OBJECT) || json_is(expected, JSON_ARRAY);
-    if (equal && expected && got && !container)
+    Text wanted = tolerant_number(walk, expected), given = tolerant_number(walk, got);
+    if (wanted.data && given.data)
+        equal = are_near(walk, wanted, given);
+    else if (equal && expected && got && !container)
         equal = scalars_equal(walk, expected, got);
     if (!equal && !walk->difference.path.data)
         walk->difference =
@@ -179,6 +261,7 @@ static bool compare(CompareWalk *walk, const Json *expected, const Json *got) {
     if (container)
         equal &= expected->type == JSON_OBJECT ? compare_members(walk, expected, got)
                                                : compare_elements(walk, expected, got);
+    walk->equal_parts += equal;
     if (score)
         count(score, walk, expected, got, equal);
     return equal;
@@ -186,11 +269,9 @@ static bool compare(CompareWalk *walk, const Json *expected, const Json *got) {
 
 bool compare_answer(const CompareOptions *comparison, const Json *expected, const Json *got,
                     MemberScores *members, Difference *difference, Arena *scratch) {
-    CompareWalk walk = {comparison,         members,
-                        difference != NULL, buffer_in(scratch),
-                        buffer_in(scratch), .scratch = scratch};
-    buffer_add(&walk.path, comparison->field);
-    buffer_add(&walk.folded_path, comparison->field);
+    CompareWalk walk = walk_from(comparison, comparison->field, scratch);
+    walk.members = members;
+    walk.answered = difference != NULL;
     bool equal = compare(&walk, expected, got);
     if (difference)
         *difference = walk.difference;

@@ -4,12 +4,14 @@
 
 #include "base/map.h"
 #include "base/text_list.h"
-#include "json/tape.h"
+#include "eval/pairing.h"
 
 typedef struct {
     Text field;       /* where the compared values stand in an answer; absent for the whole of it */
     TextList ignored; /* pointers, in which the token `*` stands for any one */
+    TextList unordered; /* such pointers, to arrays */
     bool normalize;
+    Text tolerance; /* a JSON number, or absent */
 } CompareOptions;
 
 typedef struct {
@@ -22,7 +24,8 @@ typedef struct {
 /* By pointer, with `*` for array indexes, in the order first met. */
 typedef struct {
     Map scores;
-    Map ignored; /* those of the ignored pointers that have named a member */
+    Map ignored;   /* those of the ignored pointers that have named a member */
+    Map unordered; /* and of the unordered ones, those that have named an array of the gold */
     Arena arena;
 } MemberScores;
 
@@ -46,14 +49,8 @@ void member_scores_free(MemberScores *members);
 /* JSON text that is the same for equal scalars. */
 Text comparable_text(const Json *value, bool normalize, Arena *arena);
 
-/* Steps through the elements of two arrays side by side, until both have ended. */
-typedef struct {
-    const Json *expected, *got; /* NULL past the end of that array */
-    size_t expected_left, got_left;
-} ElementPair;
-
-/* A value that is no array has no elements. */
-ElementPair elements_first(const Json *expected, const Json *got);
-void elements_next(ElementPair *pair);
+/* The elements of the arrays at `path`, paired as the comparison pairs them. */
+ElementPairs compare_pairs(const CompareOptions *comparison, Text path, const Json *expected,
+                           const Json *got, Arena *scratch);
 
 #endif

@@ -2,7 +2,7 @@
  *
  *   gold, answer  read the two sides
  *   join          gives each case its record
- *   score         counts the levels, with compare, classes and labels
+ *   score         counts the levels, with compare, pairing, classes and labels
  *   views         the score for a terminal, or as JSON */
 #ifndef JLSIFT_EVAL_EVAL_H
 #define JLSIFT_EVAL_EVAL_H

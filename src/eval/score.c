@@ -32,9 +32,7 @@ static void score_case(Score *score, const CompareOptions *comparison, size_t in
     funnel_add(&score->funnel, level);
     const Json *got = level >= LEVEL_ACCEPTED ? compared_part(answer, comparison) : NULL;
     for (size_t i = 0; i < score->class_count; i++)
-        classes_add(&score->classes[i],
-                    text_from(score->classes[i].pointer, comparison->field.length),
-                    comparison->normalize, expected, got, scratch);
+        classes_add(&score->classes[i], comparison, expected, got, scratch);
     if (!answer)
         return;
     score->repaired += answer->repaired && level >= LEVEL_PARSED;
@@ -67,7 +65,7 @@ static void warn_if_unlike(const Score *score, const CompareOptions *comparison,
             continue;
         expected = score->gold->cases[i].expected;
         got = compared_part(score->join.answers[i], comparison);
-        if (json_is(got, expected->type))
+        if (json_is(got, expected->type) || score_is_right(score, i))
             return;
     }
     if (expected && got)
@@ -94,10 +92,16 @@ static void warn_if_gold_lacks_member(const Score *score, const char *run) {
     }
 }
 
-static void warn_of_idle_pointers(const Score *score, const TextList *ignored, const char *run) {
+static void warn_of_idle_pointers(const Score *score, const CompareOptions *comparison,
+                                  const char *run) {
+    const TextList *ignored = &comparison->ignored, *unordered = &comparison->unordered;
     for (size_t i = 0; i < ignored->count; i++)
         if (!map_find(&score->members.ignored, ignored->items[i]))
             diag_warn("%s: --ignore %.*s left nothing out", run, TEXT_ARG(ignored->items[i]));
+    for (size_t i = 0; i < unordered->count; i++)
+        if (!map_find(&score->members.unordered, unordered->items[i]))
+            diag_warn("%s: --unordered \"%.*s\" names no array of the gold", run,
+                      TEXT_ARG(unordered->items[i]));
 }
 
 bool score_run(Score *score, const Gold *gold, const FileList *files, const Scoring *scoring,
@@ -120,7 +124,7 @@ bool score_run(Score *score, const Gold *gold, const FileList *files, const Scor
     label_scores_finish(&score->labels);
     warn_if_unlike(score, &scoring->comparison, run);
     warn_if_gold_lacks_member(score, run);
-    warn_of_idle_pointers(score, &scoring->comparison.ignored, run);
+    warn_of_idle_pointers(score, &scoring->comparison, run);
     for (size_t i = 0; i < score->class_count; i++)
         if (!finish_classes(score, &score->classes[i], error))
             return false;

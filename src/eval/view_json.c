@@ -30,7 +30,7 @@ static void put_faults(Buffer *out, const Score *score) {
     }
 }
 
-static void put_class(Buffer *out, const Classes *classes, const Class *class) {
+static void put_class(Buffer *out, const Class *class) {
     open_at(out, class->name);
     put_real(out, "precision", class_precision(class));
     put_real(out, "recall", class_recall(class));
@@ -39,10 +39,9 @@ static void put_class(Buffer *out, const Classes *classes, const Class *class) {
     json_put_count(out, "predicted", class->predicted);
     json_put_count(out, "unanswered", class->unanswered);
     json_put_open(out, "confusion", '{');
-    for (size_t i = 0; i < class->taken_for.count; i++) {
-        const MapEntry *entry = &class->taken_for.entries[i];
-        json_write_key(out, ((const Class *)map_find(&classes->by_key, entry->key)->value)->name);
-        buffer_add_count(out, entry->count);
+    for (const Confusion *confusion = class->taken_for; confusion; confusion = confusion->next) {
+        json_write_key(out, confusion->given->name);
+        buffer_add_count(out, confusion->count);
     }
     buffer_add(out, TEXT("}}"));
 }
@@ -51,7 +50,7 @@ static void put_classes(Buffer *out, const Classes *classes) {
     put_real(out, "macro_f1", classes_macro_f1(classes));
     json_put_open(out, "classes", '{');
     for (size_t i = 0; i < classes->by_key.count; i++)
-        put_class(out, classes, classes->sorted[i]);
+        put_class(out, classes->sorted[i]);
     buffer_add_byte(out, '}');
 }
 

@@ -258,3 +258,38 @@ use_sample() {
     "${sift[@]}" --repair | "${score[@]}" | python3 "$TOOLS/eval_reference.py" "$real" --unfence
     "${sift[@]}" | "${score[@]}" | python3 "$TOOLS/eval_reference.py" "$real"
 }
+
+@test "--unordered takes an array as a multiset, at any depth and beside the other options" {
+    gold '{"id":1,"expected":{"l":[1,2,2]}}' '{"id":2,"expected":{"l":[1,2,2]}}' \
+        '{"id":3,"expected":{"l":[{"n":"A","t":[1,2],"why":"x"},{"n":"B","t":[]}]}}'
+    answers '{"id":1,"a":{"l":[2,1.0,2]}}' '{"id":2,"a":{"l":[2,1,1]}}' \
+        '{"id":3,"a":{"l":[{"t":[],"n":"b","why":"y"},{"n":"a","t":[2,1]}]}}'
+    right='.fields["/l"].correct'
+    same "$(figures "$right")" 0
+    same "$(figures "$right" --unordered /l)" 1
+    same "$(figures "$right" --unordered /l --unordered '/l/*/t' --ignore '/l/*/why' --normalize)" 2
+    figures . --unordered /m >/dev/null
+    contains "$(<warnings.txt)" '--unordered "/m" names no array of the gold'
+}
+
+@test "--unordered holds a wrong element against the one most like it, in classes too" {
+    gold '{"id":1,"expected":[{"k":"a","n":1},{"k":"b","n":2},{"k":"c","n":3}]}'
+    answers '{"id":1,"a":[{"k":"c","n":9},{"k":"a","n":8}]}'
+    same "$(figures '.fields["/*/k"] | [.correct, .classes.b.unanswered, .classes.c.confusion]' \
+        --unordered '' --classes '/*/k')" '[2,1,{"c":1}]'
+}
+
+@test "--tolerance is exact and absolute, and reads a number in a string" {
+    gold '{"id":1,"expected":{"a":0.3,"b":"12.50","c":1e30,"d":5,"e":7}}'
+    answers '{"id":1,"a":{"a":0.4,"b":12.4,"c":1000000000000000000000000000001,"d":" 5","e":"7"}}'
+    same "$(figures '[.fields[].correct]' --tolerance 0.1)" '[1,1,0,0,1]'
+    same "$(figures '[.fields[].correct]' --tolerance 0)" '[0,0,0,0,1]'
+    same "$(figures '[.fields[].correct]')" '[0,0,0,0,0]'
+    refused 'is not a difference such as' --tolerance 5%
+}
+
+@test "under a tolerance, elements are paired so that all of them match, if they can" {
+    gold '{"id":1,"expected":{"l":[[0,0],[1,2]]}}' "{\"id\":2,\"expected\":{\"l\":[$(seq -s, 20000)]}}"
+    answers '{"id":1,"a":{"l":[[0,1],[1,0]]}}' "{\"id\":2,\"a\":{\"l\":[$(seq -s, 20001 -1 2)]}}"
+    same "$(figures '.fields["/l"].correct' --unordered /l --tolerance 1)" 2
+}
