@@ -274,20 +274,20 @@ libjlsift_a_SOURCES += \
 	src/format/uri.h
 
 libjlsift_a_SOURCES += \
-	src/regex/char_set.c src/regex/char_set.h src/regex/fixed.c src/regex/fixed.h \
-	src/regex/parse.c src/regex/parse_atom.c src/regex/pattern.c src/regex/pattern.h \
-	src/regex/reader.h src/regex/runs.c src/regex/runs.h src/regex/simplify.c \
-	src/regex/split.c src/regex/split.h src/regex/translate.c src/regex/translate.h \
-	src/regex/tree.h
+	src/regex/captures.c src/regex/char_set.c src/regex/char_set.h src/regex/fixed.c \
+	src/regex/fixed.h src/regex/parse.c src/regex/parse_atom.c src/regex/pattern.c \
+	src/regex/pattern.h src/regex/reader.h src/regex/runs.c src/regex/runs.h \
+	src/regex/simplify.c src/regex/split.c src/regex/split.h src/regex/translate.c \
+	src/regex/translate.h src/regex/tree.h
 
 libjlsift_a_SOURCES += \
-	src/record/finding.c src/record/finding.h src/record/judgement.c src/record/judgement.h \
-	src/record/key.c src/record/key.h src/record/key_set.c src/record/key_set.h \
-	src/record/labels.c src/record/labels.h src/record/reader.c src/record/reader.h \
-	src/record/record.c src/record/record.h src/record/record_read.c src/record/redact.c \
-	src/record/redact.h src/record/retries.c src/record/retries.h src/record/stored.c \
-	src/record/stored.h src/record/summary.c src/record/summary.h \
-	src/record/summary_format.c
+	src/record/budget.c src/record/budget.h src/record/finding.c src/record/finding.h \
+	src/record/judgement.c src/record/judgement.h src/record/key.c src/record/key.h \
+	src/record/key_set.c src/record/key_set.h src/record/labels.c src/record/labels.h \
+	src/record/reader.c src/record/reader.h src/record/record.c src/record/record.h \
+	src/record/record_read.c src/record/redact.c src/record/redact.h src/record/retries.c \
+	src/record/retries.h src/record/stored.c src/record/stored.h src/record/summary.c \
+	src/record/summary.h src/record/summary_format.c
 
 libjlsift_a_SOURCES += \
 	src/json/arithmetic.c src/json/arithmetic.h src/json/builder.h src/json/compare.c \

@@ -12,8 +12,27 @@ static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-/* Insertions, deletions, substitutions and swaps of neighbours. */
-static size_t edit_distance(Text a, Text b) {
+/* Each character of `a` that `b` lacks needs an edit. Characters that share a bit count as one. */
+static size_t fewest_edits(Text a, Text b) {
+    uint64_t present = 0;
+    for (size_t j = 0; j < b.length; j++)
+        present |= UINT64_C(1) << (fold(b.data[j]) & 63);
+    size_t lacking = 0;
+    for (size_t i = 0; i < a.length; i++)
+        lacking += !(present >> (fold(a.data[i]) & 63) & 1);
+    return lacking;
+}
+
+/* Insertions, deletions, substitutions and swaps of neighbours. Exact only up to `most`. */
+static size_t edit_distance(Text a, Text b, size_t most) {
+    size_t same = 0;
+    while (same < least(a.length, b.length) && a.data[same] == b.data[same])
+        same++;
+    a = text_from(a, same);
+    b = text_from(b, same);
+    if (fewest_edits(a, b) > most)
+        return most + 1;
+
     size_t rows[3][LONGEST_NAME + 1];
     for (size_t j = 0; j <= b.length; j++)
         rows[0][j] = j;
@@ -21,14 +40,17 @@ static size_t edit_distance(Text a, Text b) {
         size_t *row = rows[i % 3];
         const size_t *above = rows[(i - 1) % 3];
         const size_t *two_above = rows[(i + 1) % 3];
-        row[0] = i;
+        size_t nearest = row[0] = i;
         for (size_t j = 1; j <= b.length; j++) {
             int x = fold(a.data[i - 1]);
             int y = fold(b.data[j - 1]);
             row[j] = least(least(above[j], row[j - 1]) + 1, above[j - 1] + (x != y));
             if (i > 1 && j > 1 && x == fold(b.data[j - 2]) && y == fold(a.data[i - 2]))
                 row[j] = least(row[j], two_above[j - 2] + 1);
+            nearest = least(nearest, row[j]);
         }
+        if (nearest > most)
+            return nearest;
     }
     return rows[a.length % 3][b.length];
 }
@@ -39,7 +61,7 @@ void suggest_offer(Suggestion *suggestion, Text known) {
     size_t allowed = least(longer / 3, MOST_EDITS);
     if (longer > LONGEST_NAME || longer - least(wrong.length, known.length) > allowed)
         return;
-    size_t distance = edit_distance(wrong, known);
+    size_t distance = edit_distance(wrong, known, allowed);
     if (distance <= allowed && (!suggestion->nearest.data || distance < suggestion->distance)) {
         suggestion->nearest = known;
         suggestion->distance = distance;

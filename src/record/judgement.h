@@ -2,6 +2,7 @@
 #ifndef JLSIFT_RECORD_JUDGEMENT_H
 #define JLSIFT_RECORD_JUDGEMENT_H
 
+#include "record/budget.h"
 #include "record/finding.h"
 #include "json/parse.h"
 
@@ -114,6 +115,7 @@ typedef struct {
     const Json *id;
     Text model;
     Usage usage;
+    Budget budget;
     const char *outage; /* what was down, if that is why it is undecided; quotes no record */
 } Judgement;
 

@@ -1,8 +1,9 @@
 /* A search tries up to three ways, cheapest first: a table of runs, plain PCRE2, and metered PCRE2.
  *
  * PCRE2's own match limit bounds little: it starts afresh at each place where a match might begin,
- * and one of its steps may read the whole subject. So the plain program gets a limit that is safe
- * even then, and what it cannot decide goes to a program whose callouts count the real work. */
+ * and one of its steps may read the whole subject. Nor does it tell how many it took. So the plain
+ * program gets a low limit, and what it cannot decide goes to a program whose callouts count the
+ * real work. */
 #include "regex/pattern.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
@@ -16,11 +17,14 @@
 
 enum {
     /* A step is about the work of reading one byte. */
-    BASE_STEPS = 20000000,
+    BASE_STEPS = 20000000, /* the most that one search takes, beyond those for its bytes */
     STEPS_PER_BYTE = 64,
     STEPS_PER_CALLOUT = 8,
     RANGES_PER_STEP = 16,
+    /* In PCRE2's own steps, from each place where a match might begin. */
     LEAST_USEFUL_LIMIT = 16,
+    QUICK_LIMIT = 128,
+    QUICK_LIMIT_PER_BYTE = 4, /* more, if there is only one such place */
     /* Memory for backtracking. */
     KEPT_STACK = 1 << 20,
     STACK_GROWTH = 8,
@@ -40,6 +44,7 @@ struct Pattern {
     Runs *runs;
     FixedPattern *fixed;
     bool anchored;
+    bool has_unsteady_reference;
     uint32_t steps_per_read; /* of one byte */
     Program *plain, *metered;
     size_t length;
@@ -114,13 +119,14 @@ static void program_free(Program *program) {
     free(program);
 }
 
-static Pattern *pattern_new(Text source, const PatternBuild *work, pcre2_code *code) {
+static Pattern *pattern_new(Text source, PatternBuild *work, pcre2_code *code) {
     uint32_t options;
     pcre2_pattern_info(code, PCRE2_INFO_ALLOPTIONS, &options);
     Pattern *pattern = memory_new(1, sizeof *pattern + source.length);
     pattern->runs = runs_compile(&work->tree);
     pattern->fixed = fixed_pattern_compile(&work->tree);
     pattern->anchored = options & PCRE2_ANCHORED;
+    pattern->has_unsteady_reference = pattern_has_unsteady_reference(&work->tree, &work->arena);
     pattern->steps_per_read = 1 + (uint32_t)(work->translation.largest_set / RANGES_PER_STEP);
     pattern->plain = program_new(code);
     pattern->metered = program_new(NULL);
@@ -149,6 +155,13 @@ void pattern_free(Pattern *pattern) {
 
 const FixedPattern *pattern_fixed(const Pattern *pattern) {
     return pattern->fixed;
+}
+
+const char *pattern_caveat(const Pattern *pattern) {
+    if (!pattern->has_unsteady_reference)
+        return NULL;
+    return "a backreference here may see what its group matched in another turn of a repeat, so "
+           "the pattern may not match the same strings as in JavaScript";
 }
 
 static pcre2_code *compile_metered(const Pattern *pattern) {
@@ -219,6 +232,8 @@ static void matcher_prepare(PatternMatcher *matcher) {
 }
 
 static int run(const Program *program, PatternMatcher *matcher, Text subject, uint32_t limit) {
+    if (!matcher->context)
+        matcher_prepare(matcher);
     pcre2_set_match_limit(matcher->context, limit);
     int result = (program->native ? pcre2_jit_match : pcre2_match)(
         program->code, (PCRE2_SPTR)subject.data, subject.length, 0, PCRE2_NO_UTF_CHECK,
@@ -232,49 +247,80 @@ static Match match_of(int result) {
     return result >= 0 ? MATCH_YES : result == PCRE2_ERROR_NOMATCH ? MATCH_NO : MATCH_UNDECIDED;
 }
 
-static Match search_plain(const Pattern *pattern, PatternMatcher *matcher, Text subject) {
+/* The highest limit at which the plain program cannot take more than BASE_STEPS. */
+static uint32_t safe_limit(const Pattern *pattern, Text subject) {
     double places = (double)subject.length + 1;
     double worst_step_cost = places * pattern->steps_per_read + (double)pattern->length;
-    double limit = BASE_STEPS / (pattern->anchored ? worst_step_cost : worst_step_cost * places);
+    return (uint32_t)(BASE_STEPS /
+                      (pattern->anchored ? worst_step_cost : worst_step_cost * places));
+}
+
+static size_t quick_limit(const Pattern *pattern, Text subject) {
+    return QUICK_LIMIT + (pattern->anchored ? QUICK_LIMIT_PER_BYTE * subject.length : 0);
+}
+
+/* Out of line, so that a search by runs does not pay for this one's frame. */
+__attribute__((noinline)) static Match search_plain(const Pattern *pattern, PatternMatcher *matcher,
+                                                    Text subject, size_t most) {
+    uint32_t limit = safe_limit(pattern, subject);
     if (limit < LEAST_USEFUL_LIMIT)
         return MATCH_UNDECIDED;
-    return match_of(run(finished(pattern, pattern->plain), matcher, subject, (uint32_t)limit));
+    return match_of(run(finished(pattern, pattern->plain), matcher, subject,
+                        limit < most ? limit : (uint32_t)most));
 }
 
-static int run_metered(const Pattern *pattern, PatternMatcher *matcher, Text subject) {
-    matcher->steps_left = BASE_STEPS + STEPS_PER_BYTE * (int64_t)subject.length;
+static int run_metered(const Pattern *pattern, PatternMatcher *matcher, Text subject,
+                       int64_t *spare) {
+    int64_t lent = *spare < BASE_STEPS ? *spare : BASE_STEPS;
+    matcher->steps_left = lent + STEPS_PER_BYTE * (int64_t)subject.length;
     matcher->steps_per_read = pattern->steps_per_read;
     matcher->position = 0;
-    return run(pattern->metered, matcher, subject, UINT32_MAX);
+    int result = run(pattern->metered, matcher, subject, UINT32_MAX);
+    if (matcher->steps_left < lent)
+        *spare -= matcher->steps_left < 0 ? lent : lent - matcher->steps_left;
+    return result;
 }
 
-static Match search_metered(const Pattern *pattern, PatternMatcher *matcher, Text subject) {
-    if (!finished(pattern, pattern->metered)->code)
-        return MATCH_UNDECIDED;
-    int result = run_metered(pattern, matcher, subject);
+static Match search_metered(const Pattern *pattern, PatternMatcher *matcher, Text subject,
+                            int64_t *spare) {
+    int result = run_metered(pattern, matcher, subject, spare);
     for (size_t size = KEPT_STACK; result == PCRE2_ERROR_JIT_STACKLIMIT && size < LARGEST_STACK;) {
         size *= STACK_GROWTH;
         if (size > memory_cap() / 4)
             break;
         pcre2_jit_stack *stack = allocated(pcre2_jit_stack_create(size, size, NULL));
         pcre2_jit_stack_assign(matcher->context, NULL, stack);
-        result = run_metered(pattern, matcher, subject);
+        result = run_metered(pattern, matcher, subject, spare);
         pcre2_jit_stack_assign(matcher->context, NULL, matcher->stack);
         pcre2_jit_stack_free(stack);
     }
     return match_of(result);
 }
 
-/* Out of line, so that a search by runs does not pay for this one's frame. */
-__attribute__((noinline)) static Match search_engine(const Pattern *pattern,
-                                                     PatternMatcher *matcher, Text subject) {
-    if (!matcher->context)
-        matcher_prepare(matcher);
-    Match match = search_plain(pattern, matcher, subject);
-    return match == MATCH_UNDECIDED ? search_metered(pattern, matcher, subject) : match;
+Match pattern_search_quickly(const Pattern *pattern, PatternMatcher *matcher, Text subject) {
+    Match match = pattern->runs ? runs_search(pattern->runs, subject) : MATCH_UNDECIDED;
+    if (match != MATCH_UNDECIDED)
+        return match;
+    return search_plain(pattern, matcher, subject, quick_limit(pattern, subject));
+}
+
+Match pattern_search_slowly(const Pattern *pattern, PatternMatcher *matcher, Text subject,
+                            int64_t *spare) {
+    bool has_meter = finished(pattern, pattern->metered)->code;
+    Match match = has_meter ? search_metered(pattern, matcher, subject, spare) : MATCH_UNDECIDED;
+    if (match != MATCH_UNDECIDED || *spare < BASE_STEPS ||
+        safe_limit(pattern, subject) <= quick_limit(pattern, subject))
+        return match;
+    /* Callouts turn off some of PCRE2's shortcuts, so the plain program may yet do better. */
+    match = search_plain(pattern, matcher, subject, SIZE_MAX);
+    if (has_meter || match == MATCH_UNDECIDED)
+        *spare -= BASE_STEPS;
+    return match;
 }
 
 Match pattern_search(const Pattern *pattern, PatternMatcher *matcher, Text subject) {
-    Match match = pattern->runs ? runs_search(pattern->runs, subject) : MATCH_UNDECIDED;
-    return match == MATCH_UNDECIDED ? search_engine(pattern, matcher, subject) : match;
+    Match match = pattern_search_quickly(pattern, matcher, subject);
+    if (match != MATCH_UNDECIDED)
+        return match;
+    return pattern_search_slowly(pattern, matcher, subject, &(int64_t){INT64_MAX});
 }

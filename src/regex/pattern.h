@@ -22,7 +22,20 @@ const FixedPattern *pattern_fixed(const Pattern *pattern);
 PatternMatcher *pattern_matcher_new(void);
 void pattern_matcher_free(PatternMatcher *matcher);
 
-/* Searches anywhere in `subject`, which is valid UTF-8. The budget counts steps, not time. */
+/* Why it may not match just what ECMA-262 says, as a sentence for a warning; or NULL. */
+const char *pattern_caveat(const Pattern *pattern);
+
+/* Searches anywhere in `subject`, which is valid UTF-8. It gives up after a number of steps that
+ * depends only on the subject's length. */
 Match pattern_search(const Pattern *pattern, PatternMatcher *matcher, Text subject);
+
+/* The same in two halves, for a caller that has one budget for many searches. The first decides
+ * nearly all, and gives up early. */
+Match pattern_search_quickly(const Pattern *pattern, PatternMatcher *matcher, Text subject);
+
+/* The second has a few steps for each byte. It takes any more from `*spare`, which is not negative,
+ * and gives up when that is empty. */
+Match pattern_search_slowly(const Pattern *pattern, PatternMatcher *matcher, Text subject,
+                            int64_t *spare);
 
 #endif

@@ -77,6 +77,9 @@ static inline Term *term_repeat(Term *part, Counts counts, bool lazy, Arena *are
  * dialects of Python, Go and Java. */
 bool pattern_parse(Text source, PatternTree *tree, Arena *arena, Error *error);
 
+/* Whether a backreference may find other text under PCRE2 than ECMA-262 says. */
+bool pattern_has_unsteady_reference(const PatternTree *tree, Arena *arena);
+
 /* Rewrites the tree to one that is cheaper to search for, and is found in the same subjects. */
 void pattern_simplify(PatternTree *tree, Arena *arena);
 

@@ -17,14 +17,33 @@ enum { MOST_SCHEMAS_TRIED = 32 };
 
 typedef struct {
     SchemaChecker *checker;
+    bool only_explains;
+    bool gave_up;
     size_t schemas_tried;
 } Scorer;
+
+/* Pays for looking at so many values. */
+static bool may_go_on(Scorer *scorer, size_t values) {
+    if (scorer->only_explains && !scorer->gave_up)
+        scorer->gave_up = !explain_afford(scorer->checker, STEPS_PER_VALUE * values);
+    return !scorer->gave_up;
+}
+
+static bool may_pass(Scorer *scorer, const Node *schema, const Json *value) {
+    uint64_t work_before = scorer->checker->run.work;
+    Outcome outcome = check_quietly(scorer->checker, schema, value, NULL);
+    if (scorer->only_explains)
+        explain_charge(scorer->checker, work_before);
+    return outcome != INVALID;
+}
 
 static int64_t score(Scorer *scorer, const Node *node, const Json *value);
 
 static int64_t score_child(Scorer *scorer, const Node *schema, const Json *value) {
     bool is_constant = schema->choices && schema->choices->count == 1;
-    if (check_quietly(scorer->checker, schema, value, NULL) != INVALID)
+    if (value->type >= JSON_ARRAY && !may_go_on(scorer, 1))
+        return 0;
+    if (may_pass(scorer, schema, value))
         return (is_constant ? POINTS_CONSTANT : POINTS_VALID) + (value->span - 1);
     if (is_constant)
         return -POINTS_CONSTANT;
@@ -78,7 +97,8 @@ static int64_t score_union(Scorer *scorer, const Union *choice, const Json *valu
 }
 
 static int64_t score(Scorer *scorer, const Node *node, const Json *value) {
-    if (value->type < JSON_ARRAY || scorer->schemas_tried++ >= MOST_SCHEMAS_TRIED)
+    if (value->type < JSON_ARRAY || scorer->schemas_tried++ >= MOST_SCHEMAS_TRIED ||
+        !may_go_on(scorer, value->length))
         return 0;
     int64_t points = 0;
     if (value->type == JSON_OBJECT && node->object)
@@ -93,12 +113,16 @@ static int64_t score(Scorer *scorer, const Node *node, const Json *value) {
     return points;
 }
 
-BestBranches best_branches(SchemaChecker *checker, const Union *choice, const Json *value) {
+BestBranches best_branches(SchemaChecker *checker, const Union *choice, const Json *value,
+                           bool only_explains) {
     BranchFilter list = branch_filter_plausible(choice, value, checker->run.arena);
     BestBranches best = {0};
     int64_t most = INT64_MIN;
     for (const Branch *branch; (branch = branch_filter_next(&list));) {
-        int64_t points = score(&(Scorer){checker}, branch->schema, value);
+        Scorer scorer = {checker, only_explains};
+        int64_t points = score(&scorer, branch->schema, value);
+        if (!may_go_on(&scorer, 1))
+            return (BestBranches){.gave_up = true};
         if (list.tag && branch->tags)
             points += INT32_MAX;
         if (points > most) {

@@ -2,8 +2,11 @@
 
 #include "schema/explain.h"
 
-/* An outcome that took less work than this is found again rather than remembered. */
-enum { WORTH_REMEMBERING = 64, BYTES_PER_WORK = 16 };
+enum {
+    WORTH_REMEMBERING = 64, /* an outcome that took less work is found again */
+    WORTH_EXPLAINING = 16,  /* but the explainer comes back to a failure with this many nodes */
+    SMALL_SPAN = 64,
+};
 
 Outcome check_gives_up(SchemaChecker *checker, const Node *node, Keyword keyword,
                        const Json *value) {
@@ -87,9 +90,23 @@ static bool serves(const MemoEntry *known, const CheckRun *run, const Marks *mar
     return !owes_errors && (known->marks || !marks);
 }
 
+static Memo *outcomes_of(CheckRun *run, const Json *value) {
+    return value->span < SMALL_SPAN ? &run->small_outcomes : &run->outcomes;
+}
+
+/* A line may have millions of small values, each of which is soon done with. Forgetting them at
+ * most once within any one at most doubles the work. */
+static void forget_small_values(CheckRun *run, const Json *value) {
+    bool is_near = run->cleared_at && value - run->cleared_at < SMALL_SPAN &&
+                   run->cleared_at - value < SMALL_SPAN;
+    if (!is_near && memo_clear_if_crowded(&run->small_outcomes))
+        run->cleared_at = value;
+}
+
 static OUT_OF_LINE void remember(CheckRun *run, const Node *node, const Json *value,
                                  Outcome outcome, bool explained, const Marks *marks) {
-    MemoEntry *known = memo_put(&run->outcomes, value, node->number_in_graph, run->arena);
+    forget_small_values(run, value);
+    MemoEntry *known = memo_put(outcomes_of(run, value), value, node->number_in_graph, run->arena);
     known->outcome = outcome;
     known->explained |= explained;
     /* A check that stopped at its first failure has not marked all that it would. */
@@ -99,26 +116,41 @@ static OUT_OF_LINE void remember(CheckRun *run, const Node *node, const Json *va
     }
 }
 
+/* Each union of a nest samples the ones within it, which must not go to the bottom each time. */
+static COLD Outcome sample_memoised(SchemaChecker *checker, const Node *node, const Json *value) {
+    CheckRun *run = &checker->run;
+    const MemoEntry *known = memo_find(&run->samples, value, node->number_in_graph);
+    if (known)
+        return explain_add(checker, known->sample);
+    const Findings *errors = run->errors;
+    Outcome outcome = node->routes[value->type].unmemoised(checker, node, value, NULL);
+    if (errors->first)
+        memo_put(&run->samples, value, node->number_in_graph, run->arena)->sample = errors->first;
+    return outcome;
+}
+
 /* Remembering outcomes keeps recursive unions, and definitions that each use the last one twice,
  * from taking exponential time. */
 static Outcome check_memoised(SchemaChecker *checker, const Node *node, const Json *value,
                               Marks *outer) {
     CheckRun *run = &checker->run;
-    uint64_t work_before = run->work;
-    run->work += value->span + value->length / BYTES_PER_WORK;
-    MemoEntry *known = memo_find(&run->outcomes, value, node->number_in_graph);
+    uint64_t work_before = run->work++;
+    MemoEntry *known = memo_find(outcomes_of(run, value), value, node->number_in_graph);
     if (known && serves(known, run, outer)) {
         if (known->marks)
             marks_merge(outer, known->marks, value);
         return known->outcome;
     }
+    if (known && known->outcome == INVALID && run->sampling)
+        return sample_memoised(checker, node, value);
 
     bool explained = run->errors && !run->sampling;
     Marks own = outer ? marks_none(value, run->arena) : (Marks){0};
     Marks *marks = outer ? &own : NULL;
     Outcome outcome = node->routes[value->type].unmemoised(checker, node, value, marks);
     marks_merge(outer, &own, value);
-    if (run->work - work_before >= WORTH_REMEMBERING)
+    if (run->work - work_before >= WORTH_REMEMBERING ||
+        (outcome != VALID && value->span >= WORTH_EXPLAINING))
         remember(run, node, value, outcome, explained, marks);
     return outcome;
 }

@@ -5,9 +5,11 @@
 #ifndef JLSIFT_SCHEMA_CHECK_H
 #define JLSIFT_SCHEMA_CHECK_H
 
-#include "record/finding.h"
+#include "record/budget.h"
 #include "schema/memo.h"
 #include "json/pointer.h"
+
+enum { BYTES_PER_WORK = 16 };
 
 /* Why a check could not finish. */
 typedef struct {
@@ -23,13 +25,15 @@ typedef struct {
     Findings *errors;    /* NULL while only the outcome is wanted */
     bool sampling;       /* `errors` is a list of the explainer's own, for one error */
     uintptr_t stack_end; /* the stack grows down */
-    Memo outcomes;
+    Budget *budget;
+    Memo outcomes, small_outcomes;
+    const Json *cleared_at; /* the value in hand when `small_outcomes` was last cleared */
+    Memo samples;
     Memo errors_given;
     Memo large_objects;
     PointerTrail trail; /* of the errors' paths */
-    uint64_t work;      /* roughly, the values and bytes that have been checked */
+    uint64_t work;      /* the values that have been checked; a long text counts as several */
     UndecidedCause doubt;
-    size_t spent_budgets;
     bool may_break_strict; /* see `check_strictly` */
 } CheckRun;
 
@@ -37,6 +41,7 @@ struct SchemaChecker {
     CheckRun run;
     const struct Schema *schema;
     PatternMatcher *matcher;
+    Arena scratch; /* for one `uniqueItems` at a time */
     struct SchemaWalk *walk;
 };
 
@@ -91,18 +96,18 @@ Step *check_choices_step(const Node *node, JsonType type);
 Step *check_number_step(const Node *node);
 Step *check_string_step(const Node *node);
 
-enum { MOST_SPENT_BUDGETS = 8 };
+/* The slow half of `check_match`, which draws on the record's budget. */
+Outcome check_match_slowly(SchemaChecker *checker, const Node *node, Keyword keyword,
+                           const Pattern *pattern, const Json *string);
 
-/* VALID for a match. After a few have run out of budget in one record, no more are tried. */
+/* VALID for a match. */
 static inline Outcome check_match(SchemaChecker *checker, const Node *node, Keyword keyword,
                                   const Pattern *pattern, const Json *string) {
-    if (checker->run.spent_budgets == MOST_SPENT_BUDGETS)
-        return UNDECIDED;
-    Match match = pattern_search(pattern, checker->matcher, json_text(string));
-    if (match != MATCH_UNDECIDED)
-        return match == MATCH_YES ? VALID : INVALID;
-    checker->run.spent_budgets++;
-    return check_gives_up(checker, node, keyword, string);
+    checker->run.work += 1 + string->length / BYTES_PER_WORK;
+    Match match = pattern_search_quickly(pattern, checker->matcher, json_text(string));
+    if (match == MATCH_UNDECIDED)
+        return check_match_slowly(checker, node, keyword, pattern, string);
+    return match == MATCH_YES ? VALID : INVALID;
 }
 
 /* Whether a number is written without a fraction or an exponent. */

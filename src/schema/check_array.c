@@ -38,18 +38,32 @@ static OUT_OF_LINE Outcome check_contains(SchemaChecker *checker, const Node *no
     return matches >= wanted.min && matches + unsure <= wanted.max ? VALID : UNDECIDED;
 }
 
+static size_t at_most(size_t count, size_t most) {
+    return count < most ? count : most;
+}
+
+/* The set grows with the items that differ, which each take several bytes of the line. */
 static OUT_OF_LINE Outcome check_unique(SchemaChecker *checker, const Node *node,
                                         const Json *array) {
-    Values seen = values_new(array->length, checker->run.arena);
+    enum { FIRST_CAPACITY = 3072, GROWTH = 4 };
+    Arena *scratch = &checker->scratch;
+    size_t capacity = at_most(FIRST_CAPACITY, array->length);
+    Values seen = values_new(capacity, scratch);
     Outcome outcome = VALID;
     size_t index = 0;
+    checker->run.work += array->span;
     JSON_EACH_ELEMENT (item, array) {
-        size_t first = values_add(&seen, item, index, checker->run.arena);
+        if (seen.count == capacity) {
+            capacity = at_most(GROWTH * capacity, array->length);
+            values_grow(&seen, capacity, scratch);
+        }
+        size_t first = values_add(&seen, item, index, scratch);
         if (first != index++)
             outcome = refuse_repeat(checker, node, item, first);
         if (check_is_over(checker, outcome))
             break;
     }
+    arena_reset(scratch);
     return outcome;
 }
 
@@ -58,6 +72,7 @@ static Outcome check_array(SchemaChecker *checker, const Node *node, const Json 
     if (check_is_too_deep(checker))
         return check_cannot_descend(checker, node, value, marks);
     const ArrayRules *rules = node->array;
+    checker->run.work += value->length;
     Outcome outcome =
         check_count(checker, node, KEYWORD_MIN_ITEMS, rules->size, value, value->length);
     if (!check_is_over(checker, outcome))
@@ -76,6 +91,7 @@ static Outcome check_list(SchemaChecker *checker, const Node *node, const Json *
     if (marks || !range_has(node->array->size, value->length) || check_is_too_deep(checker))
         return check_array(checker, node, value, marks);
     const Node *schema = node->array->rest;
+    checker->run.work += value->length;
     Outcome outcome = VALID;
     JSON_EACH_ELEMENT (item, value) {
         outcome |= check_value(checker, schema, item);

@@ -87,6 +87,7 @@ static Outcome check_present(SchemaChecker *checker, const Node *node, Keyword k
 
 static Outcome check_dependencies(SchemaChecker *checker, const Visit *visit) {
     const ObjectRules *rules = visit->node->object;
+    checker->run.work += rules->dependency_count;
     Outcome outcome = VALID;
     for (size_t i = 0; i < rules->dependency_count && !check_is_over(checker, outcome); i++) {
         const Dependency *dependency = &rules->dependencies[i];
@@ -135,6 +136,7 @@ static ALWAYS_INLINE Outcome check_members(SchemaChecker *checker, const Node *n
     Outcome outcome = VALID;
     size_t index = 0, missing = node->object->required_count;
     uint64_t unevaluated = 0;
+    checker->run.work += object->length;
     JSON_EACH_MEMBER (key, object) {
         const Member *member = next_member(node->object, expected, key);
         missing -= member->required;

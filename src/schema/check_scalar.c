@@ -5,6 +5,7 @@
 
 Outcome check_choices(SchemaChecker *checker, const Node *node, const Json *value, Marks *marks) {
     (void)marks;
+    checker->run.work += value->type == JSON_STRING ? value->length / BYTES_PER_WORK : 1;
     Outcome outcome = VALID;
     for (const Choices *choices = node->choices; choices; choices = choices->next)
         if (!choices_have(choices, value, checker->run.arena))
@@ -55,6 +56,7 @@ static bool is_integer(const Node *node, const Json *value, const Number *number
 static OUT_OF_LINE Outcome check_exactly(SchemaChecker *checker, const Node *node,
                                          const Json *value) {
     const NumberRules *rules = node->number;
+    checker->run.work += 1 + value->length / BYTES_PER_WORK;
     Number number = number_parse(json_text(value));
     Outcome outcome = VALID;
     checker->run.may_break_strict |= wants_integer(node) && !is_plain_integer(value);
@@ -128,6 +130,7 @@ Step *check_number_step(const Node *node) {
 
 static OUT_OF_LINE Outcome check_length(SchemaChecker *checker, const Node *node,
                                         const Json *value) {
+    checker->run.work += value->length / BYTES_PER_WORK;
     size_t characters = u8_mbsnlen((const uint8_t *)value->text, value->length);
     return check_count(checker, node, KEYWORD_MIN_LENGTH, node->string->length, value, characters);
 }
@@ -135,8 +138,21 @@ static OUT_OF_LINE Outcome check_length(SchemaChecker *checker, const Node *node
 static Outcome check_format(SchemaChecker *checker, const Node *node, const Json *value,
                             Marks *marks) {
     (void)marks;
+    checker->run.work += 1 + value->length / BYTES_PER_WORK;
     bool matches = node->string->format->matches(json_text(value), checker->run.arena);
     return matches ? VALID : refuse(checker, node, KEYWORD_FORMAT, value);
+}
+
+Outcome check_match_slowly(SchemaChecker *checker, const Node *node, Keyword keyword,
+                           const Pattern *pattern, const Json *string) {
+    CheckRun *run = &checker->run;
+    int64_t left = budget_left(run->budget, run->root);
+    int64_t offered = left > 0 ? left : 0, spare = offered;
+    Match match = pattern_search_slowly(pattern, checker->matcher, json_text(string), &spare);
+    run->budget->spent += offered - spare;
+    if (match == MATCH_UNDECIDED)
+        return check_gives_up(checker, node, keyword, string);
+    return match == MATCH_YES ? VALID : INVALID;
 }
 
 static OUT_OF_LINE Outcome check_pattern(SchemaChecker *checker, const Node *node,

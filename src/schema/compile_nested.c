@@ -106,6 +106,21 @@ static bool add_dependency(Compiler *compiler, ObjectRules *rules, Keyword keywo
     return true;
 }
 
+static void list_depended_on(ObjectRules *rules, Arena *arena) {
+    const Dependency *end = rules->dependencies + rules->dependency_count;
+    size_t most = 0;
+    for (const Dependency *dependency = rules->dependencies; dependency < end; dependency++)
+        most += 1 + (dependency->required ? dependency->required->length : 0);
+    rules->depended_on = names_new(most, arena);
+    for (const Dependency *dependency = rules->dependencies; dependency < end; dependency++) {
+        names_add(&rules->depended_on, dependency->trigger);
+        if (dependency->required) {
+            JSON_EACH_ELEMENT (name, dependency->required)
+                names_add(&rules->depended_on, json_text(name));
+        }
+    }
+}
+
 static bool compile_dependencies(Compiler *compiler, ObjectRules *rules) {
     size_t count = 0;
     for (Keyword keyword = KEYWORD_DEPENDENCIES; keyword <= KEYWORD_DEPENDENT_SCHEMAS; keyword++)
@@ -118,6 +133,8 @@ static bool compile_dependencies(Compiler *compiler, ObjectRules *rules) {
             if (!add_dependency(compiler, rules, keyword, key))
                 return false;
     }
+    if (count)
+        list_depended_on(rules, compiler->arena);
     return true;
 }
 

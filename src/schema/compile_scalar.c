@@ -151,6 +151,8 @@ const Pattern *compile_pattern(Compiler *compiler, const Json *source) {
         entry->value = pattern_compile(json_text(source), &cause);
     if (!entry->value)
         compiler_fail(compiler, source, "this pattern cannot be used: %s", cause.message);
+    else
+        lint_pattern(compiler, source, entry->value);
     return entry->value;
 }
 

@@ -114,6 +114,9 @@ void lint_capital_type(Compiler *compiler, const Json *name, const char *best);
 
 void lint_unknown_format(Compiler *compiler, const Json *name);
 
+/* For a pattern that may not match what its standard says. */
+void lint_pattern(Compiler *compiler, const Json *source, const Pattern *pattern);
+
 /* For an entry that holds definitions and uses none. */
 void lint_idle_entry(Compiler *compiler);
 

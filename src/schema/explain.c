@@ -5,6 +5,19 @@
 
 enum { LONGEST_LIMIT = 1024, LONGEST_QUOTE = 80 };
 
+bool explain_afford(SchemaChecker *checker, size_t steps) {
+    CheckRun *run = &checker->run;
+    if (!budget_can_explain(run->budget, run->root, (int64_t)steps))
+        return false;
+    budget_spend_explaining(run->budget, (int64_t)steps);
+    return true;
+}
+
+void explain_charge(SchemaChecker *checker, uint64_t work_before) {
+    CheckRun *run = &checker->run;
+    budget_spend_explaining(run->budget, STEPS_PER_VALUE * (int64_t)(run->work - work_before));
+}
+
 Text explain_value(const Json *value, Arena *arena) {
     bool shortened;
     return json_abridge(value, LONGEST_QUOTE, &shortened, arena);
@@ -92,6 +105,11 @@ Outcome error_draft_finish(SchemaChecker *checker, ErrorDraft *error) {
     finding->message = buffer_text(&error->message);
     if (!run->errors || (!run->sampling && is_repeat(run, error)))
         return INVALID;
+    return explain_add(checker, finding);
+}
+
+Outcome explain_add(SchemaChecker *checker, const Finding *finding) {
+    CheckRun *run = &checker->run;
     *findings_add(run->errors, finding->stage, finding->rule, finding->message, run->arena) =
         *finding;
     if (run->sampling || run->errors->overflowed)
@@ -106,7 +124,9 @@ const Finding *explain_sample(SchemaChecker *checker, const Node *node, const Js
     Findings sample = {0};
     run->errors = &sample;
     run->sampling = true;
+    uint64_t work_before = run->work;
     check_value(checker, node, value);
+    explain_charge(checker, work_before);
     run->errors = errors;
     run->sampling = sampling;
     return sample.first;

@@ -1,7 +1,9 @@
 /* What is said when a keyword fails.
  *
  * Each `refuse` function returns INVALID, and adds an error only if errors are wanted and that one
- * has not been given. When the list overflows, errors are no longer wanted. */
+ * has not been given. When the list overflows, errors are no longer wanted.
+ *
+ * Hints, and guesses at a union's branch, draw on the record's budget, and are left out past it. */
 #ifndef JLSIFT_SCHEMA_EXPLAIN_H
 #define JLSIFT_SCHEMA_EXPLAIN_H
 
@@ -11,6 +13,15 @@
 #define COLD __attribute__((cold))
 
 /* explain.c */
+
+/* The steps of the budget for checking one value again, and for comparing one name or choice. */
+enum { STEPS_PER_VALUE = 4, STEPS_PER_CHOICE = 32 };
+
+/* Takes the steps for work that is about to be done, if the budget has them. */
+bool explain_afford(SchemaChecker *checker, size_t steps);
+
+/* Takes the steps for the checking that was done since `run.work` was `work_before`. */
+void explain_charge(SchemaChecker *checker, uint64_t work_before);
 
 /* An error in the making. */
 typedef struct {
@@ -32,6 +43,9 @@ void error_draft_suggest(ErrorDraft *error, Text nearest);
 
 /* Adds the error. Returns INVALID. */
 Outcome error_draft_finish(SchemaChecker *checker, ErrorDraft *error);
+
+/* Adds a copy of a finished error, while errors are wanted. Returns INVALID. */
+Outcome explain_add(SchemaChecker *checker, const Finding *finding);
 
 /* The first error that a node has for a value that it refuses, or NULL if that is out of reach. */
 const Finding *explain_sample(SchemaChecker *checker, const Node *node, const Json *value);
@@ -72,8 +86,10 @@ static inline Outcome check_count(SchemaChecker *checker, const Node *node, Keyw
 /* Writes that the value is of none of these types, which may be none at all. */
 void describe_wrong_type(SchemaChecker *checker, ErrorDraft *error, Types types);
 
-/* Writes that the value is in none of these sets. */
-void describe_wrong_choice(ErrorDraft *error, const Choices *const *sets, size_t count);
+/* Writes that the value is in none of these sets. With several, the caller has paid for reading
+ * each choice. */
+void describe_wrong_choice(SchemaChecker *checker, ErrorDraft *error, const Choices *const *sets,
+                           size_t count);
 
 /* explain_nested.c */
 
@@ -98,8 +114,9 @@ COLD Outcome refuse_name(SchemaChecker *checker, const Node *node, const Json *k
 
 COLD Outcome refuse_negated(SchemaChecker *checker, const Node *node, const Json *value);
 
-/* Offers the names that the node declares and the object lacks. */
-void offer_absent_members(Suggestion *suggestion, const Node *node, const Json *object);
+/* Offers the names that the node declares and the object lacks. False if the budget ran out. */
+bool offer_absent_members(SchemaChecker *checker, Suggestion *suggestion, const Node *node,
+                          const Json *object);
 
 /* explain_union.c */
 
@@ -119,8 +136,11 @@ enum { MOST_BEST_BRANCHES = 4 };
 typedef struct {
     const Node *branches[MOST_BEST_BRANCHES]; /* the first few */
     size_t count;                             /* 0 if its type or tag rules all of them out */
+    bool gave_up;                             /* for want of steps; `count` is then 0 */
 } BestBranches;
 
-BestBranches best_branches(SchemaChecker *checker, const Union *choice, const Json *value);
+/* It draws on the budget, and may give up, only if it `only_explains`. */
+BestBranches best_branches(SchemaChecker *checker, const Union *choice, const Json *value,
+                           bool only_explains);
 
 #endif

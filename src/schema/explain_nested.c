@@ -31,9 +31,11 @@ Outcome refuse_matches(SchemaChecker *checker, const Node *node, const Json *arr
 }
 
 /* A key that the node does not know, and that may be `name` misspelt. */
-static Text misspelling_of(const Node *node, const Json *object, Text name) {
+static Text misspelling_of(SchemaChecker *checker, const Node *node, const Json *object,
+                           Text name) {
     Suggestion suggestion = {.wrong = name};
-    if (node->object && object->length <= MOST_HINTED_MEMBERS) {
+    if (node->object && object->length <= MOST_HINTED_MEMBERS &&
+        explain_afford(checker, (size_t)STEPS_PER_CHOICE * object->length)) {
         JSON_EACH_MEMBER (key, object)
             if (!names_have(&node->object->names, json_text(key)))
                 suggest_offer(&suggestion, json_text(key));
@@ -48,7 +50,7 @@ Outcome refuse_missing(SchemaChecker *checker, const Node *node, Keyword keyword
     Arena *arena = checker->run.arena;
     ErrorDraft error = error_draft_start_missing(checker, node, keyword, object, name);
     Buffer *out = &error.message;
-    Text misspelt = misspelling_of(node, object, name);
+    Text misspelt = misspelling_of(checker, node, object, name);
     name = explain_name(name, arena);
     if (cause.data) {
         cause = explain_name(cause, arena);
@@ -64,9 +66,11 @@ Outcome refuse_missing(SchemaChecker *checker, const Node *node, Keyword keyword
     return error_draft_finish(checker, &error);
 }
 
-static void offer_from_parts(Suggestion *suggestion, const Node *node, const Json *object,
-                             size_t *parts_seen) {
+static bool offer_from_parts(SchemaChecker *checker, Suggestion *suggestion, const Node *node,
+                             const Json *object, size_t *parts_seen) {
     const ObjectRules *rules = node->object;
+    if (rules && !explain_afford(checker, STEPS_PER_CHOICE * rules->names.count))
+        return false;
     for (size_t i = 0; rules && i < rules->names.count; i++) {
         Suggestion with = *suggestion;
         suggest_offer(&with, rules->names.items[i].text);
@@ -75,12 +79,15 @@ static void offer_from_parts(Suggestion *suggestion, const Node *node, const Jso
     }
     const Logic *logic = node->logic;
     for (size_t i = 0; logic && i < logic->part_count && (*parts_seen)++ < MOST_HINTED_PARTS; i++)
-        offer_from_parts(suggestion, logic->parts[i], object, parts_seen);
+        if (!offer_from_parts(checker, suggestion, logic->parts[i], object, parts_seen))
+            return false;
+    return true;
 }
 
-void offer_absent_members(Suggestion *suggestion, const Node *node, const Json *object) {
-    if (object->length <= MOST_HINTED_MEMBERS)
-        offer_from_parts(suggestion, node, object, &(size_t){0});
+bool offer_absent_members(SchemaChecker *checker, Suggestion *suggestion, const Node *node,
+                          const Json *object) {
+    return object->length > MOST_HINTED_MEMBERS ||
+           offer_from_parts(checker, suggestion, node, object, &(size_t){0});
 }
 
 Outcome refuse_member(SchemaChecker *checker, const Node *node, Keyword keyword, const Json *object,
@@ -91,8 +98,8 @@ Outcome refuse_member(SchemaChecker *checker, const Node *node, Keyword keyword,
     Text name = explain_name(json_text(key), checker->run.arena);
     buffer_printf(&error.message, "the member %.*s is not allowed", TEXT_ARG(name));
     Suggestion suggestion = {.wrong = json_text(key)};
-    offer_absent_members(&suggestion, node, object);
-    error_draft_suggest(&error, suggestion.nearest);
+    if (offer_absent_members(checker, &suggestion, node, object))
+        error_draft_suggest(&error, suggestion.nearest);
     return error_draft_finish(checker, &error);
 }
 

@@ -20,6 +20,36 @@ Outcome refuse_overlap(SchemaChecker *checker, const Node *node, const Json *val
     return error_draft_finish(checker, &error);
 }
 
+static ErrorDraft start_summary(const UnionFailure *failure) {
+    ErrorDraft error = error_draft_start(failure->checker, failure->node, failure->choice->keyword,
+                                         failure->value);
+    buffer_printf(&error.message, "the value fits none of the %zu alternatives",
+                  failure->choice->count);
+    return error;
+}
+
+/* For when there are no steps, or no stack, to say more. */
+static void explain_briefly(const UnionFailure *failure) {
+    ErrorDraft error = start_summary(failure);
+    error_draft_finish(failure->checker, &error);
+}
+
+/* For a value, or its tag, that is in none of these sets. */
+static void explain_wrong_choice(const UnionFailure *failure, const Json *value,
+                                 const Choices *const *sets, size_t count) {
+    size_t merged = 0;
+    for (size_t i = 0; count > 1 && i < count; i++)
+        merged += sets[i]->count;
+    if (!explain_afford(failure->checker, STEPS_PER_CHOICE * merged)) {
+        explain_briefly(failure);
+        return;
+    }
+    ErrorDraft error =
+        error_draft_start(failure->checker, failure->node, failure->choice->keyword, value);
+    describe_wrong_choice(failure->checker, &error, sets, count);
+    error_draft_finish(failure->checker, &error);
+}
+
 static bool only_allows_null(const Node *node) {
     return !(node->possible & ~JSON_TYPE_BIT(JSON_NULL));
 }
@@ -44,24 +74,26 @@ static bool explain_as_enum(const UnionFailure *failure) {
     const Choices **sets = NULL;
     size_t count = 0;
     for (size_t i = 0; i < choice->count; i++) {
+        if (!explain_afford(failure->checker, STEPS_PER_CHOICE))
+            return false;
         const Node *branch = choice->branches[i].schema;
         if (branch->choices && !choices_have(branch->choices, failure->value, arena))
             *ARENA_PUSH(arena, sets, count) = branch->choices;
         else if (!only_allows_null(branch))
             return false;
     }
-    if (!count)
-        return false;
-    ErrorDraft error =
-        error_draft_start(failure->checker, failure->node, choice->keyword, failure->value);
-    describe_wrong_choice(&error, sets, count);
-    error_draft_finish(failure->checker, &error);
-    return true;
+    if (count)
+        explain_wrong_choice(failure, failure->value, sets, count);
+    return count;
 }
 
 /* For a value whose type or tag rules out every branch. */
 static void explain_no_branch(const UnionFailure *failure) {
     const Union *choice = failure->choice;
+    if (!explain_afford(failure->checker, STEPS_PER_VALUE * choice->count)) {
+        explain_briefly(failure);
+        return;
+    }
     Types types = 0;
     const Choices **sets = NULL;
     size_t count = 0;
@@ -70,13 +102,13 @@ static void explain_no_branch(const UnionFailure *failure) {
         if (choice->branches[i].tags)
             *ARENA_PUSH(failure->checker->run.arena, sets, count) = choice->branches[i].tags;
     }
-    bool has_wrong_tag = types & JSON_TYPE_BIT(failure->value->type);
-    const Json *value = has_wrong_tag ? union_tag(choice, failure->value) : failure->value;
-    ErrorDraft error = error_draft_start(failure->checker, failure->node, choice->keyword, value);
-    if (has_wrong_tag)
-        describe_wrong_choice(&error, sets, count);
-    else
-        describe_wrong_type(failure->checker, &error, types);
+    if (types & JSON_TYPE_BIT(failure->value->type)) {
+        explain_wrong_choice(failure, union_tag(choice, failure->value), sets, count);
+        return;
+    }
+    ErrorDraft error =
+        error_draft_start(failure->checker, failure->node, choice->keyword, failure->value);
+    describe_wrong_type(failure->checker, &error, types);
     error_draft_finish(failure->checker, &error);
 }
 
@@ -130,10 +162,8 @@ static bool explain_tie(const UnionFailure *failure, const BestBranches *best) {
     size_t count = sample_branches(failure, best, samples);
     if (count == 1)
         return false;
-    ErrorDraft error = error_draft_start(failure->checker, failure->node, failure->choice->keyword,
-                                         failure->value);
+    ErrorDraft error = start_summary(failure);
     Buffer *out = &error.message;
-    buffer_printf(out, "the value fits none of the %zu alternatives", failure->choice->count);
     bool share_path = count > 0 && best->count <= MOST_BEST_BRANCHES;
     for (size_t i = 0; i < count; i++)
         share_path = share_path && text_equal(samples[i]->path, samples[0]->path);
@@ -157,9 +187,9 @@ static const Node *explain_or_pick(const UnionFailure *failure) {
     const Node *sole = sole_branch_but_null(failure->choice);
     if (sole || explain_as_enum(failure))
         return sole;
-    BestBranches best = best_branches(failure->checker, failure->choice, failure->value);
+    BestBranches best = best_branches(failure->checker, failure->choice, failure->value, true);
     if (best.count == 0) {
-        explain_no_branch(failure);
+        (best.gave_up ? explain_briefly : explain_no_branch)(failure);
         return NULL;
     }
     /* Samples within samples would multiply at each level. */
@@ -177,8 +207,8 @@ Outcome refuse_union(SchemaChecker *checker, const Node *node, const Union *choi
     const Node *branch = explain_or_pick(&failure);
     if (branch && check_in_place(checker, branch, value, marks) == INVALID)
         return INVALID;
-    if (branch && checker->run.errors) /* explaining took more stack than deciding had */
-        explain_tie(&failure, &(BestBranches){0});
+    if (branch && checker->run.errors) /* explaining ran out of stack or steps */
+        explain_briefly(&failure);
     /* With no branch to go by, to call members unevaluated would only mislead. */
     marks_add_all(marks, value);
     return INVALID;

@@ -155,16 +155,26 @@ typedef struct {
     size_t count;
 } Listing;
 
-static Listing list_choices(const Choices *const *sets, size_t set_count, Arena *arena) {
+/* The first `most` choices of one set. */
+static Listing list_first(const Choices *set, size_t most, Arena *arena) {
+    Listing listing = {.count = set->count < most ? set->count : most};
+    listing.items = ARENA_ARRAY(arena, const Json *, listing.count);
+    const Json *value = set->first;
+    for (size_t i = 0; i < listing.count; i++, value = json_next(value))
+        listing.items[i] = value;
+    return listing;
+}
+
+static Listing list_merged(const Choices *const *sets, size_t set_count, Arena *arena) {
     size_t most = 0;
     for (size_t i = 0; i < set_count; i++)
         most += sets[i]->count;
     Listing listing = {ARENA_ARRAY(arena, const Json *, most), 0};
-    Values seen = values_new(set_count > 1 ? most : 0, arena);
+    Values seen = values_new(most, arena);
     for (size_t i = 0; i < set_count; i++) {
         const Json *value = sets[i]->first;
         for (size_t j = 0; j < sets[i]->count; j++, value = json_next(value))
-            if (set_count == 1 || values_add(&seen, value, listing.count, arena) == listing.count)
+            if (values_add(&seen, value, listing.count, arena) == listing.count)
                 listing.items[listing.count++] = value;
     }
     return listing;
@@ -201,23 +211,31 @@ static Text limit_of(Listing listing, Arena *arena) {
     return buffer_text(&out);
 }
 
-void describe_wrong_choice(ErrorDraft *error, const Choices *const *sets, size_t count) {
+void describe_wrong_choice(SchemaChecker *checker, ErrorDraft *error, const Choices *const *sets,
+                           size_t count) {
     Buffer *out = &error->message;
-    Listing listing = list_choices(sets, count, out->arena);
+    Listing listing = count == 1 ? (Listing){0} : list_merged(sets, count, out->arena);
+    size_t total = count == 1 ? sets[0]->count : listing.count;
+    bool gives_hint = explain_afford(checker, STEPS_PER_CHOICE * total);
+    size_t shown = error->finding.limit.data ? MOST_LISTED : LONGEST_LIMIT;
+    if (count == 1)
+        listing = list_first(sets[0], gives_hint ? total : shown, out->arena);
+
     if (!error->finding.limit.data)
         error->finding.limit = limit_of(listing, out->arena);
     buffer_add(out, explain_value(error->value, out->arena));
-    buffer_add_string(out, listing.count == 1 ? " is not " : " is not one of ");
-    if (listing.count == 0)
+    buffer_add_string(out, total == 1 ? " is not " : " is not one of ");
+    if (total == 0)
         buffer_add_string(out, "the choices, as there are none");
-    for (size_t i = 0; i < listing.count && i < MOST_LISTED; i++) {
+    for (size_t i = 0; i < total && i < MOST_LISTED; i++) {
         if (i)
             buffer_add_string(out, ", ");
         buffer_add(out, explain_value(listing.items[i], out->arena));
     }
-    if (listing.count > MOST_LISTED)
-        buffer_printf(out, " and %zu more", listing.count - MOST_LISTED);
-    add_choice_hint(error, listing);
+    if (total > MOST_LISTED)
+        buffer_printf(out, " and %zu more", total - MOST_LISTED);
+    if (gives_hint)
+        add_choice_hint(error, listing);
 }
 
 Outcome refuse_choice(SchemaChecker *checker, const Node *node, const Choices *choices,
@@ -225,6 +243,6 @@ Outcome refuse_choice(SchemaChecker *checker, const Node *node, const Choices *c
     if (!checker->run.errors)
         return INVALID;
     ErrorDraft error = error_draft_start(checker, node, choices->keyword, value);
-    describe_wrong_choice(&error, &choices, 1);
+    describe_wrong_choice(checker, &error, &choices, 1);
     return error_draft_finish(checker, &error);
 }

@@ -168,6 +168,12 @@ void lint_unknown_format(Compiler *compiler, const Json *name) {
         warn_unknown(compiler, name, "format", format_nearest_name(text));
 }
 
+void lint_pattern(Compiler *compiler, const Json *source, const Pattern *pattern) {
+    const char *caveat = pattern_caveat(pattern);
+    if (caveat && should_warn(compiler, json_text(source)))
+        log_warn(compiler->catalog->log, "%s: %s", name_of(compiler, source), caveat);
+}
+
 void lint_idle_entry(Compiler *compiler) {
     const Json *held = compiler->values[KEYWORD_DEFS];
     if (!held)

@@ -1,6 +1,6 @@
 #include "schema/memo.h"
 
-enum { FIRST_SLOT_COUNT = 16 };
+enum { FIRST_SLOT_COUNT = 16, CROWD = 4096 };
 
 /* The slot that holds the entry, or the empty one where it belongs. */
 static MemoEntry *probe(const Memo *memo, const Json *value, uint64_t about) {
@@ -37,4 +37,12 @@ MemoEntry *memo_put(Memo *memo, const Json *value, uint64_t about, Arena *arena)
         memo->count++;
     }
     return slot;
+}
+
+bool memo_clear_if_crowded(Memo *memo) {
+    if (memo->count < CROWD || memo->count < memo->slot_count / 2)
+        return false;
+    memset(memo->slots, 0, memo->slot_count * sizeof *memo->slots);
+    memo->count = 0;
+    return true;
 }

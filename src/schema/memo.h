@@ -2,14 +2,16 @@
 #ifndef JLSIFT_SCHEMA_MEMO_H
 #define JLSIFT_SCHEMA_MEMO_H
 
+#include "record/finding.h"
 #include "schema/node.h"
 
 typedef struct {
     const Json *value;
     uint64_t about;
     union {
-        Marks *marks; /* of an outcome */
-        Names *keys;  /* of a large object */
+        Marks *marks;          /* of an outcome */
+        const Finding *sample; /* the first error */
+        Names *keys;           /* of a large object */
     };
     Outcome outcome;
     bool explained;
@@ -32,5 +34,9 @@ static inline MemoEntry *memo_find(const Memo *memo, const Json *value, uint64_t
 
 /* The entry, zeroed if it is new. Earlier entries may move. */
 MemoEntry *memo_put(Memo *memo, const Json *value, uint64_t about, Arena *arena);
+
+/* Forgets every entry, if there are many and they fill much of the table, which it keeps. Returns
+ * whether it did. */
+bool memo_clear_if_crowded(Memo *memo);
 
 #endif

@@ -1,7 +1,7 @@
 #include "schema/names.h"
 
 /* A small set can afford to be sparse, which spares most second probes. */
-enum { MOST_SPARSE = 1024 };
+enum { MOST_SPARSE = 64 };
 
 Names names_new(size_t capacity, Arena *arena) {
     size_t slot_count = 2;

@@ -125,6 +125,7 @@ typedef struct {
     Range size;
     Dependency *dependencies;
     size_t dependency_count;
+    Names depended_on; /* the triggers, and what they require; set only if there are any */
 } ObjectRules;
 
 typedef struct {

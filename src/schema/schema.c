@@ -113,20 +113,23 @@ void schema_checker_free(SchemaChecker *checker) {
     if (!checker)
         return;
     pattern_matcher_free(checker->matcher);
+    arena_free(&checker->scratch);
     walk_free(checker->walk);
     free(checker);
 }
 
-static void start_run(SchemaChecker *checker, const Json *value, Findings *errors, Arena *arena) {
+static void start_run(SchemaChecker *checker, Judgement *judgement, Findings *errors,
+                      Arena *arena) {
     checker->run = (CheckRun){.arena = arena,
-                              .root = value,
+                              .root = judgement->value,
+                              .budget = &judgement->budget,
                               .errors = errors,
                               .stack_end = stack_position() - checker->schema->stack_budget};
 }
 
 bool schema_check(SchemaChecker *checker, Judgement *judgement, Arena *arena) {
     const Node *root = checker->schema->graph.root;
-    start_run(checker, judgement->value, &judgement->errors, arena);
+    start_run(checker, judgement, &judgement->errors, arena);
     Outcome outcome = check_value(checker, root, judgement->value);
     if (checker->schema->strict && !check_is_over(checker, outcome))
         outcome |= check_strictly(checker, root, outcome);
@@ -139,6 +142,6 @@ bool schema_check(SchemaChecker *checker, Judgement *judgement, Arena *arena) {
 }
 
 void schema_unquote_numbers(SchemaChecker *checker, Judgement *judgement, Arena *arena) {
-    start_run(checker, judgement->value, NULL, arena);
+    start_run(checker, judgement, NULL, arena);
     unquote_numbers(checker, checker->schema->graph.root, judgement);
 }

@@ -54,10 +54,12 @@ static void visit_undeclared(SchemaWalk *walk, Formula formula, const Json *obje
     Text name = explain_name(json_text(key), checker->run.arena);
     buffer_printf(&error.message, "the member %.*s is not declared", TEXT_ARG(name));
     Suggestion suggestion = {.wrong = json_text(key)};
-    for (ClauseId i = formula.first; i < formula.end; i++)
+    bool offered_all = true;
+    for (ClauseId i = formula.first; i < formula.end && offered_all; i++)
         if (walk->clauses[i].node)
-            offer_absent_members(&suggestion, walk->clauses[i].node, object);
-    error_draft_suggest(&error, suggestion.nearest);
+            offered_all = offer_absent_members(checker, &suggestion, walk->clauses[i].node, object);
+    if (offered_all)
+        error_draft_suggest(&error, suggestion.nearest);
     error_draft_finish(checker, &error);
 }
 
@@ -65,7 +67,8 @@ Outcome check_strictly(SchemaChecker *checker, const Node *root, Outcome so_far)
     if (so_far == VALID && !checker->run.may_break_strict && !checker->run.doubt.node)
         return VALID;
     Outcome outcome = VALID;
-    Visitor visitor = {has_fraction_or_exponent, visit_number, visit_undeclared, true, &outcome};
+    Visitor visitor = {has_fraction_or_exponent, visit_number, visit_undeclared, true, &outcome,
+                       so_far == INVALID};
     walk_run(checker, root, &visitor);
     return outcome | (checker->walk->unsure ? UNDECIDED : VALID);
 }

@@ -8,10 +8,24 @@ Values values_new(size_t capacity, Arena *arena) {
     if (capacity <= MOST_SCANNED)
         return (Values){.slots = ARENA_ARRAY(arena, ValueSlot, capacity + 1)};
     size_t slot_count = MOST_SCANNED;
-    while (slot_count < capacity + capacity / 2)
+    while (slot_count < capacity + capacity / 3)
         slot_count *= 2;
     return (Values){.slots = ARENA_ARRAY(arena, ValueSlot, slot_count),
                     .slot_mask = slot_count - 1};
+}
+
+void values_grow(Values *values, size_t capacity, Arena *arena) {
+    Values larger = values_new(capacity, arena);
+    for (const ValueSlot *old = values->slots; old <= values->slots + values->slot_mask; old++) {
+        if (!old->value)
+            continue;
+        size_t i = old->hash;
+        while (larger.slots[i & larger.slot_mask].value)
+            i++;
+        larger.slots[i & larger.slot_mask] = *old;
+    }
+    values->slots = larger.slots;
+    values->slot_mask = larger.slot_mask;
 }
 
 static uint32_t hash_of(const Values *values, const Json *value) {

@@ -20,6 +20,9 @@ typedef struct {
 
 Values values_new(size_t capacity, Arena *arena);
 
+/* Makes room for more in a set that was made for more than a few. */
+void values_grow(Values *values, size_t capacity, Arena *arena);
+
 /* Adds a value with a number of the caller's choosing. If an equal one is there already, returns
  * that one's number instead. */
 size_t values_add(Values *values, const Json *value, size_t number, Arena *scratch);

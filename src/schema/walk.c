@@ -83,17 +83,7 @@ static ClauseId add_child_schema(SchemaWalk *walk, Child *child, ClauseId clause
 }
 
 static bool depends_on(const ObjectRules *rules, Text name) {
-    for (size_t i = 0; i < rules->dependency_count; i++) {
-        const Dependency *dependency = &rules->dependencies[i];
-        if (text_equal(dependency->trigger, name))
-            return true;
-        if (dependency->required) {
-            JSON_EACH_ELEMENT (required, dependency->required)
-                if (text_equal(json_text(required), name))
-                    return true;
-        }
-    }
-    return false;
+    return rules->dependency_count && names_have(&rules->depended_on, name);
 }
 
 static ClauseId member_clause(SchemaWalk *walk, const Node *node, Child *child) {

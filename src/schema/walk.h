@@ -41,6 +41,7 @@ typedef struct {
     /* Follow the branches that a value passes, rather than all that it might pass once mended. */
     bool is_strict;
     void *context;
+    bool is_refused; /* the verdict is known, so the walk only explains */
 } Visitor;
 
 /* What a node came to, in the round that last met it. */

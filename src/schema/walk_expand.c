@@ -47,8 +47,9 @@ static ClauseId expand_passed(SchemaWalk *walk, const Union *choice, const Json 
     if (clause != CLAUSE_SILENT)
         return clause;
 
-    /* The record is refused already; what is left is to add no misleading error. */
-    BestBranches best = best_branches(walk->checker, choice, value);
+    /* What is left is to add no misleading error. The guess can bear on a verdict, though, since a
+     * valid record may fail a union within an `if`. */
+    BestBranches best = best_branches(walk->checker, choice, value, walk->visitor->is_refused);
     if (best.count == 1)
         return expand(walk, best.branches[0], value);
     expand_by_type(walk, choice, value); /* only to declare */

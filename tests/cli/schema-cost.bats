@@ -1,9 +1,9 @@
 #!/usr/bin/env bats
-# Sizes at which a quadratic or exponential check would not end, and depths that would overflow a
-# stack.
+# The cost of checking, counted in instructions and bytes, and depths that would overflow a stack.
 # shellcheck disable=SC2016,SC2034,SC2154  # a schema's $ is its own; schema.bash shares variables
 
 load common
+load fault
 load schema
 
 # nested DEPTH OPENER CORE CLOSER
@@ -12,62 +12,187 @@ nested() {
         ($depth | tonumber) as $n | $opener * $n + $core + $closer * $n' "$@"
 }
 
-# Prints an object with the members k1 to k500000.
-many_members() {
-    echo "{$(seq -f '"k%.0f":1' 500000 | paste -sd ,)}"
-}
-
-# outcome: for the line on standard input, its reason or "ok", and the path of its last error.
-# The value is cut off, since jq cannot read one that is very deep.
+# outcome [WRAPPER]...: for each line on standard input, its reason or "ok", and the path of its
+# last error. The value is cut off, since jq cannot read one that is very deep.
 outcome() {
-    timeout -s KILL 120 jlsift --all --quiet "${options[@]}" | sed -E 's/,"(value|raw)":.*/}/' |
-        jq -r '[.reason // "ok", .errors[-1].path // empty] | join(" ")'
+    "$@" "$BUILD/jlsift" --all --quiet --jobs 1 "${options[@]}" | sed -E 's/,"(value|raw)":.*/}/' |
+        tee records | jq -r '[.reason // "ok", .errors[-1].path // empty] | join(" ")'
 }
 
-@test "500,000 members are named, required, depended on and evaluated" {
-    schema "$(jq -nc '[range(480000; 500002) | "k\(.)"] | {required: ., propertyNames: {pattern: "^k"},
-        dependentRequired: (map({key: ., value: ["k499999"]}) | from_entries),
-        anyOf: [{patternProperties: {"^k": {}}}, {}], unevaluatedProperties: false}')"
-    same "$(many_members | outcome)" "schema /k500001"
+# judged_as OUTCOME...: judges standard input, and adds the schema's instructions to the file "costs".
+judged_as() {
+    no_sanitizer "counting instructions"
+    command -v valgrind >/dev/null || skip "needs valgrind"
+    same "$(outcome valgrind --quiet --tool=callgrind --callgrind-out-file=profile \
+        --toggle-collect=schema_check --toggle-collect=schema_unquote_numbers)" "$(printf '%s\n' "$@")"
+    sed -n 's/^totals: //p' profile >>costs
 }
 
-@test "500,000 items are unique, or the last is not" {
-    schema '{"uniqueItems": true}'
-    for form in '%.0f' '1e%.0f' '"%.0f"' '{"a":[%.0f]}'; do
-        same "$(echo "[$(seq -f "$form" 500000 | paste -sd ,)]" | outcome)" ok
+# cost_grew_at_most TIMES: from the last count but one to the last.
+cost_grew_at_most() {
+    local before after
+    read -r before after < <(tail -n 2 costs | xargs)
+    echo "from $before to $after instructions"
+    ((before > 0 && after <= before * $1))
+}
+
+# fits_in MEBIBYTES OUTCOME: the file "line" is judged in so much address space.
+fits_in() {
+    no_sanitizer "a cap on memory"
+    same "$(ulimit -v $(($1 * 1024)) && outcome <line)" "$2"
+}
+
+@test "many members are named, required, depended on and evaluated in linear time" {
+    for n in 300 3000; do
+        schema "$(jq -nc --argjson n $n '[range($n / 2; $n + 2) | "k\(.)"] | {required: .,
+            propertyNames: {pattern: "^k"}, dependentRequired: (map({key: ., value: ["k1"]}) | from_entries),
+            anyOf: [{patternProperties: {"^k": {}}}, {}], unevaluatedProperties: false}')"
+        judged_as "schema /k$((n + 1))" <<<"{$(seq -f '"k%.0f":1' $n | paste -sd ,)}"
     done
-    same "$(echo "[$(seq -s , 500000),1.0]" | outcome)" "schema /500000"
+    cost_grew_at_most 13
+}
+
+@test "--strict finds members that only a dependency names in linear time" {
+    for n in 300 3000; do
+        schema "$(jq -nc --argjson n $n '{properties: {},
+            dependentRequired: {k1: [range($n) | "k\(. + 1)"]}}')" --strict
+        judged_as ok <<<"{$(seq -f '"k%.0f":1' $n | paste -sd ,)}"
+    done
+    cost_grew_at_most 13
+}
+
+@test "items are unique, or the last is not, in linear time" {
+    schema '{"uniqueItems": true}'
+    for n in 1500 15000; do
+        judged_as ok ok ok ok "schema /$n" < <(
+            for form in '%.0f' '1e%.0f' '"%.0f"' '{"a":[%.0f]}'; do
+                echo "[$(seq -f "$form" $n | paste -sd ,)]"
+            done
+            echo "[$(seq -s , $n),1.0]"
+        )
+    done
+    cost_grew_at_most 18
+}
+
+@test "uniqueItems takes memory only for the items that differ, and for one array at a time" {
+    schema '{"uniqueItems": true}' --max-errors 1
+    echo "[$(yes 0 | head -n 2000000 | paste -sd ,)]" >line
+    fits_in 100 "schema /1"
+    schema '{"items": {"allOf": [{"uniqueItems": true}, {"uniqueItems": true}, {"uniqueItems": true}]}}'
+    echo "[$(yes '[1,2,3,4,5]' | head -n 300000 | paste -sd ,)]" >line
+    fits_in 100 ok
+}
+
+@test "the marks and outcomes of small items take no memory that lasts" {
+    schema "$(jq -nc '{items: {anyOf: [range(20) | {required: ["a"]}, {}], unevaluatedProperties: false}}')"
+    echo "[$(yes '{}' | head -n 200000 | paste -sd ,)]" >line
+    fits_in 100 ok
+    schema "$(jq -nc '{"$ref": "#/$defs/a"} as $a | {prefixItems: [$a], items: $a,
+        "$defs": {a: {dependentRequired: ([range(64) |
+        {key: "k\(.)", value: []}] | from_entries)}}}')"
+    echo "[$(yes '{}' | head -n 1000000 | paste -sd ,)]" >line
+    fits_in 100 ok
 }
 
 @test "errors far into a long array do not each search it from its start" {
-    schema '{"items": {"type": "array"}}' --max-errors 50000
-    same "$(jq -nc '[(range(500000) | [0]), range(50000)]' | outcome)" "schema /549999"
+    schema '{"items": {"type": "array"}}' --max-errors 1000
+    for n in 50 500; do
+        judged_as "schema /$((n * 101 - 1))" <<<"$(jq -nc "[(range($n * 100) | [0]), range($n)]")"
+    done
+    cost_grew_at_most 13
 }
 
-@test "a recursive union whose branches all descend is not exponential" {
+@test "a recursive union whose branches all descend is neither exponential nor quadratic" {
     for union in anyOf oneOf; do
         schema "$(jq -n --arg union "$union" '{type: "object", properties: {a: {"$ref": "#"}}} as $node |
             {($union): [$node + {required: ["b"]}, $node + {required: ["c"]}, $node, {type: "null"}],
              unevaluatedProperties: false}')" --strict
-        same "$(nested 200 '{"a":' null '}' | outcome)" ok
-        same "$(nested 200 '{"a":' 1 '}' | outcome)" "schema $(nested 200 /a '' '')"
+        for n in 50 200; do
+            judged_as ok "schema $(nested $n /a '' '')" < <(
+                nested $n '{"a":' null '}'
+                nested $n '{"a":' 1 '}'
+            )
+        done
+        cost_grew_at_most 6
     done
 }
 
+# Two branches that a value is always equally near to.
+tied_union() {
+    schema "$(jq -nc '{anyOf: [("x", "y") | {type: "object", properties: {c: {"$ref": "#"},
+        p: {items: {type: "integer"}}, (.): {type: "integer"}}}]}')"
+}
+
+@test "a nest of tied unions is explained to its bottom in linear time" {
+    tied_union
+    for n in 50 500; do
+        judged_as "schema $(nested $n /c '' '')" < <(nested $n '{"c":' 3 '}')
+    done
+    cost_grew_at_most 13
+}
+
+@test "past the budget, a union is explained briefly, and the verdict stays" {
+    tied_union
+    leaf="{\"p\":[$(yes 0 | head -n 20000 | paste -sd ,),\"x\"]}"
+    judged_as "schema /c/p/20000" < <(nested 1 '{"c":' "$leaf" '}')
+    judged_as "schema /c" < <(nested 100 '{"c":' "$leaf" '}')
+    same "$(jq -r '.errors[].message' records)" "the value fits none of the 2 alternatives"
+    cost_grew_at_most 10
+}
+
+@test "a miss in a huge enum gets no hint, and costs no more than in a small one" {
+    for n in 100 100000; do
+        schema "$(jq -nc "{enum: [range($n) | \"SKU-\\(.)\"]}")"
+        judged_as "schema " <<<'"sku-7"'
+        jq -r '.errors[].message | sub(".* and "; "")' records >>messages
+    done
+    same "$(<messages)" $'88 more; did you mean "SKU-7"?\n99988 more'
+    cost_grew_at_most 3
+}
+
+@test "the hints of one record share its budget" {
+    for n in 30 300; do
+        schema "$(jq -nc '{items: {properties: ([range(5000) | {key: "name\(.)", value: {}}] |
+            from_entries)}}')" --strict --max-errors 1000
+        judged_as "schema /$((n - 1))/nmae7" <<<"$(jq -nc "[range($n) | {nmae7: 1}]")"
+    done
+    same "$(jq -r '.errors[0, -1].message' records)" 'the member "nmae7" is not declared; did you mean "name7"?
+the member "nmae7" is not declared'
+    cost_grew_at_most 2
+}
+
+@test "the patterns of one record share its budget, and the next record has its own" {
+    schema '{"items": {"not": {"pattern": "^(\\w+\\s?)*$"}}, "maxItems": 1000}'
+    same "$(jq -nc '(1000, 1, 1001) | [range(.) | "a" * 16 + "!"]' | outcome | xargs)" \
+        "undecided /999 ok schema"
+}
+
+@test "a pattern that is quick on its string is decided after the budget is spent" {
+    schema '{"items": {"pattern": "^(a+)+$"}}'
+    same "$(jq -nc '[(range(20) | "a" * 50 + "!"), "b"]' | outcome)" "schema /20"
+}
+
 @test "definitions that each use the next twice are not exponential" {
-    schema "$(jq -n '{"$ref": "#/$defs/0", "$defs": ([(range(100) | {"$ref": "#/$defs/\(. + 1)"} |
-        {allOf: [., .]}), {type: "integer"}] | with_entries(.key |= tostring))}')" --strict
-    accepts 1
+    for n in 12 24; do
+        schema "$(jq -n --argjson n $n '{"$ref": "#/$defs/0", "$defs": ([(range($n) |
+            {"$ref": "#/$defs/\(. + 1)"} | {allOf: [., .]}), {type: "integer"}] |
+            with_entries(.key |= tostring))}')" --strict
+        judged_as ok "schema " <<<$'1\ntrue'
+    done
+    cost_grew_at_most 3
     rejects true 'true is a boolean, not an integer'
 }
 
-@test "a union of 50,000 constants or tags does not try each for each item" {
-    schema "$(jq -nc '{items: {oneOf: [range(50000) | {const: "c\(.)", title: "Choice \(.)"}]}}')"
-    same "$(jq -nc '[range(500000) | "c\(. % 50000)"]' | outcome)" ok
-    same "$(outcome <<<'["c49999", "c50000"]')" "schema /1"
-    schema "$(jq -nc '{items: {oneOf: [range(50000) | {properties: {kind: {const: .}}}]}}')" --strict
-    same "$(jq -nc '[range(500000) | {kind: (. % 50000)}]' | outcome)" ok
-    same "$(outcome <<<'[{"kind": 7, "extra": 1}]')" "schema /0/extra"
+@test "a wide union of constants or tags does not try each for each item" {
+    for n in 100 1000; do
+        schema "$(jq -nc --argjson n $n '{properties: {
+            a: {items: {oneOf: [range($n) | {const: "c\(.)", title: "Choice \(.)"}]}},
+            b: {items: {oneOf: [range($n) | {properties: {kind: {const: .}}}]}}}}')" --strict
+        judged_as ok "schema /a/1" "schema /b/0/extra" < <(jq -nc --argjson n $n '
+            {a: [range(5000) | "c\(. % $n)"], b: [range(5000) | {kind: (. % $n)}]},
+            {a: ["c0", "c\($n)"]}, {b: [{kind: 7, extra: 1}]}')
+    done
+    cost_grew_at_most 2
 }
 
 @test "a wide union still sees its overlaps, and the branches that name no value" {
@@ -82,11 +207,14 @@ outcome() {
     rejects '{"kind": "k19", "n": 2}' '/n: 2 is not 1'
 }
 
-@test "--strict follows a long chain of unions for each of many items" {
-    schema "$(jq -n '{items: {"$ref": "#/$defs/0"}, "$defs": ([(range(480) |
-        {anyOf: [{"$ref": "#/$defs/\(. + 1)"}, {required: ["x"]}]}), {properties: {a: {}}}] |
-        with_entries(.key |= tostring))}')" --strict
-    same "$(jq -nc '[(range(2000) | {a: 1}), {b: 1}]' | outcome)" "schema /2000/b"
+@test "--strict follows a long chain of unions in linear time" {
+    for n in 48 480; do
+        schema "$(jq -n --argjson n $n '{items: {"$ref": "#/$defs/0"}, "$defs": ([(range($n) |
+            {anyOf: [{"$ref": "#/$defs/\(. + 1)"}, {required: ["x"]}]}), {properties: {a: {}}}] |
+            with_entries(.key |= tostring))}')" --strict
+        judged_as "schema /20/b" <<<"$(jq -nc '[(range(20) | {a: 1}), {b: 1}]')"
+    done
+    cost_grew_at_most 20
 }
 
 @test "a huge exponent is never written out" {
@@ -121,4 +249,13 @@ outcome() {
     schema "$(nested 200 '{"minItems":0,"allOf":[' '{"items":{"$ref":"#"}}' ']}')" --max-depth 5000
     accepts '[[[]]]'
     contains "$(nested 5000 '[' '' ']' | outcome)" "undecided /0/0/0"
+}
+
+@test "--strict adds little for a valid record where its schema is plain" {
+    jq -nc '[range(500) | {a: 1, b: {c: "x"}}]' >line
+    for strict in '' --strict; do
+        schema '{"items": {"properties": {"a": {"type": "integer"}, "b": {"properties": {"c": {}}}}}}' $strict
+        judged_as ok <line
+    done
+    cost_grew_at_most 2
 }

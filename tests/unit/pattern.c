@@ -179,6 +179,25 @@ static void gives_up_on_runaway_searches(void **state) {
     expect_on_long("^(a+)\\1x", "a", MEGABYTE, "!x", MATCH_UNDECIDED);
 }
 
+static void knows_which_backreferences_may_differ(void **state) {
+    (void)state;
+    static const struct {
+        const char *source;
+        bool may_differ;
+    } cases[] = {
+        {"^(?:(\\S{2})|b)*\\1$", true}, {"^(?:(a)?b)+\\1$", true}, {"^(?:\\1(a))+$", true},
+        {"^(a*)+b\\1$", true},          {"(?<=(.){2})\\1", true},  {"^(['\"]).*\\1$", false},
+        {"^(?:(\\w)\\1)+$", false},     {"^(a|b)+\\1$", false},    {"^(a)?(?:(b)|c)*\\1$", false},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Pattern *pattern = pattern_compile(text_of(cases[i].source), &(Error){0});
+        assert_non_null(pattern);
+        if ((pattern_caveat(pattern) != NULL) != cases[i].may_differ)
+            fail_msg("%s", cases[i].source);
+        pattern_free(pattern);
+    }
+}
+
 static void says_why_it_refuses(void **state) {
     (void)state;
     static const char *const refusals[][2] = {
@@ -241,6 +260,7 @@ int main(void) {
         cmocka_unit_test(repeats_groups_thousands_of_times),
         cmocka_unit_test(decides_ordinary_patterns_on_long_strings),
         cmocka_unit_test(gives_up_on_runaway_searches),
+        cmocka_unit_test(knows_which_backreferences_may_differ),
         cmocka_unit_test(says_why_it_refuses),
         cmocka_unit_test(threads_can_share_a_first_use),
     };
