@@ -38,6 +38,8 @@
     X(UNKNOWN_SHAPE, "unknown-shape") \
     /* Records that are rejected. */ \
     X(DUPLICATE_ID, "duplicate-id") X(DUPLICATE_KEY, "duplicate-key") \
+    /* Records that have no schema under --tag or --tools. */ \
+    X(BAD_TOOLS, "bad-tools") X(UNKNOWN_TAG, "unknown-tag") X(UNKNOWN_TOOL, "unknown-tool") \
     /* Warnings. */ \
     X(LATEX_ESCAPE, "latex-escape") X(UNKNOWN_ID, "unknown-id")
 /* clang-format on */

@@ -174,6 +174,10 @@ static void add_causes(Buffer *out, const Summary *summary) {
             buffer_add_string(out, " at ");
             terminal_add(out, text_clip(causes[i].path, LONGEST_PATH));
         }
+        if (causes[i].schema.data) {
+            buffer_add_string(out, " in ");
+            terminal_add(out, causes[i].schema);
+        }
         buffer_add_byte(out, '\n');
     }
     if (summary->causes.count > MOST_CAUSES)

@@ -46,6 +46,7 @@ static void write_finding(Buffer *out, const Finding *finding) {
     if (finding->shortened)
         json_put_boolean(out, "shortened", true);
     json_put_text(out, "limit", finding->limit);
+    json_put_string(out, "schema", finding->schema);
     json_put_string(out, "schema_path", finding->schema_path);
     if (finding->layer) {
         json_put_count(out, "at", finding->at);
@@ -80,6 +81,7 @@ static void read_finding(Findings *findings, const Json *object, Arena *arena) {
     finding->got = member_as_text(object, "got", arena);
     finding->shortened = json_is_true(json_get(object, "shortened"));
     finding->limit = member_as_text(object, "limit", arena);
+    finding->schema = json_string(json_get(object, "schema"));
     finding->schema_path = json_string(json_get(object, "schema_path"));
 
     int severity =

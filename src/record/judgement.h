@@ -2,6 +2,7 @@
 #ifndef JLSIFT_RECORD_JUDGEMENT_H
 #define JLSIFT_RECORD_JUDGEMENT_H
 
+#include "base/text_list.h"
 #include "record/budget.h"
 #include "record/finding.h"
 #include "json/parse.h"
@@ -98,6 +99,13 @@ typedef struct {
     uint64_t input_tokens, output_tokens;
 } Usage;
 
+/* Under --tag or --tools, the names of the schemas that a record counts for. Only a line with calls
+ * of several tools has `others`: all that it calls or, in a letter, those that are at fault. */
+typedef struct {
+    Text first; /* absent if none applies */
+    TextList others;
+} SchemaNames;
+
 /* Everything here borrows from the line, its arena or the contract. */
 typedef struct {
     Reason reason;
@@ -112,6 +120,7 @@ typedef struct {
     const Json *payload_at; /* the node that held it, unless it was joined from parts */
     const Json *value;      /* what is judged, once it is known */
     const Json *unfilled;   /* `value` as it was, if a fill has changed it */
+    SchemaNames schemas;
     const Json *id;
     Text model;
     Usage usage;
@@ -130,6 +139,13 @@ static inline bool judgement_is_critical(const Judgement *judgement) {
         if (finding->severity == SEVERITY_CRITICAL)
             return true;
     return false;
+}
+
+/* The name of the schema that a finding belongs to, or absent. */
+static inline Text finding_schema(const Finding *finding, const Judgement *judgement) {
+    if (finding->schema.data || finding_is(finding, CAUSE_UNKNOWN_TOOL))
+        return finding->schema;
+    return judgement->schemas.first;
 }
 
 /* Sets the reason and adds an error, for the caller to complete. */

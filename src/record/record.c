@@ -35,6 +35,18 @@ static void put_repairs(Buffer *out, const Repairs *repairs) {
     buffer_add_byte(out, ']');
 }
 
+static void put_schemas(Buffer *out, const SchemaNames *names) {
+    json_put_string(out, "schema", names->first);
+    if (!names->others.count)
+        return;
+    json_put_open(out, "other_schemas", '[');
+    for (size_t i = 0; i < names->others.count; i++) {
+        json_write_comma(out);
+        json_write_string(out, names->others.items[i]);
+    }
+    buffer_add_byte(out, ']');
+}
+
 static void put_findings(Buffer *out, const Judgement *judgement) {
     findings_put(out, "errors", &judgement->errors);
     if (judgement->errors.overflowed)
@@ -96,6 +108,7 @@ void record_write(Buffer *out, const Record *record, bool with_rejected_value) {
     json_put_word(out, "time", record->time);
     json_put_word(out, "replayed", record->replayed);
     json_put_word(out, "contract", record->contract);
+    put_schemas(out, &judgement->schemas);
     if (verdict != VERDICT_ACCEPTED)
         put_names(out, "checks", record->checks, check_names);
     if (record->labels.count)

@@ -49,12 +49,21 @@ static Repairs read_repairs(const Json *array, Arena *arena) {
     return repairs;
 }
 
+static SchemaNames read_schemas(const Json *first, const Json *others, Arena *arena) {
+    SchemaNames names = {.first = json_string(first)};
+    if (names.first.data && json_is(others, JSON_ARRAY))
+        JSON_EACH_ELEMENT (name, others)
+            if (name->type == JSON_STRING)
+                text_list_add(&names.others, json_text(name), arena);
+    return names;
+}
+
 /* Records are long and many, so one walk over the members finds them all. */
 typedef struct {
     const Json *verdict, *reason, *source, *line, *offset, *key, *id, *time, *replayed, *contract,
         *checks, *labels, *model, *usage, *errors, *more_errors, *warnings, *repairs, *repairable,
         *retries, *value, *payload, *payload_at, *prefill, *request, *raw, *raw_base64,
-        *raw_partial, *raw_file, *frame, *fragment, *length;
+        *raw_partial, *raw_file, *frame, *fragment, *length, *schema, *other_schemas;
 } RecordMembers;
 
 #define MEMBER(name)                                                                               \
@@ -65,14 +74,15 @@ static RecordMembers find_members(const Json *line) {
         Text name;
         size_t offset;
     } known[] = {
-        MEMBER(verdict),    MEMBER(reason),      MEMBER(source),     MEMBER(line),
-        MEMBER(offset),     MEMBER(key),         MEMBER(id),         MEMBER(time),
-        MEMBER(replayed),   MEMBER(contract),    MEMBER(checks),     MEMBER(labels),
-        MEMBER(model),      MEMBER(usage),       MEMBER(errors),     MEMBER(more_errors),
-        MEMBER(warnings),   MEMBER(repairs),     MEMBER(repairable), MEMBER(retries),
-        MEMBER(value),      MEMBER(payload),     MEMBER(request),    MEMBER(raw),
-        MEMBER(raw_base64), MEMBER(raw_partial), MEMBER(raw_file),   MEMBER(length),
-        MEMBER(payload_at), MEMBER(prefill),     MEMBER(frame),      MEMBER(fragment),
+        MEMBER(verdict),    MEMBER(reason),        MEMBER(source),     MEMBER(line),
+        MEMBER(offset),     MEMBER(key),           MEMBER(id),         MEMBER(time),
+        MEMBER(replayed),   MEMBER(contract),      MEMBER(checks),     MEMBER(labels),
+        MEMBER(model),      MEMBER(usage),         MEMBER(errors),     MEMBER(more_errors),
+        MEMBER(warnings),   MEMBER(repairs),       MEMBER(repairable), MEMBER(retries),
+        MEMBER(value),      MEMBER(payload),       MEMBER(request),    MEMBER(raw),
+        MEMBER(raw_base64), MEMBER(raw_partial),   MEMBER(raw_file),   MEMBER(length),
+        MEMBER(payload_at), MEMBER(prefill),       MEMBER(frame),      MEMBER(fragment),
+        MEMBER(schema),     MEMBER(other_schemas),
     };
     RecordMembers members = {0};
     JSON_EACH_MEMBER (key, line) {
@@ -130,6 +140,7 @@ static Judgement read_judgement(const RecordMembers *members, Arena *arena) {
         .payload_text = members->value ? NO_TEXT : json_string(members->payload),
         .prefill = json_string(members->prefill),
         .value = members->value,
+        .schemas = read_schemas(members->schema, members->other_schemas, arena),
         .id = members->id,
         .model = json_string(members->model),
         .usage = usage_read(members->usage),

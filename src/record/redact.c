@@ -20,6 +20,7 @@ Findings findings_redact(const Findings *findings, KnownNames names, Arena *aren
         Finding *copy = findings_add(&redacted, finding->stage, finding->rule,
                                      is_fixed ? finding->message : finding->rule, arena);
         copy->severity = finding->severity;
+        copy->schema = finding->schema;
         copy->layer = finding->layer;
         copy->at = finding->at;
         if (finding->path.data)

@@ -5,12 +5,15 @@
 #include "json/pointer.h"
 
 /* Input can have any number of paths, so these keep a summary's memory flat. */
-enum { MOST_CAUSES = 1000, LONGEST_PATH = 256 };
+enum { MOST_CAUSES = 1000, MOST_SCHEMAS = 10000, LONGEST_PATH = 256 };
 
-/* A cause's key in the map is its reason, a NUL and its rule; then, if it has one, a NUL and its
- * path. The rule comes from the contract, and so holds no NUL. */
-static void start_key(Buffer *key, Text reason, Text rule) {
+/* A cause's key in the map is its schema, its reason and its rule, with a NUL between them; then,
+ * if it has one, a NUL and its path. No name of a schema is empty or holds a NUL, nor does a rule.
+ */
+static void start_key(Buffer *key, Text schema, Text reason, Text rule) {
     key->length = 0;
+    buffer_add(key, schema);
+    buffer_add_byte(key, '\0');
     buffer_add(key, reason);
     buffer_add_byte(key, '\0');
     buffer_add(key, rule);
@@ -21,8 +24,12 @@ static Text up_to_nul(Text text) {
 }
 
 static CauseCount cause_of(const MapEntry *entry) {
-    CauseCount cause = {.reason = up_to_nul(entry->key), .count = entry->count};
-    Text rest = text_from(entry->key, cause.reason.length + 1);
+    Text schema = up_to_nul(entry->key);
+    Text rest = text_from(entry->key, schema.length + 1);
+    CauseCount cause = {.schema = schema.length ? schema : NO_TEXT,
+                        .reason = up_to_nul(rest),
+                        .count = entry->count};
+    rest = text_from(rest, cause.reason.length + 1);
     cause.rule = up_to_nul(rest);
     if (cause.rule.length < rest.length)
         cause.path = text_from(rest, cause.rule.length + 1);
@@ -31,7 +38,7 @@ static CauseCount cause_of(const MapEntry *entry) {
 
 void summary_add_cause(Summary *summary, const CauseCount *cause) {
     Buffer *key = &summary->scratch;
-    start_key(key, cause->reason, cause->rule);
+    start_key(key, cause->schema, cause->reason, cause->rule);
     size_t without_path = key->length;
     if (cause->path.data) {
         buffer_add_byte(key, '\0');
@@ -39,7 +46,32 @@ void summary_add_cause(Summary *summary, const CauseCount *cause) {
     }
     if (summary->causes.count >= MOST_CAUSES && !map_find(&summary->causes, buffer_text(key)))
         key->length = without_path;
+    if (summary->causes.count >= (size_t)2 * MOST_CAUSES &&
+        !map_find(&summary->causes, buffer_text(key)))
+        start_key(key, NO_TEXT, cause->reason, cause->rule);
     map_put(&summary->causes, buffer_text(key))->count += cause->count;
+}
+
+/* NULL if it is new, and there is no room for it. */
+static SchemaCount *schema_count_of(Summary *summary, Text name) {
+    MapEntry *entry = map_find(&summary->schemas, name);
+    if (entry)
+        return entry->value;
+    if (summary->schemas.count == MOST_SCHEMAS)
+        return NULL;
+    SchemaCount *count = ARENA_NEW(&summary->arena, SchemaCount);
+    entry = map_put(&summary->schemas, name);
+    count->name = entry->key;
+    return entry->value = count;
+}
+
+static void count_schemas(Summary *summary, const SchemaNames *names, Verdict verdict) {
+    for (size_t i = 0; i <= names->others.count; i++) {
+        SchemaCount *count =
+            schema_count_of(summary, i ? names->others.items[i - 1] : names->first);
+        if (count)
+            count->verdicts[verdict]++;
+    }
 }
 
 /* Counts one record in the entry of `key`, however many of its findings lead there. */
@@ -52,9 +84,10 @@ static void count_once(Summary *summary, Map *map, Stamps *stamps, Text key) {
     *stamp = summary->records_with_findings;
 }
 
-static void count_cause(Summary *summary, Reason reason, const Finding *error) {
+static void count_cause(Summary *summary, const Judgement *judgement, const Finding *error) {
     Buffer *key = &summary->scratch;
-    start_key(key, text_of(reason_names[reason]), error->rule);
+    start_key(key, finding_schema(error, judgement), text_of(reason_names[judgement->reason]),
+              error->rule);
     if (error->path.data) {
         buffer_add_byte(key, '\0');
         pointer_add_folded(key, text_clip(error->path, LONGEST_PATH));
@@ -65,7 +98,7 @@ static void count_cause(Summary *summary, Reason reason, const Finding *error) {
 static void count_findings(Summary *summary, const Judgement *judgement) {
     summary->records_with_findings++;
     EACH_FINDING (error, &judgement->errors) {
-        count_cause(summary, judgement->reason, error);
+        count_cause(summary, judgement, error);
         if (text_equal(error->stage, STAGE_RULES))
             count_once(summary, &summary->rules, &summary->rule_stamps, error->rule);
     }
@@ -101,6 +134,8 @@ void summary_count(Summary *summary, const Judgement *judgement) {
         tallies[TALLY_REPAIRABLE] += judgement->repairable != 0;
     }
     count_repairs(summary, repairs);
+    if (judgement->schemas.first.data)
+        count_schemas(summary, &judgement->schemas, reason_verdict(judgement->reason));
     if (judgement->reason != REASON_NONE || judgement->warnings.first)
         count_findings(summary, judgement);
 }
@@ -121,6 +156,12 @@ static void add_counts(uint64_t *sums, const uint64_t *counts, size_t count) {
         sums[i] += counts[i];
 }
 
+void summary_add_schema(Summary *summary, const SchemaCount *schema) {
+    SchemaCount *count = schema_count_of(summary, schema->name);
+    if (count)
+        add_counts(count->verdicts, schema->verdicts, VERDICT_COUNT);
+}
+
 void summary_merge(Summary *summary, const Summary *part) {
     add_counts(summary->tallies, part->tallies, TALLY_COUNT);
     add_counts(summary->reasons, part->reasons, REASON_COUNT);
@@ -131,6 +172,8 @@ void summary_merge(Summary *summary, const Summary *part) {
     }
     for (size_t i = 0; i < part->rules.count; i++)
         map_put(&summary->rules, part->rules.entries[i].key)->count += part->rules.entries[i].count;
+    for (size_t i = 0; i < part->schemas.count; i++)
+        summary_add_schema(summary, part->schemas.entries[i].value);
     for (size_t i = 0; i < part->input_count; i++)
         summary_add_input(summary, &part->inputs[i]);
 }
@@ -143,7 +186,9 @@ static int compare_causes(const void *left, const void *right) {
     int order = text_compare(a->reason, b->reason);
     if (order == 0)
         order = text_compare(a->rule, b->rule);
-    return order ? order : text_compare(a->path, b->path);
+    if (order == 0)
+        order = text_compare(a->path, b->path);
+    return order ? order : text_compare(a->schema, b->schema);
 }
 
 CauseCount *summary_causes(const Summary *summary, Arena *arena) {
@@ -154,7 +199,20 @@ CauseCount *summary_causes(const Summary *summary, Arena *arena) {
     return causes;
 }
 
+static int compare_schemas(const void *left, const void *right) {
+    return text_compare(((const SchemaCount *)left)->name, ((const SchemaCount *)right)->name);
+}
+
+SchemaCount *summary_schemas(const Summary *summary, Arena *arena) {
+    SchemaCount *schemas = ARENA_ARRAY(arena, SchemaCount, summary->schemas.count);
+    for (size_t i = 0; i < summary->schemas.count; i++)
+        schemas[i] = *(const SchemaCount *)summary->schemas.entries[i].value;
+    qsort(schemas, summary->schemas.count, sizeof *schemas, compare_schemas);
+    return schemas;
+}
+
 void summary_free(Summary *summary) {
+    map_free(&summary->schemas);
     map_free(&summary->causes);
     map_free(&summary->rules);
     buffer_free(&summary->scratch);

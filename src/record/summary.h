@@ -39,7 +39,14 @@ typedef struct {
     Text rule;
     Text path;      /* may be absent */
     uint64_t count; /* records */
+    Text schema;    /* absent unless the run had several */
 } CauseCount;
+
+/* The records of one schema of --tag, or of one tool. */
+typedef struct {
+    Text name;
+    uint64_t verdicts[VERDICT_COUNT];
+} SchemaCount;
 
 #define INPUT_SKIPPED "skipped"
 
@@ -79,6 +86,7 @@ typedef struct {
     uint64_t repairs[REPAIR_KIND_COUNT]; /* records in which each kind was used */
     Map causes;                          /* see `summary_causes` */
     Map rules;                           /* a rule's name to the records that failed it */
+    Map schemas;                         /* a name to its SchemaCount; see `summary_schemas` */
     InputSummary *inputs;
     size_t input_count;
     Arena arena;
@@ -97,8 +105,12 @@ static inline uint64_t summary_judged(const Summary *summary) {
 /* Counts a record's verdict and all that goes with it. */
 void summary_count(Summary *summary, const Judgement *judgement);
 
-/* Past a thousand causes, a new one is counted without its path. */
+/* Past a thousand causes, a new one is counted without its path; past two thousand, without its
+ * schema too. */
 void summary_add_cause(Summary *summary, const CauseCount *cause);
+
+/* Past ten thousand schemas, a new one is not counted. */
+void summary_add_schema(Summary *summary, const SchemaCount *schema);
 
 /* Copies the input's text. */
 void summary_add_input(Summary *summary, const InputSummary *input);
@@ -108,6 +120,9 @@ void summary_merge(Summary *summary, const Summary *part);
 
 /* The causes, largest first; there are `summary->causes.count`. Their text is the summary's. */
 CauseCount *summary_causes(const Summary *summary, Arena *arena);
+
+/* The schemas, by name; there are `summary->schemas.count`. Their text is the summary's. */
+SchemaCount *summary_schemas(const Summary *summary, Arena *arena);
 
 /* Appends the summary and a newline. */
 void summary_write(Buffer *out, const Summary *summary);

@@ -71,6 +71,22 @@ static void put_rules(Buffer *out, const Map *rules) {
     buffer_add_byte(out, '}');
 }
 
+static void put_schemas(Buffer *out, const Summary *summary) {
+    Arena arena = {0};
+    const SchemaCount *schemas = summary_schemas(summary, &arena);
+    json_put_open(out, "schemas", '{');
+    for (size_t i = 0; i < summary->schemas.count; i++) {
+        json_write_key(out, schemas[i].name);
+        buffer_add_byte(out, '{');
+        for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+            json_put_count(out, places[TALLY_ACCEPTED + verdict].name,
+                           schemas[i].verdicts[verdict]);
+        buffer_add_byte(out, '}');
+    }
+    buffer_add_byte(out, '}');
+    arena_free(&arena);
+}
+
 static void put_causes(Buffer *out, const Summary *summary) {
     Arena arena = {0};
     const CauseCount *causes = summary_causes(summary, &arena);
@@ -78,6 +94,7 @@ static void put_causes(Buffer *out, const Summary *summary) {
     for (size_t i = 0; i < summary->causes.count; i++) {
         json_write_comma(out);
         buffer_add_byte(out, '{');
+        json_put_string(out, "schema", causes[i].schema);
         json_put_string(out, "reason", causes[i].reason);
         json_put_string(out, "rule", causes[i].rule);
         json_put_string(out, "path", causes[i].path);
@@ -133,7 +150,7 @@ void summary_write(Buffer *out, const Summary *summary) {
     labels_put(out, &summary->labels);
     json_put_boolean(out, "complete", summary->complete);
     put_ending(out, summary);
-    put_tallies(out, summary, TALLY_LINES, TALLY_BYTES);
+    put_tallies(out, summary, TALLY_LINES, summary->has_status ? TALLY_BYTES : TALLY_SKIPPED);
     put_group(out, summary, TALLY_AS_IT_CAME, TALLY_MENDED);
     if (summary->tallies[TALLY_INPUT_TOKENS] || summary->tallies[TALLY_OUTPUT_TOKENS])
         put_group(out, summary, TALLY_INPUT_TOKENS, TALLY_OUTPUT_TOKENS);
@@ -142,6 +159,8 @@ void summary_write(Buffer *out, const Summary *summary) {
     put_named_counts(out, "reasons", summary->reasons, reason_names, REASON_COUNT);
     put_named_counts(out, "repairs", summary->repairs, repair_names, REPAIR_KIND_COUNT);
     put_rules(out, &summary->rules);
+    if (summary->schemas.count)
+        put_schemas(out, summary);
     put_causes(out, summary);
     put_inputs(out, summary);
     buffer_add(out, TEXT("}\n"));
@@ -168,6 +187,18 @@ static void read_named_counts(uint64_t *counts, const Json *object, const char *
             counts[i] = count_at(object, names[i]);
 }
 
+static void read_schemas(Summary *summary, const Json *schemas) {
+    if (!json_is(schemas, JSON_OBJECT))
+        return;
+    JSON_EACH_MEMBER (key, schemas) {
+        SchemaCount schema = {.name = json_text(key)};
+        for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+            schema.verdicts[verdict] =
+                count_at(json_value_of(key), places[TALLY_ACCEPTED + verdict].name);
+        summary_add_schema(summary, &schema);
+    }
+}
+
 static void read_lists(Summary *summary, const Json *line) {
     const Json *rules = json_get(line, "rules");
     if (json_is(rules, JSON_OBJECT))
@@ -178,7 +209,8 @@ static void read_lists(Summary *summary, const Json *line) {
         JSON_EACH_ELEMENT (cause, causes)
             summary_add_cause(summary,
                               &(CauseCount){string_at(cause, "reason"), string_at(cause, "rule"),
-                                            string_at(cause, "path"), count_at(cause, "count")});
+                                            string_at(cause, "path"), count_at(cause, "count"),
+                                            string_at(cause, "schema")});
     const Json *inputs = json_get(line, "inputs");
     if (json_is(inputs, JSON_ARRAY))
         JSON_EACH_ELEMENT (input, inputs)
@@ -221,6 +253,7 @@ bool summary_read(Summary *summary, const Json *line, Error *error) {
             count_at(places[i].group ? json_get(line, places[i].group) : line, places[i].name);
     read_named_counts(summary->reasons, json_get(line, "reasons"), reason_names, REASON_COUNT);
     read_named_counts(summary->repairs, json_get(line, "repairs"), repair_names, REPAIR_KIND_COUNT);
+    read_schemas(summary, json_get(line, "schemas"));
     read_lists(summary, line);
     return true;
 }
