@@ -10,7 +10,7 @@ enum {
 
 Outcome check_gives_up(SchemaChecker *checker, const Node *node, Keyword keyword,
                        const Json *value) {
-    checker->run.doubt = (UndecidedCause){node, keyword, value};
+    checker->run.undecided_cause = (UndecidedCause){node, keyword, value};
     return UNDECIDED;
 }
 

@@ -33,7 +33,7 @@ typedef struct {
     Memo large_objects;
     PointerTrail trail; /* of the errors' paths */
     uint64_t work;      /* the values that have been checked; a long text counts as several */
-    UndecidedCause doubt;
+    UndecidedCause undecided_cause;
     bool may_break_strict; /* see `check_strictly` */
 } CheckRun;
 
@@ -41,7 +41,9 @@ struct SchemaChecker {
     CheckRun run;
     const struct Schema *schema;
     PatternMatcher *matcher;
-    Arena scratch; /* for one `uniqueItems` at a time */
+    Map schema_paths; /* of the places that errors have named, by their addresses */
+    Arena kept;       /* those paths */
+    Arena scratch;    /* for one `uniqueItems` at a time */
     struct SchemaWalk *walk;
 };
 

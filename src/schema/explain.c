@@ -33,11 +33,20 @@ static bool has_limit(Keyword keyword) {
     return keywords[keyword].shape < SHAPE_NAMES;
 }
 
-static Text schema_path_of(Place place, Arena *arena) {
-    Buffer path = buffer_in(arena);
+/* Finding a place in a large schema is slow, and errors come back to a few. */
+static Text schema_path_of(SchemaChecker *checker, Place place) {
+    uintptr_t address = (uintptr_t)place.json;
+    MapEntry *known =
+        map_put(&checker->schema_paths, (Text){(const char *)&address, sizeof address});
+    if (known->value)
+        return arena_copy(checker->run.arena, *(const Text *)known->value);
+    Buffer path = buffer_in(checker->run.arena);
     buffer_add(&path, place.document->label);
     buffer_add_byte(&path, '#');
     pointer_add_path(&path, place.document->json.root, place.json);
+    Text *kept = ARENA_NEW(&checker->kept, Text);
+    *kept = arena_copy(&checker->kept, buffer_text(&path));
+    known->value = kept;
     return buffer_text(&path);
 }
 
@@ -56,7 +65,7 @@ static ErrorDraft start(SchemaChecker *checker, const Node *node, Keyword keywor
         .rule = rule_of(node, keyword),
         .path = pointer_along(&checker->run.trail, checker->run.root, at, arena),
         .schema_path =
-            schema_path_of(limit ? place_within(node->place, limit) : node->place, arena),
+            schema_path_of(checker, limit ? place_within(node->place, limit) : node->place),
     };
     bool shortened;
     if (limit && has_limit(keyword))
@@ -133,7 +142,7 @@ const Finding *explain_sample(SchemaChecker *checker, const Node *node, const Js
 }
 
 void explain_undecided(SchemaChecker *checker) {
-    UndecidedCause cause = checker->run.doubt;
+    UndecidedCause cause = checker->run.undecided_cause;
     ErrorDraft error = error_draft_start(checker, cause.node, cause.keyword, cause.value);
     if (cause.keyword == KEYWORD_NONE) {
         error.finding.rule = TEXT("depth");

@@ -50,7 +50,7 @@ Outcome explain_add(SchemaChecker *checker, const Finding *finding);
 /* The first error that a node has for a value that it refuses, or NULL if that is out of reach. */
 const Finding *explain_sample(SchemaChecker *checker, const Node *node, const Json *value);
 
-/* Adds the error for `checker->run.doubt`. */
+/* Adds the error for `checker->run.undecided_cause`. */
 void explain_undecided(SchemaChecker *checker);
 
 /* A name or a value as JSON text, short enough for a message. */

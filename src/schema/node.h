@@ -145,7 +145,7 @@ typedef struct {
     Text tag;                          /* a member that tells branches apart, or absent */
     const Node *sole[JSON_TYPE_COUNT]; /* where only one branch allows a type, that branch */
     const BranchList *all;
-    const BranchIndex *by_tag, *by_value; /* NULL unless many branches pin that */
+    const BranchIndex *by_tag, *by_value; /* NULL unless many branches restrict that */
 } Union;
 
 /* The schemas that apply to the same value as their node. */

@@ -113,6 +113,8 @@ void schema_checker_free(SchemaChecker *checker) {
     if (!checker)
         return;
     pattern_matcher_free(checker->matcher);
+    map_free(&checker->schema_paths);
+    arena_free(&checker->kept);
     arena_free(&checker->scratch);
     walk_free(checker->walk);
     free(checker);

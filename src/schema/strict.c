@@ -17,8 +17,9 @@ static unsigned allows_fraction(const Node *node) {
     return wants_integer(node) ? 0 : ALLOWS;
 }
 
-/* The first schema that objects, if the formula as a whole does. */
-static const Node *objector(SchemaWalk *walk, Formula formula, unsigned (*allows)(const Node *)) {
+/* The first schema that refuses, if the formula as a whole does. */
+static const Node *first_refusing(SchemaWalk *walk, Formula formula,
+                                  unsigned (*allows)(const Node *)) {
     if (walk_fold(walk, formula, allows) & ALLOWS)
         return NULL;
     ClauseId clause = formula.root;
@@ -34,14 +35,14 @@ static bool has_fraction_or_exponent(const Json *scalar) {
 }
 
 static void visit_number(SchemaWalk *walk, Formula formula, const Json *number) {
-    const Node *node = objector(walk, walk_expand(walk, formula, number), allows_fraction);
+    const Node *node = first_refusing(walk, walk_expand(walk, formula, number), allows_fraction);
     if (node)
         *(Outcome *)walk->visitor->context = refuse_type(walk->checker, node, number);
 }
 
 static void visit_undeclared(SchemaWalk *walk, Formula formula, const Json *object,
                              const Json *key) {
-    const Node *node = objector(walk, formula, allows_undeclared);
+    const Node *node = first_refusing(walk, formula, allows_undeclared);
     if (!node)
         return;
     *(Outcome *)walk->visitor->context = INVALID;
@@ -64,7 +65,7 @@ static void visit_undeclared(SchemaWalk *walk, Formula formula, const Json *obje
 }
 
 Outcome check_strictly(SchemaChecker *checker, const Node *root, Outcome so_far) {
-    if (so_far == VALID && !checker->run.may_break_strict && !checker->run.doubt.node)
+    if (so_far == VALID && !checker->run.may_break_strict && !checker->run.undecided_cause.node)
         return VALID;
     Outcome outcome = VALID;
     Visitor visitor = {has_fraction_or_exponent, visit_number, visit_undeclared, true, &outcome,

@@ -182,3 +182,13 @@ END
     schema '{"$defs": {"order": {"type": "object"}}}'
     warns " this schema only holds definitions, and accepts everything; name one, as in --schema 'schema.json#/\$defs/order'"
 }
+
+@test "a backreference that may differ from JavaScript's draws a warning, and still works" {
+    schema '{"pattern": "^(?:(a)|b)*\\1$"}'
+    run jlsift --check --quiet "${options[@]}"
+    same "$status" 0
+    contains "$output" "may not match the same strings as in JavaScript"
+    accepts '"aa"'
+    schema '{"pattern": "^(a|b)*\\1$"}'
+    warns
+}
