@@ -257,16 +257,20 @@ libjlsift_a_SOURCES += \
 	src/schema/bundle.c src/schema/bundle.h src/schema/catalog.c src/schema/catalog.h \
 	src/schema/check.c src/schema/check.h src/schema/check_array.c src/schema/check_logic.c \
 	src/schema/check_object.c src/schema/check_scalar.c src/schema/compile.c \
-	src/schema/compile.h src/schema/compile_nested.c src/schema/compile_scalar.c \
-	src/schema/compiler.h src/schema/dialect.c src/schema/entry.c src/schema/entry.h \
-	src/schema/explain.c src/schema/explain.h src/schema/explain_nested.c \
-	src/schema/explain_union.c src/schema/explain_value.c src/schema/keyword.c \
+	src/schema/compile.h src/schema/compile_discriminator.c src/schema/compile_nested.c \
+	src/schema/compile_scalar.c src/schema/compiler.h src/schema/dialect.c \
+	src/schema/discriminator.c src/schema/discriminator.h src/schema/entry.c \
+	src/schema/entry.h src/schema/explain.c src/schema/explain.h src/schema/explain_nested.c \
+	src/schema/explain_union.c src/schema/explain_value.c src/schema/format_choice.c \
+	src/schema/format_choice.h src/schema/gemini.c src/schema/gemini.h \
+	src/schema/inheritance.c src/schema/inheritance.h src/schema/keyword.c \
 	src/schema/keyword.h src/schema/link.c src/schema/lint.c src/schema/marks.h \
 	src/schema/memo.c src/schema/memo.h src/schema/meta.c src/schema/meta.h \
-	src/schema/names.c src/schema/names.h src/schema/node.h src/schema/reference.c \
-	src/schema/schema.c src/schema/schema.h src/schema/strict.c src/schema/tag.c \
-	src/schema/unquote.c src/schema/uri.c src/schema/uri.h src/schema/values.c \
-	src/schema/values.h src/schema/walk.c src/schema/walk.h src/schema/walk_expand.c
+	src/schema/names.c src/schema/names.h src/schema/node.h src/schema/nullable.c \
+	src/schema/reference.c src/schema/schema.c src/schema/schema.h src/schema/strict.c \
+	src/schema/tag.c src/schema/unquote.c src/schema/uri.c src/schema/uri.h \
+	src/schema/values.c src/schema/values.h src/schema/walk.c src/schema/walk.h \
+	src/schema/walk_expand.c
 
 libjlsift_a_SOURCES += \
 	src/format/date_hint.c src/format/date_hint.h src/format/format.c src/format/format.h \

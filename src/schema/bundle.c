@@ -52,7 +52,8 @@ static void rewrite(Bundle *bundle, const Json *reference, const Json *target) {
         buffer_add_string(&text, "/$defs/");
         buffer_add(&text, name_of(bundle, target));
     }
-    bundle->copy[reference - bundle->root] = json_scalar(JSON_STRING, buffer_text(&text));
+    if (json_is(reference, JSON_STRING))
+        bundle->copy[reference - bundle->root] = json_scalar(JSON_STRING, buffer_text(&text));
 }
 
 /* Writes the members of an object, which may be NULL, but for one. */

@@ -46,9 +46,22 @@ const Json *catalog_named(Catalog *catalog, const void *owner, Text name) {
 
 static Document *add_document(Catalog *catalog, const char *name, Text text, Error *error) {
     Document *document = ARENA_NEW(catalog->arena, Document);
-    if (!json_document_parse(&document->json, name, text, catalog->log, catalog->arena, error))
+    /* The name of text from a line is no file's, so its end says nothing. */
+    const char *file = catalog->inline_only && json_document_is_yaml(name)
+                           ? arena_printf(catalog->arena, "\"%s\"", name).data
+                           : name;
+    if (!json_document_parse(&document->json, file, text, catalog->log, catalog->arena, error))
         return NULL;
+    document->as_written = document->json.root;
     return *ARENA_PUSH(catalog->arena, catalog->documents, catalog->document_count) = document;
+}
+
+Json *document_edit(Document *document, Arena *arena) {
+    const Json *root = document->json.root;
+    size_t size = root->span * sizeof *root;
+    if (document->as_written == root)
+        document->as_written = memcpy(arena_alloc(arena, size), root, size);
+    return (Json *)root;
 }
 
 Document *catalog_read(Catalog *catalog, const char *path, Error *error) {
@@ -169,7 +182,8 @@ static Resource *index_document(Catalog *catalog, Document *document, Text uri, 
         document->label = text_starts_with(uri, TEXT("file:")) ? text_of(document->json.name) : uri;
     document->owners = ARENA_ARRAY(catalog->arena, Resource *, root->span);
     document->indexed = ARENA_ARRAY(catalog->arena, bool, root->span);
-    dialect.openapi |= json_get(root, "openapi") || json_get(root, "swagger");
+    if (openapi_version(root) != ORIGIN_JSON_SCHEMA)
+        dialect.origin = openapi_version(root);
 
     Place place = {document, root};
     Place components = {document, json_get(json_get(root, "components"), "schemas")};
@@ -182,7 +196,7 @@ static Resource *index_document(Catalog *catalog, Document *document, Text uri, 
 
 Resource *catalog_open(Catalog *catalog, const char *path, Text text, Text uri, Dialect dialect,
                        Error *error) {
-    Text file = uri_of_file(path, catalog->arena);
+    Text file = catalog->inline_only ? uri : uri_of_file(path, catalog->arena);
     const MapEntry *known = map_find(&catalog->resources, file);
     Resource *resource = known ? known->value : NULL;
     if (!known) {

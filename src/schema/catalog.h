@@ -12,9 +12,10 @@ typedef struct Resource Resource;
 
 typedef struct {
     JsonDocument json;
-    Text label;        /* what a `schema_path` has before its '#': empty for the first file */
-    Resource **owners; /* for each node of the tape, the innermost resource around it */
-    bool *indexed;     /* for each node, whether it has been searched as a schema */
+    const Json *as_written; /* `json.root`, or a copy from before that was edited */
+    Text label;             /* what a `schema_path` has before its '#': empty for the first file */
+    Resource **owners;      /* for each node of the tape, the innermost resource around it */
+    bool *indexed;          /* for each node, whether it has been searched as a schema */
 } Document;
 
 /* A node of a document. */
@@ -39,13 +40,14 @@ typedef struct {
     const char *folder;
 } RefMapping;
 
-/* Set `arena`, `log` and `draft_was_chosen`, leave the rest zero, and add the mappings. */
+/* Set `arena`, `log` and the two flags, leave the rest zero, and add the mappings. */
 typedef struct {
     Arena *arena;   /* owns all but the maps and `key` */
     const Log *log; /* only while loading */
     RefMapping *mappings;
     size_t mapping_count;
     bool draft_was_chosen; /* by --draft, which then also stands in for a missing meta-schema */
+    bool inline_only;      /* no file may be read */
     Document **documents;
     size_t document_count;
     FileList files;
@@ -66,6 +68,9 @@ static inline Resource *place_resource(Place place) {
 
 /* "FILE:LINE: POINTER", for a message. */
 const char *place_name(Place place, Arena *arena);
+
+/* The document's tape, for changes that move no node. */
+Json *document_edit(Document *document, Arena *arena);
 
 /* Reads a file, but does not search it. */
 Document *catalog_read(Catalog *catalog, const char *path, Error *error);
@@ -103,7 +108,10 @@ void catalog_free(Catalog *catalog);
  * follows that name: "schema". */
 bool standard_address(Text address, Draft *draft, Text *path);
 
-/* Changes the resource's dialect to what its `$schema` says, if it has one. */
+/* The version of OpenAPI that a document says it has, or ORIGIN_JSON_SCHEMA. */
+SchemaOrigin openapi_version(const Json *root);
+
+/* Changes the resource's dialect to what its `$schema` says or, without one, to what it shows. */
 bool catalog_read_dialect(Catalog *catalog, Resource *resource, Error *error);
 
 /* reference.c */
@@ -114,6 +122,9 @@ bool catalog_add_mapping(Catalog *catalog, const char *option, Error *error);
 /* The file for `address`, which is `uri` when seen from `from`. */
 const char *catalog_locate(Catalog *catalog, const Resource *from, Text address, Text uri,
                            Error *error);
+
+/* As `json_member`, but thousands of look-ups in one large object do not each scan it. */
+const Json *catalog_member(Catalog *catalog, const Json *object, Text name);
 
 /* What a fragment names in a resource: a pointer or an anchor. */
 bool catalog_follow(Catalog *catalog, const Resource *resource, Text fragment, Place *target,

@@ -1,5 +1,6 @@
 #include "schema/compiler.h"
 
+#include "schema/gemini.h"
 #include "schema/uri.h"
 #include "json/write.h"
 
@@ -47,7 +48,7 @@ bool compiler_has_any(const Compiler *compiler, Keyword first, Keyword last) {
     return false;
 }
 
-static MapEntry *known_entry(Compiler *compiler, const void *first, const void *second) {
+MapEntry *compiler_known(Compiler *compiler, const void *first, const void *second) {
     const void *pair[] = {first, second};
     return map_put(&compiler->known, (Text){(const char *)pair, sizeof pair});
 }
@@ -68,7 +69,7 @@ static const Scope *enter_resource(Compiler *compiler, const Scope *scope,
                                    const Resource *resource) {
     if (!resource->dynamic_anchor_count)
         return scope;
-    MapEntry *entry = known_entry(compiler, resource, scope);
+    MapEntry *entry = compiler_known(compiler, resource, scope);
     for (size_t i = 0; !entry->value && i < resource->dynamic_anchor_count; i++) {
         if (!find_in_scope(compiler, scope, resource->dynamic_anchors[i]).json) {
             Scope *inner = ARENA_NEW(&compiler->scratch, Scope);
@@ -81,10 +82,21 @@ static const Scope *enter_resource(Compiler *compiler, const Scope *scope,
     return entry->value;
 }
 
+/* What a node is to be compiled from. */
+typedef struct {
+    Place place;
+    const Json *stand_in;
+    bool is_base;
+} NodeSource;
+
 /* The node of a schema, which joins the work to do if it is new. */
-static Node *node_for(Compiler *compiler, Place place, const Scope *scope, Keyword via) {
+static Node *node_for(Compiler *compiler, NodeSource source, const Scope *scope, Keyword via) {
+    Place place = source.place;
     scope = enter_resource(compiler, scope, place_resource(place));
-    MapEntry *entry = known_entry(compiler, place.json, scope);
+    /* A base goes by the address of its first key, which is no schema's. */
+    const Json *schema = source.stand_in ? source.stand_in : place.json;
+    const Json *key = schema + source.is_base;
+    MapEntry *entry = compiler_known(compiler, key, scope);
     if (entry->value)
         return entry->value;
 
@@ -92,10 +104,11 @@ static Node *node_for(Compiler *compiler, Place place, const Scope *scope, Keywo
     Node *node = entry->value = ARENA_NEW(compiler->arena, Node);
     *node = (Node){.place = place, .via = via, .number_in_graph = graph->node_count};
     Unit *unit = ARENA_NEW(&compiler->scratch, Unit);
-    *unit = (Unit){.node = node, .scope = scope};
+    *unit = (Unit){
+        .node = node, .scope = scope, .stand_in = source.stand_in, .is_base = source.is_base};
     *ARENA_PUSH(&compiler->scratch, compiler->units, graph->node_count) = unit;
-    if (scope && known_entry(compiler, place.json, compiler)->count++)
-        compiler->copying_cost += (size_t)place.json->span + COPY_COST;
+    if (scope && compiler_known(compiler, key, compiler)->count++)
+        compiler->copying_cost += (size_t)schema->span + COPY_COST;
     return node;
 }
 
@@ -104,16 +117,57 @@ static bool applies_in_place(Keyword keyword) {
            keyword == KEYWORD_DEPENDENT_SCHEMAS;
 }
 
-static void add_edge(Compiler *compiler, Node **target, Keyword via, const Json *origin, Place to) {
+static void add_edge(Compiler *compiler, Node **target, Keyword via, Place origin, NodeSource to) {
     Unit *unit = compiler->unit;
     Edge *edge = ARENA_NEW(&compiler->scratch, Edge);
-    *edge = (Edge){unit->edges, target, place_in_hand(compiler, origin), applies_in_place(via)};
+    *edge = (Edge){unit->edges, target, origin, applies_in_place(via)};
     unit->edges = edge;
     *target = node_for(compiler, to, unit->scope, via);
 }
 
 void compiler_link(Compiler *compiler, Node **target, Keyword via, const Json *subschema) {
-    add_edge(compiler, target, via, subschema, place_in_hand(compiler, subschema));
+    Place place = place_in_hand(compiler, subschema);
+    if (compiler->unit->stand_in)
+        compiler_link_stand_in(compiler, target, via, subschema, compiler->unit->node->place);
+    else
+        add_edge(compiler, target, via, place, (NodeSource){place});
+}
+
+void compiler_link_base(Compiler *compiler, Node **target, Keyword via, Place schema) {
+    add_edge(compiler, target, via, schema, (NodeSource){schema, .is_base = true});
+}
+
+Unit *compiler_link_stand_in(Compiler *compiler, Node **target, Keyword via, const Json *stand_in,
+                             Place place) {
+    add_edge(compiler, target, via, place, (NodeSource){place, stand_in});
+    return compiler->units[(*target)->number_in_graph];
+}
+
+static Logic *logic_in_hand(Compiler *compiler) {
+    Node *node = compiler->unit->node;
+    if (!node->logic)
+        node->logic = ARENA_NEW(compiler->arena, Logic);
+    return node->logic;
+}
+
+Union *compiler_add_union(Compiler *compiler, Keyword keyword, size_t count) {
+    Logic *logic = logic_in_hand(compiler);
+    Union *choice = ARENA_PUSH(compiler->arena, logic->unions, logic->union_count);
+    *choice = (Union){.keyword = keyword,
+                      .branches = ARENA_ARRAY(compiler->arena, Branch, count),
+                      .count = count};
+    return choice;
+}
+
+void compiler_add_part(Compiler *compiler, Place schema, bool is_base) {
+    Logic *logic = logic_in_hand(compiler);
+    add_edge(compiler, ARENA_PUSH(compiler->arena, logic->parts, logic->part_count), KEYWORD_ALL_OF,
+             schema, (NodeSource){schema, .is_base = is_base});
+}
+
+void compiler_note_reference(Compiler *compiler, Reference reference) {
+    Graph *graph = compiler->graph;
+    *ARENA_PUSH(compiler->arena, graph->references, graph->reference_count) = reference;
 }
 
 void compiler_link_keyword(Compiler *compiler, Node **target, Keyword keyword) {
@@ -150,9 +204,12 @@ bool compiler_link_reference(Compiler *compiler, Node **target, Keyword keyword)
                              TEXT_ARG(json_text(text)), cause.message);
     if (keyword != KEYWORD_REF)
         reference.to = dynamic_target(compiler, text, reference.to);
-    Graph *graph = compiler->graph;
-    *ARENA_PUSH(compiler->arena, graph->references, graph->reference_count) = reference;
-    add_edge(compiler, target, keyword, text, reference.to);
+    Place base = discriminator_base(compiler, reference);
+    if (base.json)
+        reference.to = base;
+    compiler_note_reference(compiler, reference);
+    add_edge(compiler, target, keyword, reference.from,
+             (NodeSource){reference.to, .is_base = base.json});
     return true;
 }
 
@@ -185,9 +242,16 @@ static bool read_keywords(Compiler *compiler, const Json *schema) {
     Dialect dialect = compiler->dialect;
     bool only_ref =
         dialect.draft <= DRAFT_7 && json_is(keyword_value(schema, KEYWORD_REF), JSON_STRING);
+    bool is_yaml = compiler->unit->node->place.document->json.lines;
     memset(compiler->values, 0, sizeof compiler->values);
     JSON_EACH_MEMBER (key, schema) {
         Keyword keyword = keyword_find(json_text(key));
+        if (dialect.origin == ORIGIN_GEMINI && gemini_ignores(key))
+            continue;
+        if (keyword == KEYWORD_REF && json_value_of(key)->type == JSON_NULL && is_yaml)
+            return compiler_fail(
+                compiler, key,
+                "this is empty; in YAML a # starts a comment, so put the reference in quotes");
         if (!is_known(keyword, schema, dialect.draft)) {
             lint_ignored_member(compiler, key);
         } else if (is_vacuous(keyword, json_value_of(key))) {
@@ -205,31 +269,42 @@ static bool read_keywords(Compiler *compiler, const Json *schema) {
 
 static bool compile_unit(Compiler *compiler, Unit *unit) {
     Node *node = unit->node;
-    const Json *schema = node->place.json;
+    const Json *schema = unit->stand_in ? unit->stand_in : node->place.json;
     compiler->unit = unit;
     compiler->dialect = place_resource(node->place)->dialect;
     if (compiler->copying_cost > MOST_COPYING)
-        return compiler_fail(compiler, schema, "dynamic anchors combine in too many ways");
+        return compiler_fail(compiler, node->place.json,
+                             "dynamic anchors combine in too many ways");
     if (!compiler_expect(compiler, schema, SHAPE_SCHEMA))
         return false;
     if (schema->type == JSON_BOOLEAN) {
         node->types = json_is_true(schema) ? TYPE_ANY : 0;
         return true;
     }
+    if (compiler->dialect.origin == ORIGIN_GEMINI && !unit->stand_in)
+        gemini_respell(node->place, compiler->arena);
     if (!read_keywords(compiler, schema))
         return false;
     if (node == compiler->graph->root)
         lint_idle_entry(compiler);
-    return compile_scalar_rules(compiler, node) && compile_nested_rules(compiler, node);
+    if (nullable_needs_union(compiler)) {
+        compile_nullable_union(compiler, node);
+        return true;
+    }
+    if (!compile_scalar_rules(compiler, node))
+        return false;
+    compile_nullable(compiler, node);
+    return compile_subschemas(compiler, node);
 }
 
-bool graph_compile(Graph *graph, Catalog *catalog, Place entry, bool with_formats, Error *error) {
+bool graph_compile(Graph *graph, Catalog *catalog, Place entry, const FormatNames *formats_off,
+                   Error *error) {
     Compiler compiler = {.graph = graph,
                          .catalog = catalog,
                          .arena = catalog->arena,
-                         .with_formats = with_formats,
+                         .formats_off = formats_off,
                          .error = error};
-    graph->root = node_for(&compiler, entry, NULL, KEYWORD_NONE);
+    graph->root = node_for(&compiler, (NodeSource){entry}, NULL, KEYWORD_NONE);
     bool compiled = true;
     for (size_t i = 0; compiled && i < graph->node_count; i++)
         compiled = compile_unit(&compiler, compiler.units[i]);

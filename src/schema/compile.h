@@ -2,10 +2,11 @@
 #ifndef JLSIFT_SCHEMA_COMPILE_H
 #define JLSIFT_SCHEMA_COMPILE_H
 
+#include "schema/format_choice.h"
 #include "schema/node.h"
 
 typedef struct {
-    Place from; /* the reference's string */
+    Place from; /* the reference's string; its `json` is NULL for a discriminator's child */
     Place to;
 } Reference;
 
@@ -19,8 +20,9 @@ typedef struct {
     size_t reference_count;
 } Graph;
 
-/* Warnings go to stderr. The graph must be freed whatever the result. */
-bool graph_compile(Graph *graph, Catalog *catalog, Place entry, bool with_formats, Error *error);
+/* With NULL for `formats_off`, every format is. The graph must be freed whatever the result. */
+bool graph_compile(Graph *graph, Catalog *catalog, Place entry, const FormatNames *formats_off,
+                   Error *error);
 void graph_free(Graph *graph);
 
 #endif

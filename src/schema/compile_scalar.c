@@ -4,26 +4,20 @@
 
 enum { LONGEST_CHARACTER = 4 };
 
-/* The names of JsonType, and then the one that JSON Schema adds. */
-static const char *const type_names[] = {"null",  "boolean", "number", "string",
-                                         "array", "object",  "integer"};
-static const char *const capital_names[] = {"NULL",  "BOOLEAN", "NUMBER", "STRING",
-                                            "ARRAY", "OBJECT",  "INTEGER"};
-
 static bool add_type(Compiler *compiler, const Json *json, Types *types) {
     if (json->type == JSON_NULL)
         return compiler_fail(compiler, json, "a type's name is a string: write \"null\"");
     if (!compiler_expect(compiler, json, SHAPE_STRING))
         return false;
     Text name = json_text(json);
-    int index = text_index(name, type_names, COUNT_OF(type_names));
-    if (index < 0 && (index = text_index(name, capital_names, COUNT_OF(capital_names))) >= 0)
-        lint_capital_type(compiler, json, type_names[index]);
+    int index = text_index(name, schema_type_names, TYPE_NAME_COUNT);
+    if (index < 0 && (index = text_index(name, capital_type_names, TYPE_NAME_COUNT)) >= 0)
+        lint_capital_type(compiler, json, schema_type_names[index]);
     if (index >= 0) {
         *types |= index == JSON_TYPE_COUNT ? TYPE_INTEGER : types_of((JsonType)index);
         return true;
     }
-    Text nearest = suggest_among(name, type_names, COUNT_OF(type_names));
+    Text nearest = suggest_among(name, schema_type_names, TYPE_NAME_COUNT);
     if (nearest.data)
         return compiler_fail(compiler, json, "\"%.*s\" is not a type; did you mean \"%.*s\"?",
                              TEXT_ARG(name), TEXT_ARG(nearest));
@@ -75,7 +69,8 @@ static void compile_choices(Compiler *compiler, Node *node, Keyword keyword) {
 
 static void narrow_sure_range(NumberRules *rules, const Bound *bound) {
     int64_t limit;
-    if (!number_to_int64(&bound->limit, &limit) || limit == INT64_MIN || limit == INT64_MAX)
+    if (!number_to_int64(&bound->limit, &limit) ||
+        (bound->exclusive && (limit == INT64_MIN || limit == INT64_MAX)))
         rules->sure_max = -1;
     else if (bound->refused_side < 0 && limit >= rules->sure_min)
         rules->sure_min = limit + bound->exclusive;
@@ -100,7 +95,7 @@ static bool compile_side(Compiler *compiler, NumberRules *rules, int side, Keywo
     bool wants_flag = compiler->dialect.draft == DRAFT_4;
     if (value && !is_flag && value->type != JSON_NUMBER)
         return compiler_expect(compiler, value, wants_flag ? SHAPE_BOOLEAN : SHAPE_NUMBER);
-    if (value && is_flag != wants_flag && !compiler->dialect.openapi)
+    if (value && is_flag != wants_flag && compiler->dialect.origin == ORIGIN_JSON_SCHEMA)
         lint_other_form(compiler, value,
                         is_flag ? "this must be a number" : "this must be true or false",
                         is_flag ? DRAFT_4 : DRAFT_6);
@@ -112,13 +107,37 @@ static bool compile_side(Compiler *compiler, NumberRules *rules, int side, Keywo
     return true;
 }
 
+/* The name of the schema's format, unless it has none or that is turned off. */
+static const Json *checked_format(const Compiler *compiler) {
+    const Json *name = compiler->values[KEYWORD_FORMAT];
+    bool is_off =
+        !compiler->formats_off || format_names_have(compiler->formats_off, json_string(name));
+    return is_off ? NULL : name;
+}
+
+static void add_integer_range(Compiler *compiler, NumberRules *rules, const IntegerFormat *format) {
+    for (int side = -1; side <= 1; side += 2) {
+        Text limit = text_of(side < 0 ? format->least : format->most);
+        *ARENA_PUSH(compiler->arena, rules->bounds, rules->bound_count) =
+            (Bound){.limit = number_parse(limit), .refused_side = side, .keyword = KEYWORD_FORMAT};
+        narrow_sure_range(rules, &rules->bounds[rules->bound_count - 1]);
+    }
+}
+
 static bool compile_number(Compiler *compiler, Node *node) {
+    const IntegerFormat *format = NULL;
+    if (dialect_is_openapi_3(compiler->dialect) || compiler->dialect.origin == ORIGIN_GEMINI)
+        format = integer_format_find(json_string(checked_format(compiler)));
+    if (format)
+        node->types &= ~(Types)TYPE_FRACTION;
     if (!wants_integer(node) && !compiler_has_any(compiler, KEYWORD_MINIMUM, KEYWORD_MULTIPLE_OF))
         return true;
     NumberRules *rules = ARENA_NEW(compiler->arena, NumberRules);
     node->number = rules;
     const Json *multiple = compiler->values[KEYWORD_MULTIPLE_OF];
     rules->sure_max = multiple ? -1 : INT64_MAX;
+    if (format)
+        add_integer_range(compiler, rules, format);
     if (multiple) {
         Number *divisor = ARENA_NEW(compiler->arena, Number);
         *divisor = number_parse(json_text(multiple));
@@ -157,8 +176,8 @@ const Pattern *compile_pattern(Compiler *compiler, const Json *source) {
 }
 
 static bool compile_format(Compiler *compiler, StringRules *rules) {
-    const Json *name = compiler->values[KEYWORD_FORMAT];
-    if (!name || !compiler->with_formats)
+    const Json *name = checked_format(compiler);
+    if (!name)
         return true;
     rules->format = format_find(json_text(name));
     if (!rules->format)
@@ -166,8 +185,8 @@ static bool compile_format(Compiler *compiler, StringRules *rules) {
     else if (!rules->format->matches)
         return compiler_fail(compiler, name,
                              "this jlsift was built without %s, which the format needs; "
-                             "--no-formats turns formats off",
-                             rules->format->needs);
+                             "--no-formats=%s turns it off",
+                             rules->format->needs, rules->format->name);
     return true;
 }
 

@@ -18,10 +18,17 @@ typedef struct Edge {
     bool in_place; /* it consumes no input */
 } Edge;
 
+typedef struct Lineage Lineage;
+
 /* A node, with what is needed only until it is linked. */
 typedef struct {
     Node *node;
     const Scope *scope;
+    /* Some nodes are not simply the schema at their place. */
+    const Json *stand_in; /* a schema of the compiler's own making, or NULL */
+    Place guarded;        /* what such a schema applies as well; its `json` may be NULL */
+    bool guards_base;
+    bool is_base; /* the schema less the union that its discriminator or `nullable` makes */
     Edge *edges;
     Node *stands_for; /* the node itself, unless it is a bare reference */
     enum { LINK_NEW, LINK_OPEN, LINK_DONE } state;
@@ -33,11 +40,13 @@ typedef struct {
 typedef struct {
     Graph *graph;
     Catalog *catalog;
-    Arena *arena;  /* the graph's */
-    Arena scratch; /* units, edges and scopes */
-    bool with_formats;
+    Arena *arena;                   /* the graph's */
+    Arena scratch;                  /* units, edges and scopes */
+    const FormatNames *formats_off; /* NULL for all */
     Unit **units; /* by their nodes' numbers; those not yet compiled are the work to do */
-    Map known;    /* nodes and scopes, by the two addresses that make each */
+    Map known;    /* see `compiler_known` */
+    Lineage **lineages;
+    size_t lineage_count;
     size_t copying_cost;
     Map warnings;
     Error *error;
@@ -61,6 +70,10 @@ bool compiler_expect(Compiler *compiler, const Json *value, KeywordShape shape);
 /* Whether the schema in hand has any keyword from `first` to `last`. */
 bool compiler_has_any(const Compiler *compiler, Keyword first, Keyword last);
 
+/* What is remembered of two addresses, such as the node of a schema and a scope. The entry may
+ * move at the next call. */
+MapEntry *compiler_known(Compiler *compiler, const void *first, const void *second);
+
 /* Points `target`, which must not move, at the node of a subschema; that is compiled later. */
 void compiler_link(Compiler *compiler, Node **target, Keyword via, const Json *subschema);
 
@@ -69,6 +82,22 @@ void compiler_link_keyword(Compiler *compiler, Node **target, Keyword keyword);
 
 /* The same for what a reference keyword leads to. */
 bool compiler_link_reference(Compiler *compiler, Node **target, Keyword keyword);
+
+/* The same for a schema's base. */
+void compiler_link_base(Compiler *compiler, Node **target, Keyword via, Place schema);
+
+/* The same for a schema that is in no file, and whose errors are laid at `place`. */
+Unit *compiler_link_stand_in(Compiler *compiler, Node **target, Keyword via, const Json *stand_in,
+                             Place place);
+
+/* Gives the node in hand one more union, whose branches are still to be linked. */
+Union *compiler_add_union(Compiler *compiler, Keyword keyword, size_t count);
+
+/* Makes the node in hand, which has no `allOf`, apply a schema or its base. */
+void compiler_add_part(Compiler *compiler, Place schema, bool is_base);
+
+/* Keeps a reference, so that the schema's text can include what it leads to. */
+void compiler_note_reference(Compiler *compiler, Reference reference);
 
 /* compile_scalar.c */
 
@@ -83,6 +112,23 @@ const Pattern *compile_pattern(Compiler *compiler, const Json *source);
 /* compile_nested.c */
 
 bool compile_nested_rules(Compiler *compiler, Node *node);
+
+/* compile_discriminator.c */
+
+/* As `compile_nested_rules`, with the union that a discriminator makes. */
+bool compile_subschemas(Compiler *compiler, Node *node);
+
+/* The schema whose base a reference leads to. Its `json` is NULL for any other reference. */
+Place discriminator_base(Compiler *compiler, Reference reference);
+
+/* nullable.c */
+
+/* Whether the schema in hand must be compiled as "its base, or null". */
+bool nullable_needs_union(const Compiler *compiler);
+void compile_nullable_union(Compiler *compiler, Node *node);
+
+/* For any other schema, once its type and choices are compiled. */
+void compile_nullable(Compiler *compiler, Node *node);
 
 /* link.c */
 
@@ -116,6 +162,11 @@ void lint_unknown_format(Compiler *compiler, const Json *name);
 
 /* For a pattern that may not match what its standard says. */
 void lint_pattern(Compiler *compiler, const Json *source, const Pattern *pattern);
+
+/* For a `nullable` that other keywords leave without effect. */
+void lint_idle_nullable(Compiler *compiler, const Json *json, const char *remedy);
+
+void lint_discriminator(Compiler *compiler, Place place, const char *problem);
 
 /* For an entry that holds definitions and uses none. */
 void lint_idle_entry(Compiler *compiler);

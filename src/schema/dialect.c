@@ -1,6 +1,7 @@
 /* What `$schema` means: a known draft, or a meta-schema that picks vocabularies from one. */
 #include "base/take.h"
 #include "schema/catalog.h"
+#include "schema/gemini.h"
 #include "schema/uri.h"
 
 enum { MOST_META_SCHEMAS = 8 };
@@ -139,8 +140,20 @@ static bool read_dialect(Catalog *catalog, Resource *resource, const Json *schem
            read_vocabularies(json_get(meta->json.root, "$vocabulary"), &resource->dialect, error);
 }
 
+SchemaOrigin openapi_version(const Json *root) {
+    const Json *version = json_get(root, "openapi");
+    /* In YAML, a bare 3.0 is a number. */
+    if (json_is(version, JSON_STRING) || json_is(version, JSON_NUMBER))
+        return text_starts_with(json_text(version), TEXT("3.0")) ? ORIGIN_OPENAPI_3_0
+                                                                 : ORIGIN_OPENAPI_3_1;
+    return version || json_get(root, "swagger") ? ORIGIN_SWAGGER : ORIGIN_JSON_SCHEMA;
+}
+
 bool catalog_read_dialect(Catalog *catalog, Resource *resource, Error *error) {
     Place root = resource->root;
+    if (resource->dialect.origin == ORIGIN_JSON_SCHEMA &&
+        !keyword_value(root.json, KEYWORD_SCHEMA) && gemini_wrote(root.json))
+        resource->dialect.origin = ORIGIN_GEMINI;
     if (read_dialect(catalog, resource, root.json, 0, error))
         return true;
     Place place = place_within(root, keyword_value(root.json, KEYWORD_SCHEMA));

@@ -7,14 +7,23 @@
 
 /* Where tool definitions and response formats keep their schemas. */
 static const char *const schema_holders[] = {
-    "schema",         "parameters",           "input_schema",       "inputSchema",
-    "responseSchema", "parametersJsonSchema", "responseJsonSchema",
+    "schema",
+    "parameters",
+    "input_schema",
+    "inputSchema",
+    "responseSchema",
+    "parametersJsonSchema",
+    "responseJsonSchema",
+    "response_schema",
+    "parameters_json_schema",
+    "response_json_schema",
 };
 
 /* What may stand around those. */
 static const char *const wrappers[] = {
-    "function",  "json_schema",          "response_format", "tools",
-    "functions", "functionDeclarations", "toolSpec",        "json",
+    "function", "json_schema", "response_format",
+    "tools",    "functions",   "functionDeclarations",
+    "toolSpec", "json",        "function_declarations",
 };
 
 /* Cuts at the first '#' that ends a file's name, since a name may hold one too. */
@@ -83,7 +92,7 @@ static bool refuse_api(Place entry, Arena *arena, Error *error) {
 static bool check_not_wrapper(Place entry, Arena *arena, Error *error) {
     if (checks_something(entry.json))
         return true;
-    if (json_get(entry.json, "openapi") || json_get(entry.json, "swagger"))
+    if (openapi_version(entry.json) != ORIGIN_JSON_SCHEMA)
         return refuse_api(entry, arena, error);
     const Json *schema = wrapped_schema(entry.json, false);
     if (!schema)
@@ -94,16 +103,24 @@ static bool check_not_wrapper(Place entry, Arena *arena, Error *error) {
                 place_name(entry, arena), document->name, TEXT_ARG(pointer));
 }
 
+bool entry_only_defines(const Json *root) {
+    return !checks_something(root) &&
+           (keyword_value(root, KEYWORD_DEFS) || keyword_value(root, KEYWORD_DEFINITIONS) ||
+            json_get(root, "components") || openapi_version(root) != ORIGIN_JSON_SCHEMA);
+}
+
 bool entry_find(Catalog *catalog, const char *location, Text text, Dialect dialect, Place *entry,
                 Error *error) {
-    UriParts parts = split_location(location, catalog->arena);
+    bool is_file = !catalog->inline_only;
+    UriParts parts = is_file ? split_location(location, catalog->arena)
+                             : (UriParts){arena_copy(catalog->arena, text_of(location)), TEXT("")};
     const char *path = parts.address.data;
-    if (text_find(parts.address, TEXT("://")) && access(path, F_OK) != 0)
+    if (is_file && text_find(parts.address, TEXT("://")) && access(path, F_OK) != 0)
         return fail(error, "%s: nothing is fetched; save the schema, and name its file", path);
     if (text.data)
         text = arena_copy(catalog->arena, text);
-    const Resource *file =
-        catalog_open(catalog, path, text, uri_of_file(path, catalog->arena), dialect, error);
+    Text uri = is_file ? uri_of_file(path, catalog->arena) : TEXT("inline:/schema");
+    const Resource *file = catalog_open(catalog, path, text, uri, dialect, error);
     if (!file)
         return false;
     if (!catalog_follow(catalog, file, parts.fragment, entry, error))

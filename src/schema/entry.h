@@ -9,4 +9,7 @@
 bool entry_find(Catalog *catalog, const char *location, Text text, Dialect dialect, Place *entry,
                 Error *error);
 
+/* Whether a file's root checks nothing, and holds schemas for others to refer to. */
+bool entry_only_defines(const Json *root);
+
 #endif

@@ -4,6 +4,11 @@
 
 const char *const draft_names[DRAFT_COUNT] = {"4", "6", "7", "2019-09", "2020-12"};
 
+const char *const schema_type_names[TYPE_NAME_COUNT] = {"null",  "boolean", "number", "string",
+                                                        "array", "object",  "integer"};
+const char *const capital_type_names[TYPE_NAME_COUNT] = {"NULL",  "BOOLEAN", "NUMBER", "STRING",
+                                                         "ARRAY", "OBJECT",  "INTEGER"};
+
 /* A static initialiser cannot use TEXT(). */
 #define NAME(literal)                                                                              \
     { literal, sizeof(literal) - 1 }

@@ -16,12 +16,34 @@ enum {
     VOCABULARY_VALIDATION = 4,
 };
 
+/* What a schema was written for, where that changes its meaning. */
+typedef enum {
+    ORIGIN_JSON_SCHEMA,
+    ORIGIN_SWAGGER,
+    ORIGIN_OPENAPI_3_0,
+    ORIGIN_OPENAPI_3_1, /* or later */
+    ORIGIN_GEMINI,
+} SchemaOrigin;
+
 /* How a schema is to be read. */
 typedef struct {
     Draft draft;
     unsigned left_out; /* vocabularies */
-    bool openapi;      /* its exclusive bounds may be draft 4's booleans */
+    SchemaOrigin origin;
 } Dialect;
+
+static inline bool dialect_is_openapi_3(Dialect dialect) {
+    return dialect.origin == ORIGIN_OPENAPI_3_0 || dialect.origin == ORIGIN_OPENAPI_3_1;
+}
+
+static inline bool dialect_has_nullable(Dialect dialect) {
+    return dialect.origin == ORIGIN_OPENAPI_3_0 || dialect.origin == ORIGIN_GEMINI;
+}
+
+/* The names of JsonType, and then the one that JSON Schema adds; and the same in capitals. */
+enum { TYPE_NAME_COUNT = JSON_OBJECT + 2 };
+extern const char *const schema_type_names[TYPE_NAME_COUNT];
+extern const char *const capital_type_names[TYPE_NAME_COUNT];
 
 typedef enum {
     /* These name schemas, or hold them for later. */

@@ -22,7 +22,6 @@ static const char *const annotations[] = {
     "links",
     "media",
     "example",
-    "discriminator",
     "externalDocs",
     "xml",
     "components",
@@ -119,8 +118,14 @@ void lint_ignored_member(Compiler *compiler, const Json *key) {
         if (keyword_checks(keyword) && should_warn(compiler, name))
             warn_other_draft(compiler, key, &keywords[keyword]);
     } else if (text_is(name, "nullable")) {
-        if (json_is_true(json_value_of(key)) && should_warn(compiler, name))
+        if (json_is_true(json_value_of(key)) && !dialect_has_nullable(compiler->dialect) &&
+            should_warn(compiler, name))
             warn_nullable(compiler, key);
+    } else if (text_is(name, "discriminator")) {
+        if (dialect_is_openapi_3(compiler->dialect) &&
+            !json_string(json_get(json_value_of(key), "propertyName")).data)
+            lint_discriminator(compiler, place_within(compiler->unit->node->place, key),
+                               "this checks nothing without a \"propertyName\"");
     } else if (!text_starts_with(name, TEXT("x-")) &&
                text_index(name, annotations, COUNT_OF(annotations)) < 0 &&
                should_warn(compiler, name)) {
@@ -154,7 +159,7 @@ void lint_other_form(Compiler *compiler, const Json *json, const char *problem, 
 }
 
 void lint_capital_type(Compiler *compiler, const Json *name, const char *best) {
-    if (should_warn(compiler, TEXT("type")))
+    if (compiler->dialect.origin != ORIGIN_GEMINI && should_warn(compiler, TEXT("type")))
         log_warn(compiler->catalog->log, "%s: a type's name is in lower case; it is read as \"%s\"",
                  name_of(compiler, name), best);
 }
@@ -172,6 +177,21 @@ void lint_pattern(Compiler *compiler, const Json *source, const Pattern *pattern
     const char *caveat = pattern_caveat(pattern);
     if (caveat && should_warn(compiler, json_text(source)))
         log_warn(compiler->catalog->log, "%s: %s", name_of(compiler, source), caveat);
+}
+
+void lint_idle_nullable(Compiler *compiler, const Json *json, const char *remedy) {
+    if (should_warn(compiler, text_of(remedy)))
+        log_warn(compiler->catalog->log,
+                 "%s: in OpenAPI 3.0 \"nullable\" only adds null to a \"type\" beside it; %s",
+                 name_of(compiler, json), remedy);
+}
+
+void lint_discriminator(Compiler *compiler, Place place, const char *problem) {
+    if (compiler->warnings.count > MOST_WARNINGS)
+        return;
+    const char *name = place_name(place, &compiler->scratch);
+    if (should_warn(compiler, text_of(name)))
+        log_warn(compiler->catalog->log, "%s: %s", name, problem);
 }
 
 void lint_idle_entry(Compiler *compiler) {

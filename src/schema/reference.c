@@ -98,6 +98,10 @@ static bool fail_not_found(Text uri, const char *tried, bool mirrored, Error *er
 
 const char *catalog_locate(Catalog *catalog, const Resource *from, Text address, Text uri,
                            Error *error) {
+    if (catalog->inline_only) {
+        fail(error, "a tool's schema may not refer to a file: %.*s", TEXT_ARG(address));
+        return NULL;
+    }
     Arena *arena = catalog->arena;
     const RefMapping *mapping = mapping_of(catalog, uri);
     bool is_local = text_starts_with(uri, TEXT("file:///"));
@@ -121,15 +125,20 @@ const char *catalog_locate(Catalog *catalog, const Resource *from, Text address,
     return NULL;
 }
 
-/* As `pointer_step`, but thousands of references into one large `$defs` do not each scan it. */
-static const Json *step(Catalog *catalog, const Json *value, Text token) {
-    if (value->type != JSON_OBJECT || value->length <= MOST_MEMBERS_SCANNED)
-        return pointer_step(value, token);
-    if (!catalog_named(catalog, value, json_text(value + 1))) {
-        JSON_EACH_MEMBER (key, value)
-            catalog_name(catalog, value, json_text(key), json_value_of(key));
+const Json *catalog_member(Catalog *catalog, const Json *object, Text name) {
+    if (object->length <= MOST_MEMBERS_SCANNED)
+        return json_member(object, name);
+    if (!catalog_named(catalog, object, json_text(object + 1))) {
+        JSON_EACH_MEMBER (key, object)
+            catalog_name(catalog, object, json_text(key), json_value_of(key));
     }
-    return catalog_named(catalog, value, pointer_unescape(token, catalog->arena));
+    return catalog_named(catalog, object, name);
+}
+
+static const Json *step(Catalog *catalog, const Json *value, Text token) {
+    return value->type == JSON_OBJECT
+               ? catalog_member(catalog, value, pointer_unescape(token, catalog->arena))
+               : pointer_step(value, token);
 }
 
 static bool fail_no_member(const Json *value, Text reached, Text token, Error *error) {
