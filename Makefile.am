@@ -56,11 +56,11 @@ LDADD = libjlsift.a $(CONTRACT_LIBS) $(CORE_LIBS) $(CMOCKA_LIBS)
 
 BATS_TESTS = \
 	tests/cli/cel.bats tests/cli/codecs.bats tests/cli/commands.bats \
-	tests/cli/completion.bats tests/cli/eval.bats tests/cli/examples.bats \
-	tests/cli/fault-memory.bats tests/cli/fault-output.bats tests/cli/fault-queue.bats \
-	tests/cli/fault-signal.bats tests/cli/fault-sweep.bats tests/cli/fill.bats \
-	tests/cli/framing.bats tests/cli/guide.bats tests/cli/logs.bats tests/cli/night.bats \
-	tests/cli/orders.bats tests/cli/parsing.bats tests/cli/payload.bats \
+	tests/cli/completion.bats tests/cli/dialects.bats tests/cli/eval.bats \
+	tests/cli/examples.bats tests/cli/fault-memory.bats tests/cli/fault-output.bats \
+	tests/cli/fault-queue.bats tests/cli/fault-signal.bats tests/cli/fault-sweep.bats \
+	tests/cli/fill.bats tests/cli/framing.bats tests/cli/guide.bats tests/cli/logs.bats \
+	tests/cli/night.bats tests/cli/orders.bats tests/cli/parsing.bats tests/cli/payload.bats \
 	tests/cli/postgres.bats tests/cli/provider.bats tests/cli/reading.bats \
 	tests/cli/released.bats tests/cli/repair.bats tests/cli/replay.bats \
 	tests/cli/report-inputs.bats tests/cli/report-page.bats tests/cli/report.bats \

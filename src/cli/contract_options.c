@@ -9,6 +9,12 @@ static bool set_refs(const OptionUse *use, Error *error) {
            fail(error, "\"%s\" is not of the form URI=DIR", use->argument);
 }
 
+static bool set_no_formats(const OptionUse *use, Error *error) {
+    SchemaOptions *schema = use->field;
+    schema->no_formats |= !use->argument;
+    return format_names_add(&schema->formats_off, use->argument, use->arena, error);
+}
+
 static bool unknown_repair(Text name, Arena *arena, Error *error) {
     Text nearest = suggest_among(name, repair_names, REPAIR_FILL);
     if (nearest.data)
@@ -49,20 +55,23 @@ static bool set_parser(const OptionUse *use, Error *error) {
 
 static const Option options[] = {
     {"schema", 's', "FILE[#POINTER]",
-     "check each line against this JSON Schema; without one, any JSON will do", option_string,
-     FIELD(schema.location)},
+     "check each line against this JSON Schema, written in JSON or YAML; without one, any JSON "
+     "will do",
+     option_string, FIELD(schema.location)},
     {"draft", 0, "DRAFT",
      "read a schema that has no $schema as draft 4, 6, 7, 2019-09 or 2020-12 (the default)",
      option_string, FIELD(schema.draft)},
     {"refs", 0, "URI=DIR", "when a $ref starts with URI, find its file in DIR", set_refs,
      FIELD(schema), .repeatable = true},
-    {"no-formats", 0, NULL, "do not check the schema's \"format\" keywords", option_flag,
-     FIELD(schema.no_formats)},
+    {"no-formats", 0, "[=NAME,...]",
+     "do not check the schema's \"format\" keywords, or only not those named, such as date-time",
+     set_no_formats, FIELD(schema), .repeatable = true},
     {"strict", 0, NULL, "reject members that the schema does not name, and 3.0 as an integer",
      option_flag, FIELD(schema.strict)},
     {"allow-duplicate-keys", 0, NULL, "accept an object that repeats a key; the last value counts",
      option_flag, FIELD(allow_duplicate_keys)},
-    {"rules", 0, "FILE", "also check the business rules in FILE", option_string, FIELD(rules)},
+    {"rules", 0, "FILE", "also check the business rules in FILE, written in JSON or YAML",
+     option_string, FIELD(rules)},
     {"unique", 0, "POINTER",
      "reject a record that has the same value there as an accepted one, such as an id",
      option_pointer, FIELD(unique_pointer)},

@@ -70,12 +70,13 @@ static void compile_choices(Compiler *compiler, Node *node, Keyword keyword) {
 static void narrow_sure_range(NumberRules *rules, const Bound *bound) {
     int64_t limit;
     if (!number_to_int64(&bound->limit, &limit) ||
-        (bound->exclusive && (limit == INT64_MIN || limit == INT64_MAX)))
+        limit == (bound->refused_side < 0 ? INT64_MAX : INT64_MIN))
         rules->sure_max = -1;
     else if (bound->refused_side < 0 && limit >= rules->sure_min)
         rules->sure_min = limit + bound->exclusive;
     else if (bound->refused_side > 0 && limit <= rules->sure_max)
-        rules->sure_max = limit - bound->exclusive;
+        rules->sure_max =
+            limit - (bound->exclusive || limit == INT64_MAX); /* that means no bound */
 }
 
 static void add_bound(Compiler *compiler, NumberRules *rules, Bound bound) {

@@ -3,6 +3,8 @@
  *   entry, catalog, dialect, reference, uri   find the files, and the places that references name
  *   meta                                      the standard's own schemas, which need no file
  *   keyword, compile*, lint, link, tag        turn them into a graph of nodes (node.h)
+ *   discriminator, inheritance, nullable      what OpenAPI adds
+ *   gemini, format_choice                     Gemini's spellings; the formats that count
  *   check*, branch_filter, marks, memo        walk a tape with it
  *   names, values                             the sets that it looks keys and choices up in
  *   explain*, best_branch                     word the errors
@@ -29,6 +31,7 @@ struct Schema {
     Graph graph;
     bool strict;
     bool with_formats;
+    uint64_t formats_off; /* a hash of their names, in any order; 0 for none */
     size_t stack_budget;
 };
 
@@ -38,14 +41,17 @@ static bool load(Schema *schema, const SchemaOptions *options, Error *error) {
         if (!catalog_add_mapping(catalog, options->refs[i], error))
             return false;
     catalog->draft_was_chosen = options->draft;
+    catalog->inline_only = options->inline_only;
     int draft =
         options->draft ? text_index(text_of(options->draft), draft_names, DRAFT_COUNT) : DRAFT_2020;
     if (draft < 0)
         return fail(error, "--draft %s: the drafts are 4, 6, 7, 2019-09 and 2020-12",
                     options->draft);
-    Dialect dialect = {.draft = (Draft)draft};
+    Dialect dialect = {.draft = (Draft)draft,
+                       .origin = options->gemini ? ORIGIN_GEMINI : ORIGIN_JSON_SCHEMA};
     return entry_find(catalog, options->location, options->text, dialect, &schema->entry, error) &&
-           graph_compile(&schema->graph, catalog, schema->entry, schema->with_formats, error);
+           graph_compile(&schema->graph, catalog, schema->entry,
+                         schema->with_formats ? &options->formats_off : NULL, error);
 }
 
 Schema *schema_load(const SchemaOptions *options, const Log *log, Error *error) {
@@ -55,6 +61,10 @@ Schema *schema_load(const SchemaOptions *options, const Log *log, Error *error) 
     schema->stack_budget = options->stack_budget ? options->stack_budget : DEFAULT_STACK_BUDGET;
     schema->strict = options->strict;
     schema->with_formats = !options->no_formats;
+    for (size_t i = 0; schema->with_formats && i < options->formats_off.count; i++) {
+        Text name = options->formats_off.names[i];
+        schema->formats_off ^= XXH3_64bits(name.data, name.length);
+    }
     bool loaded = load(schema, options, error);
     catalog_free(&schema->catalog);
     if (loaded)
@@ -71,6 +81,15 @@ void schema_free(Schema *schema) {
     free(schema);
 }
 
+bool schema_file_only_defines(const char *path) {
+    Arena arena = {0};
+    JsonDocument document;
+    bool only_defines = json_document_load(&document, path, &(Log){0}, &arena, &(Error){0}) &&
+                        entry_only_defines(document.root);
+    arena_free(&arena);
+    return only_defines;
+}
+
 const FileList *schema_files(const Schema *schema) {
     return &schema->catalog.files;
 }
@@ -82,9 +101,9 @@ uint64_t schema_fingerprint(const Schema *schema) {
     pointer_add_path(&text, schema->entry.document->json.root, schema->entry.json);
     for (size_t i = 0; i < schema->catalog.document_count; i++) {
         buffer_add_byte(&text, '\n');
-        json_write(&text, schema->catalog.documents[i]->json.root);
+        json_write(&text, schema->catalog.documents[i]->as_written);
     }
-    uint64_t fingerprint = XXH3_64bits(text.data, text.length);
+    uint64_t fingerprint = XXH3_64bits(text.data, text.length) ^ schema->formats_off;
     buffer_free(&text);
     return fingerprint;
 }

@@ -4,14 +4,18 @@
 
 #include "io/path.h"
 #include "record/judgement.h"
+#include "schema/format_choice.h"
 
 typedef struct {
     const char *location; /* FILE or FILE#POINTER */
     Text text; /* if present, stands for what FILE holds; references lead on from its folder */
+    bool inline_only;  /* `text` came in a line: `location` only names it, and no file is read */
+    bool gemini;       /* it is in Gemini's dialect, even if its types are not in capitals */
     const char *draft; /* as --draft spells it, or NULL for the default */
     const char **refs; /* each URI=DIR */
     size_t ref_count;
     bool no_formats;
+    FormatNames formats_off;
     bool strict;
     size_t stack_budget; /* for nested checks, past which a value is undecided; 0 for 2 MiB */
 } SchemaOptions;
@@ -21,6 +25,10 @@ typedef struct Schema Schema;
 /* Copies what it needs of `options`. */
 Schema *schema_load(const SchemaOptions *options, const Log *log, Error *error);
 void schema_free(Schema *schema);
+
+/* Whether a file checks nothing itself, and holds schemas for others to refer to. False if it
+ * cannot be read. */
+bool schema_file_only_defines(const char *path);
 
 /* The files that it was read from. */
 const FileList *schema_files(const Schema *schema);

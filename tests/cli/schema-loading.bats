@@ -88,7 +88,7 @@ END
 }
 
 @test "a type in capitals, and a keyword that is left unset, are read with a warning" {
-    schema '{"type": "OBJECT", "properties": [], "enum": null}'
+    schema '{"$schema": "https://json-schema.org/draft/2020-12/schema", "type": "OBJECT", "properties": [], "enum": null}'
     warns '1: /properties: "properties" cannot be [], and is ignored' \
         '1: /enum: "enum" cannot be null, and is ignored' \
         $'1: /type: a type\'s name is in lower case; it is read as "object"'
