@@ -107,7 +107,7 @@ installcheck-local:
 EXTRA_PROGRAMS = \
 	tests/fuzz/archive tests/fuzz/framing tests/fuzz/letter tests/fuzz/pattern \
 	tests/fuzz/repair tests/fuzz/rule tests/fuzz/scanner tests/fuzz/schema \
-	tests/fuzz/splitting
+	tests/fuzz/splitting tests/fuzz/yaml
 
 .PHONY: bench check-spark
 

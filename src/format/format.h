@@ -22,4 +22,8 @@ Text format_nearest_name(Text name);
  * 2026-05-14". Otherwise absent. */
 Text format_hint(const Format *format, Text text, Arena *arena);
 
+/* For text that fails the format: whether it has a form that ISO 8601 allows and RFC 3339 does not,
+ * as Pydantic writes a time without a zone, or a duration such as PT2.5S. */
+bool format_is_iso_8601(const Format *format, Text text, Arena *arena);
+
 #endif

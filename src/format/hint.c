@@ -186,3 +186,20 @@ Text format_hint(const Format *format, Text text, Arena *arena) {
             return HINTS[i].hint(trimmed, arena);
     return NO_TEXT;
 }
+
+bool format_is_iso_8601(const Format *format, Text text, Arena *arena) {
+    if (text.length > LONGEST_HINTED || memchr(text.data, 0, text.length))
+        return false;
+    if (text_ends_with(text_of(format->name), TEXT("time")))
+        return format->matches(arena_printf(arena, "%.*sZ", TEXT_ARG(text)), arena);
+    take_one_of(&text, "-");
+    if (strcmp(format->name, "duration") != 0 || !take_one_of(&text, "P"))
+        return false;
+    do {
+        take_one_of(&text, "T");
+        if (!take_digits(&text).length || (take_one_of(&text, ".") && !take_digits(&text).length) ||
+            !take_one_of(&text, "YMWDHS"))
+            return false;
+    } while (text.length);
+    return true;
+}

@@ -1,7 +1,6 @@
 #include "schema/discriminator.h"
 
 #include "schema/uri.h"
-#include "json/compare.h"
 #include "json/pointer.h"
 #include "json/write.h"
 
@@ -95,11 +94,6 @@ static void list_children(DiscriminatorReader *reader) {
 static Alternative *mapped_alternative(DiscriminatorReader *reader, const Json *value) {
     Compiler *compiler = reader->compiler;
     Discriminator *discriminator = reader->discriminator;
-    /* For a union within a union, Pydantic repeats the branch in place of a reference. */
-    for (size_t i = 0; value->type == JSON_OBJECT && i < discriminator->count; i++)
-        if (json_equal(value, discriminator->alternatives[i].schema.json, &compiler->scratch))
-            return &discriminator->alternatives[i];
-
     Place from = place_within(reader->schema, value), target = mapped_schema(reader, value);
     if (!target.json) {
         lint_discriminator(compiler, from, "this leads to no schema, and is ignored");

@@ -112,6 +112,9 @@ Outcome error_draft_finish(SchemaChecker *checker, ErrorDraft *error) {
     CheckRun *run = &checker->run;
     Finding *finding = &error->finding;
     finding->message = buffer_text(&error->message);
+    /* Advice ends a message, and a sample may become only a part of one. */
+    if (error->advice.data && !checker->run.sampling)
+        finding_advise(&error->finding, error->advice, checker->run.arena);
     if (!run->errors || (!run->sampling && is_repeat(run, error)))
         return INVALID;
     return explain_add(checker, finding);

@@ -28,6 +28,7 @@ typedef struct {
     Finding finding;
     const Json *value;
     Buffer message;
+    Text advice; /* for jlsift's user, or absent */
 } ErrorDraft;
 
 /* Starts an error about a value, with all but its message. */

@@ -107,6 +107,8 @@ Outcome refuse_bound(SchemaChecker *checker, const Node *node, const Bound *boun
         return INVALID;
     ErrorDraft error = error_draft_start(checker, node, bound->keyword, value);
     const char *phrase = bound->refused_side < 0 ? "below the minimum" : "above the maximum";
+    if (bound->keyword == KEYWORD_FORMAT)
+        phrase = "outside the range of the format";
     if (bound->exclusive)
         phrase = bound->refused_side < 0 ? "not above the exclusive minimum"
                                          : "not below the exclusive maximum";
@@ -145,6 +147,9 @@ Outcome refuse(SchemaChecker *checker, const Node *node, Keyword keyword, const 
         Text hint = format_hint(format, json_text(value), checker->run.arena);
         buffer_printf(out, " is not %s%s%.*s", format->expected, hint.data ? "; " : "",
                       TEXT_ARG(hint));
+        if (format_is_iso_8601(format, json_text(value), checker->run.arena))
+            error.advice = arena_printf(checker->run.arena, "--no-formats=%s turns this check off",
+                                        format->name);
     }
     return error_draft_finish(checker, &error);
 }

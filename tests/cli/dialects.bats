@@ -45,8 +45,8 @@ END
     component A
     accepts '{"a": 2147483647, "b": 9223372036854775807}' '{"a": -2147483648, "b": -9223372036854775808}'
     rejects '{"a": 2147483648, "b": -9223372036854775809}' \
-        '/a: 2147483648 is outside the range of "int32"' \
-        '/b: -9223372036854775809 is outside the range of "int64"'
+        '/a: 2147483648 is outside the range of the format, "int32"' \
+        '/b: -9223372036854775809 is outside the range of the format, "int64"'
     rejects '{"a": 1.5}' '/a: 1.5 is not an integer'
     component A --no-formats=int32
     accepts '{"a": 2147483648}'
@@ -112,7 +112,7 @@ END
 @test "what a discriminator says in vain is warned of" {
     api 3.0.3 <<'END'
 A: {oneOf: [@B, {type: object}], discriminator: {propertyName: k, mapping: {x: Gone, c: C}}}
-B: {discriminator: {propertyName: k}, properties: {c: @C}}
+B: {discriminator: {propertyName: j}, properties: {c: @C}}
 C: {discriminator: k}
 END
     component A
@@ -168,12 +168,12 @@ END
         options=(--schema "$file#/components/schemas/Visit")
         warns
         rejects "$(<visit.json)" \
-            '/at: "2026-03-01T08:00:00" is not a date and time such as 2026-05-14T09:30:00Z; it needs an offset; --no-formats=date-time turns this check off' \
+            '/at: "2026-03-01T08:00:00" is not a date and time such as 2026-05-14T09:30:00Z; it has no offset from UTC; if it is in UTC, write it as 2026-03-01T08:00:00Z; --no-formats=date-time turns this check off' \
             '/took: "PT2.5S" is not a duration such as P1DT12H; its numbers must be whole; --no-formats=duration turns this check off'
     done
     options+=('--no-formats=date-time,duration')
-    accepts "$(<visit.json)" '{"pet": {"kind": "dog"}, "country": "NO"}'
-    rejects '{"pet": {"kind": "dog", "fleas": 2147483648}}' '/pet/fleas: 2147483648 is outside the range of "int32"'
+    accepts "$(<visit.json)" '{"pet": {"kind": "cat", "coat": "short"}, "country": "NO"}'
+    rejects '{"pet": {"kind": "dog", "fleas": 2147483648}}' '/pet/fleas: 2147483648 is outside the range of the format, "int32"'
     rejects '{"pet": {"kind": "cat", "coat": "long"}}' '/pet/combed: the required member "combed" is missing'
     rejects '{"pet": {}}' '/pet/kind: the required member "kind" is missing'
 

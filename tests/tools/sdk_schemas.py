@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Optional, Union
 import fastapi
 import yaml
 from google.genai.types import Schema
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, RootModel
 
 
 class ShortCat(BaseModel):
@@ -26,7 +26,8 @@ class Dog(BaseModel):
     fleas: int = Field(0, json_schema_extra={"format": "int32"})
 
 
-Cat = Annotated[Union[ShortCat, LongCat], Field(discriminator="coat")]
+class Cat(RootModel):
+    root: Annotated[Union[ShortCat, LongCat], Field(discriminator="coat")]
 
 
 class Visit(BaseModel):
@@ -44,7 +45,7 @@ def book(visit: Visit):
     pass
 
 
-visit = Visit(pet=ShortCat(kind="cat", coat="short"), at=datetime.datetime(2026, 3, 1, 8),
+visit = Visit(pet=Dog(), at=datetime.datetime(2026, 3, 1, 8),
               took=datetime.timedelta(seconds=2.5))
 gemini = Schema(
     type="OBJECT", required=["tags"], property_ordering=["tags", "size", "id"],
