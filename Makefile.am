@@ -186,22 +186,17 @@ libjlsift_a_SOURCES += \
 	src/retry/write_batch.c
 
 libjlsift_a_SOURCES += \
-	src/pipeline/batch_reader.c src/pipeline/batch_reader.h src/pipeline/collector.c \
-	src/pipeline/collector.h src/pipeline/console.c src/pipeline/console.h \
-	src/pipeline/cri_splitter.c src/pipeline/describe.c src/pipeline/describe.h \
-	src/pipeline/destination.c src/pipeline/destination.h src/pipeline/envelope.c \
-	src/pipeline/envelope.h src/pipeline/filter.c src/pipeline/filter.h \
-	src/pipeline/folder_plan.c src/pipeline/folder_plan.h src/pipeline/folder_run.c \
-	src/pipeline/folder_run.h src/pipeline/layout.c src/pipeline/layout.h \
-	src/pipeline/long_line.c src/pipeline/long_line.h src/pipeline/lookahead.c \
-	src/pipeline/lookahead.h src/pipeline/manifest.c src/pipeline/manifest.h \
-	src/pipeline/options.h src/pipeline/ordered_lock.h src/pipeline/output_batch.c \
-	src/pipeline/output_batch.h src/pipeline/record_framer.c src/pipeline/record_framer.h \
-	src/pipeline/resume.c src/pipeline/resume.h src/pipeline/routes.c src/pipeline/routes.h \
-	src/pipeline/sifter.c src/pipeline/sifter.h src/pipeline/splitter.h \
+	src/pipeline/batch_reader.c src/pipeline/batch_reader.h src/pipeline/console.c \
+	src/pipeline/console.h src/pipeline/describe.c src/pipeline/describe.h \
+	src/pipeline/destination.c src/pipeline/destination.h src/pipeline/filter.c \
+	src/pipeline/filter.h src/pipeline/folder_plan.c src/pipeline/folder_plan.h \
+	src/pipeline/folder_run.c src/pipeline/folder_run.h src/pipeline/layout.c \
+	src/pipeline/layout.h src/pipeline/long_line.c src/pipeline/long_line.h \
+	src/pipeline/manifest.c src/pipeline/manifest.h src/pipeline/options.h \
+	src/pipeline/ordered_lock.h src/pipeline/output_batch.c src/pipeline/output_batch.h \
+	src/pipeline/routes.c src/pipeline/routes.h src/pipeline/sifter.c src/pipeline/sifter.h \
 	src/pipeline/streams.c src/pipeline/streams.h src/pipeline/threads.c \
-	src/pipeline/threads.h src/pipeline/value_splitter.c src/pipeline/workers.c \
-	src/pipeline/workers.h
+	src/pipeline/threads.h src/pipeline/workers.c src/pipeline/workers.h
 
 libjlsift_a_SOURCES += \
 	src/judge/contract.c src/judge/contract.h src/judge/duplicate_ids.c \
@@ -294,6 +289,14 @@ libjlsift_a_SOURCES += \
 	src/record/summary.h src/record/summary_format.c
 
 libjlsift_a_SOURCES += \
+	src/framing/collector.c src/framing/collector.h src/framing/cri.c src/framing/cri.h \
+	src/framing/cri_splitter.c src/framing/envelope.c src/framing/envelope.h \
+	src/framing/framer.c src/framing/framer.h src/framing/framing.c src/framing/framing.h \
+	src/framing/lines.c src/framing/lines.h src/framing/lookahead.c src/framing/lookahead.h \
+	src/framing/record_framer.c src/framing/record_framer.h src/framing/resume.c \
+	src/framing/resume.h src/framing/splitter.h src/framing/value_splitter.c
+
+libjlsift_a_SOURCES += \
 	src/json/arithmetic.c src/json/arithmetic.h src/json/builder.h src/json/compare.c \
 	src/json/compare.h src/json/diagnose.c src/json/diagnose.h src/json/document.c \
 	src/json/document.h src/json/duplicates.c src/json/duplicates.h src/json/number.c \
@@ -304,15 +307,16 @@ libjlsift_a_SOURCES += \
 	src/json/yaml.c src/json/yaml.h src/json/yaml_scalar.c src/json/yaml_scalar.h
 
 libjlsift_a_SOURCES += \
-	src/io/codec.c src/io/codec.h src/io/codec_bzip2.c src/io/codec_format.h \
-	src/io/codec_gzip.c src/io/codec_xz.c src/io/codec_zstd.c src/io/coprocess.c \
-	src/io/coprocess.h src/io/cri.c src/io/cri.h src/io/deadline.c src/io/deadline.h \
-	src/io/decoder.c src/io/decoder.h src/io/encoder.c src/io/file.c src/io/file.h \
-	src/io/folder.c src/io/folder.h src/io/frame_trial.c src/io/frame_trial.h \
-	src/io/framer.c src/io/framer.h src/io/framing.c src/io/framing.h src/io/inflater.c \
-	src/io/inflater.h src/io/input.c src/io/input.h src/io/lines.c src/io/lines.h \
+	src/io/coprocess.c src/io/coprocess.h src/io/deadline.c src/io/deadline.h \
+	src/io/decoder.c src/io/decoder.h src/io/file.c src/io/file.h src/io/folder.c \
+	src/io/folder.h src/io/frame_trial.c src/io/frame_trial.h src/io/input.c src/io/input.h \
 	src/io/output.c src/io/output.h src/io/path.c src/io/path.h src/io/source.c \
 	src/io/source.h
+
+libjlsift_a_SOURCES += \
+	src/codec/bzip2.c src/codec/codec.c src/codec/codec.h src/codec/encoder.c \
+	src/codec/format.h src/codec/gzip.c src/codec/inflater.c src/codec/inflater.h \
+	src/codec/xz.c src/codec/zstd.c
 
 libjlsift_a_SOURCES += \
 	src/base/arena.c src/base/arena.h src/base/base64.c src/base/base64.h src/base/buffer.c \

@@ -5,7 +5,7 @@
 
 #include "base/suggest.h"
 #include "eval/compare.h"
-#include "io/lines.h"
+#include "framing/lines.h"
 #include "json/number.h"
 #include "json/parse.h"
 #include "json/pointer.h"

@@ -2,7 +2,7 @@
 #ifndef JLSIFT_IO_DECODER_H
 #define JLSIFT_IO_DECODER_H
 
-#include "io/codec.h"
+#include "codec/codec.h"
 #include "io/source.h"
 
 typedef struct Decoder Decoder;

@@ -3,7 +3,7 @@
 #ifndef JLSIFT_IO_FRAME_TRIAL_H
 #define JLSIFT_IO_FRAME_TRIAL_H
 
-#include "io/codec_format.h"
+#include "codec/format.h"
 
 enum { TRIAL_STEP = 1024 };
 

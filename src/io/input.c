@@ -3,7 +3,7 @@
 #include <errno.h>
 
 #include "base/memory.h"
-#include "io/codec_format.h"
+#include "codec/format.h"
 #include "io/decoder.h"
 
 enum { TAR_MAGIC_AT = 257, SNIFFED = TAR_MAGIC_AT + 8 };

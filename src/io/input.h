@@ -3,7 +3,7 @@
 #define JLSIFT_IO_INPUT_H
 
 #include "base/cancel.h"
-#include "io/codec.h"
+#include "codec/codec.h"
 
 typedef struct Input Input;
 

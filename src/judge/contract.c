@@ -4,7 +4,7 @@
 #include <xxhash.h>
 
 #include "base/memory.h"
-#include "io/framer.h"
+#include "framing/framer.h"
 #include "json/write.h"
 
 /* A record holds its line, escaped, and its value, one level down; and must itself be readable. */

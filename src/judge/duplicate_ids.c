@@ -1,6 +1,6 @@
 #include "judge/duplicate_ids.h"
 
-#include "io/lines.h"
+#include "framing/lines.h"
 #include "record/stored.h"
 #include "json/compare.h"
 #include "json/pointer.h"

@@ -1,7 +1,7 @@
 #include "judge/input_shape.h"
 
-#include "io/cri.h"
-#include "io/framer.h"
+#include "framing/cri.h"
+#include "framing/framer.h"
 #include "json/pointer.h"
 #include "json/skim.h"
 

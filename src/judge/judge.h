@@ -2,7 +2,7 @@
 #ifndef JLSIFT_JUDGE_JUDGE_H
 #define JLSIFT_JUDGE_JUDGE_H
 
-#include "io/framer.h"
+#include "framing/framer.h"
 #include "judge/contract.h"
 
 /* What changes while judging. One for each thread, whose stack must have JUDGE_STACK_SIZE. */

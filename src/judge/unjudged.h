@@ -2,7 +2,7 @@
 #ifndef JLSIFT_JUDGE_UNJUDGED_H
 #define JLSIFT_JUDGE_UNJUDGED_H
 
-#include "io/framer.h"
+#include "framing/framer.h"
 #include "judge/contract.h"
 
 void refuse_long_line(const Contract *contract, const Line *line, Judgement *judgement,

@@ -1,7 +1,7 @@
 #include "pipeline/batch_reader.h"
 
 #include "base/memory.h"
-#include "pipeline/record_framer.h"
+#include "framing/record_framer.h"
 
 struct BatchReader {
     BatchReaderOptions options;

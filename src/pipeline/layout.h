@@ -2,7 +2,7 @@
 #ifndef JLSIFT_PIPELINE_LAYOUT_H
 #define JLSIFT_PIPELINE_LAYOUT_H
 
-#include "io/framer.h"
+#include "framing/framer.h"
 
 /* What to tell the user: a sentence, or an empty string. */
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef JLSIFT_PIPELINE_LONG_LINE_H
 #define JLSIFT_PIPELINE_LONG_LINE_H
 
-#include "io/framer.h"
+#include "framing/framer.h"
 #include "record/record.h"
 
 typedef struct LongLine LongLine;

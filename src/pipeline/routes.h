@@ -2,7 +2,7 @@
 #ifndef JLSIFT_PIPELINE_ROUTES_H
 #define JLSIFT_PIPELINE_ROUTES_H
 
-#include "io/codec.h"
+#include "codec/codec.h"
 #include "io/output.h"
 #include "judge/contract.h"
 #include "pipeline/options.h"

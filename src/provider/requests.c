@@ -4,7 +4,7 @@
 
 #include "base/map.h"
 #include "base/memory.h"
-#include "io/lines.h"
+#include "framing/lines.h"
 #include "provider/prefill.h"
 #include "provider/shapes.h"
 #include "json/number.h"

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/memory.h"
-#include "io/lines.h"
+#include "framing/lines.h"
 #include "record/key_set.h"
 
 enum { TORN_LINES_NAMED = 10 };

@@ -2,7 +2,7 @@
 #ifndef JLSIFT_RECORD_RECORD_H
 #define JLSIFT_RECORD_RECORD_H
 
-#include "io/framing.h"
+#include "framing/framing.h"
 #include "record/labels.h"
 #include "record/retries.h"
 

@@ -2,7 +2,7 @@
 #ifndef JLSIFT_RECORD_STORED_H
 #define JLSIFT_RECORD_STORED_H
 
-#include "io/framer.h"
+#include "framing/framer.h"
 #include "record/record.h"
 
 typedef enum {

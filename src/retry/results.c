@@ -6,7 +6,7 @@
 
 #include "base/map.h"
 #include "base/memory.h"
-#include "io/lines.h"
+#include "framing/lines.h"
 #include "provider/shapes.h"
 #include "retry/classify.h"
 

@@ -2,7 +2,7 @@
  * A whole gzip member that is appended to a damaged archive comes out whole. */
 #include "fuzz.h"
 
-#include "io/codec_format.h"
+#include "codec/format.h"
 #include "io/input.h"
 
 enum { MOST_TEXT = 1 << 20, LARGEST_READ = 1 << 16 };

@@ -1,7 +1,7 @@
 /* A file, plain or compressed: its lines are its bytes, and a cut container is always truncated. */
 #include "fuzz.h"
 
-#include "io/framer.h"
+#include "framing/framer.h"
 
 enum { MAX_LINE = 1024 };
 

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "io/inflater.h"
+#include "codec/inflater.h"
 #include "io/input.h"
 
 static const Codec *const codecs[] = {&gzip_codec, &zstd_codec, &xz_codec, &bzip2_codec};

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-#include "pipeline/splitter.h"
+#include "framing/splitter.h"
 
 typedef struct {
     Line *lines;
