@@ -67,8 +67,14 @@ static bool parse_settings(FilterSettings *settings, int argc, char **argv, Aren
         .groups = groups,
         .group_count = COUNT_OF(groups),
     };
+    TextList uses = {0};
+    groups[0].uses = &uses;
     if (!options_parse(&command, argc, argv, &settings->filter.inputs, arena, error))
         return false;
+    /* The choice of parser may change no byte of any output. */
+    for (size_t i = 0; i < uses.count; i++)
+        if (!text_starts_with(uses.items[i], TEXT("--parser=")))
+            text_list_add(&settings->filter.streams.contract_options, uses.items[i], arena);
     if (settings->contract.only_check && !settings->contract.schema.location &&
         !settings->contract.rules)
         return fail(error, "--check needs --schema or --rules");

@@ -26,6 +26,7 @@ typedef struct {
     const Option *option;
     void *settings;
     const char *argument; /* of its last use */
+    TextList *uses;
 } OptionEntry;
 
 typedef struct {
@@ -42,7 +43,7 @@ static bool is_optional(const Option *option) {
 static void add_group(OptionTable *table, const OptionGroup *group, Arena *arena) {
     for (const Option *option = group->options; option->name; option++)
         *ARENA_PUSH(arena, table->entries, table->count) =
-            (OptionEntry){option, group->settings, NULL};
+            (OptionEntry){option, group->settings, NULL, group->uses};
 }
 
 static OptionTable make_table(const CommandLine *command, const OptionGroup *standard,
@@ -142,6 +143,11 @@ static bool use_option(OptionEntry *entry, const char *argument, Arena *arena, E
         return fail(error, "--%s is given twice, as %s and as %s", option->name, entry->argument,
                     argument);
     entry->argument = argument;
+    if (entry->uses)
+        text_list_add(entry->uses,
+                      arena_printf(arena, "--%s%s%s", option->name, argument ? "=" : "",
+                                   argument ? argument : ""),
+                      arena);
     OptionUse use = {argument, (char *)entry->settings + option->offset, arena};
     return option->set(&use, error) || fail_within(error, "--%s", option->name);
 }

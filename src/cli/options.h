@@ -2,6 +2,7 @@
 #ifndef JLSIFT_CLI_OPTIONS_H
 #define JLSIFT_CLI_OPTIONS_H
 
+#include "base/text_list.h"
 #include "io/path.h"
 
 /* One use of an option. */
@@ -29,6 +30,7 @@ typedef struct {
     const char *title;
     const Option *options; /* ends with a zeroed one */
     void *settings;
+    TextList *uses; /* gets each use of these options as one word, "--name=argument"; or NULL */
 } OptionGroup;
 
 typedef struct {

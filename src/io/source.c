@@ -3,11 +3,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "io/deadline.h"
+
+enum { WRITER_WAIT_MS = 5000 };
 
 static size_t end_with(Source *source, int failure) {
     source->ended = true;
@@ -50,6 +53,26 @@ static bool has_more_to_drain(Source *source) {
     return false;
 }
 
+/* A write to a queue can be seen half done, but its writer holds the lock until it is whole. The
+ * wait is bounded, since the lock may instead be that of a `flock` command around this program. */
+static ssize_t read_after_writer(Source *source, void *bytes, size_t capacity) {
+    int64_t deadline = clock_elapsed_ms() + WRITER_WAIT_MS;
+    /* Standard input may share its lock with the program that opened it. */
+    int lock = source->descriptor == STDIN_FILENO ? open("/dev/stdin", O_RDONLY | O_CLOEXEC)
+                                                  : fcntl(source->descriptor, F_DUPFD_CLOEXEC, 0);
+    while (flock(lock, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK &&
+           clock_elapsed_ms() < deadline && !cancel_requested(source->cancel))
+        poll(NULL, 0, 1);
+    ssize_t count = read(source->descriptor, bytes, capacity);
+    int failure = errno;
+    if (lock >= 0) {
+        flock(lock, LOCK_UN);
+        close(lock);
+    }
+    errno = failure;
+    return count;
+}
+
 size_t source_read(Source *source, void *bytes, size_t capacity) {
     while (!source->ended) {
         if (cancel_requested(source->cancel) && !has_more_to_drain(source))
@@ -57,7 +80,16 @@ size_t source_read(Source *source, void *bytes, size_t capacity) {
         if (!is_ready(source))
             continue;
         ssize_t count = read(source->descriptor, bytes, capacity);
+        if (count == 0 && source->is_queue && source->within_line) {
+            count = read_after_writer(source, bytes, capacity);
+            if (count == 0 && cancel_requested(source->cancel))
+                return end_with(source, EINTR);
+        }
         if (count > 0) {
+            Text text = {bytes, (size_t)count};
+            source->is_queue |= !source->consumed && !source->may_wait &&
+                                text_starts_with(text, TEXT("{\"jlsift\":"));
+            source->within_line = !text_ends_with(text, TEXT("\n"));
             source->consumed += (size_t)count;
             return (size_t)count;
         }

@@ -2,10 +2,12 @@
 
 #include <inttypes.h>
 
+#include "json/number.h"
+
 static bool has_all_checks(const LetterReader *reader, const Record *letter, Error *error) {
     static const char *const options[CHECK_COUNT] = {"--payload or --provider", "--schema",
                                                      "--rules"};
-    Checks lacking = reader->force ? 0 : letter->checks & ~reader->contract->checks;
+    Checks lacking = reader->force ? 0 : letter->checks & CHECKS_MAIN & ~reader->contract->checks;
     for (size_t check = 0; check < CHECK_COUNT; check++)
         if (lacking & CHECK_BIT(check))
             return fail(
@@ -24,6 +26,25 @@ StoredKind letter_read(const LetterReader *reader, Text source, const Line *line
     if (kind == STORED_REFUSED)
         fail_within(error, "%.*s:%" PRIu64, TEXT_ARG(source), line->number);
     return kind;
+}
+
+/* The letters of release 1.0 do not list --strict, but the errors that it gave show it. */
+static bool is_error_of_strict(const Finding *error) {
+    if (!text_equal(error->stage, STAGE_SCHEMA) || !error->schema_path.data)
+        return false;
+    if (text_is(error->rule, "additionalProperties"))
+        return !text_ends_with(error->schema_path, TEXT("/additionalProperties"));
+    if (!text_is(error->rule, "type") || !error->got.data || !number_is_valid(error->got))
+        return false;
+    Number got = number_parse(error->got);
+    return number_is_integer(&got) && text_find(error->limit, TEXT("\"integer\""));
+}
+
+Checks letter_dropped_checks(const LetterReader *reader, const Record *letter) {
+    Checks made_with = letter->checks;
+    EACH_FINDING (error, &letter->judgement.errors)
+        made_with |= is_error_of_strict(error) ? CHECK_BIT(CHECK_STRICT) : 0;
+    return reader->force ? 0 : made_with & ~CHECKS_MAIN & ~reader->contract->checks;
 }
 
 bool letter_can_be_judged(const Record *letter) {

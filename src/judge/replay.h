@@ -15,6 +15,10 @@ typedef struct {
 StoredKind letter_read(const LetterReader *reader, Text source, const Line *line, Record *record,
                        Arena *arena, Error *error);
 
+/* Those of --strict and --unique that the letter was made with, and that the contract lacks. They
+ * may be left out on purpose, so that is no reason to refuse it. None under `force`. */
+Checks letter_dropped_checks(const LetterReader *reader, const Record *letter);
+
 /* Whether judging its line again can tell anything. If not, it is passed on unchanged. */
 bool letter_can_be_judged(const Record *letter);
 

@@ -3,6 +3,7 @@
 #define JLSIFT_PIPELINE_OPTIONS_H
 
 #include "base/cancel.h"
+#include "base/text_list.h"
 #include "record/labels.h"
 
 typedef enum { EMIT_DEFAULT, EMIT_VALUE, EMIT_LINE, EMIT_RECORD, EMIT_COUNT } Emit;
@@ -31,7 +32,8 @@ typedef struct {
     uint64_t min_lines;
     uint64_t jobs;
     bool quiet;
-    Cancel *cancel; /* stops the run, as a signal or a failed output asks */
+    TextList contract_options; /* for the summary, from which a report makes its replay commands */
+    Cancel *cancel;            /* stops the run, as a signal or a failed output asks */
 } StreamOptions;
 
 #endif

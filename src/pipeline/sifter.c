@@ -1,5 +1,7 @@
 #include "pipeline/sifter.h"
 
+#include <inttypes.h>
+
 #include "base/memory.h"
 #include "judge/duplicate_ids.h"
 #include "judge/replay.h"
@@ -18,7 +20,8 @@ typedef enum {
 typedef struct {
     Record record;
     LineAction action;
-    Text letter; /* in a replay, the line that the record was read from */
+    Text letter;    /* in a replay, the line that the record was read from */
+    Checks dropped; /* that letter was made with, and this run lacks */
 } PendingLine;
 
 /* What the sifters of one destination share. A verdict that depends on earlier lines is reached
@@ -32,6 +35,7 @@ typedef struct {
     OrderedLock keys_lock;
     DuplicateIds ids;
     OrderedLock ids_lock;
+    _Atomic uint64_t accepted_without[CHECK_COUNT]; /* letters, by the check that was dropped */
 } SiftShared;
 
 typedef struct Sifter {
@@ -123,6 +127,7 @@ static bool add_letter(Sifter *sifter, InputBatch *batch, const Line *line, Outp
         return add_line(sifter, batch, line, error);
     PendingLine *added = &sifter->pending[sifter->pending_count];
     Record *record = &added->record;
+    added->dropped = 0;
     switch (letter_read(&sifter->letters, batch->source, line, record, &sifter->arena, error)) {
     case STORED_REFUSED:
         return false;
@@ -155,6 +160,7 @@ static void reopen(Sifter *sifter, PendingLine *reopened) {
     Line line = letter_line(record, sifter->contract);
     Judgement earlier = record->judgement;
     reopened->action = ACTION_JUDGE;
+    reopened->dropped = letter_dropped_checks(&sifter->letters, record);
     record->judgement = (Judgement){.prefill = earlier.prefill};
     record->replayed = buffer_text(&sifter->time);
     record->length = line.too_long ? line.length : 0;
@@ -184,6 +190,8 @@ static void check_ids(Sifter *sifter, uint64_t ticket) {
 
 static void add_to_output(Sifter *sifter, PendingLine *line, OutputBatch *output) {
     const Routes *routes = sifter->shared->routes;
+    for (Check check = 0; line->dropped >> check && !line->record.judgement.reason; check++)
+        sifter->shared->accepted_without[check] += line->dropped >> check & 1;
     if (line->action == ACTION_JUDGE)
         output_batch_add(output, routes, &line->record, &sifter->arena);
     else if (line->action == ACTION_PASS_ON)
@@ -334,6 +342,17 @@ static bool deliver_missing(SiftShared *shared, Error *error) {
     return ok;
 }
 
+static void warn_of_dropped_checks(SiftShared *shared) {
+    for (Check check = 0; check < CHECK_COUNT; check++) {
+        uint64_t count = shared->accepted_without[check];
+        if (count)
+            streams_say(shared->run->streams,
+                        "warning: %" PRIu64 " %s made with --%s, and accepted without it; give it "
+                                            "again, or --force if you mean this",
+                        count, count == 1 ? "letter was" : "letters were", check_names[check]);
+    }
+}
+
 BatchReader *sift_open_reader(const SiftRun *run, const FileList *inputs) {
     BatchReaderOptions options = run->reading;
     options.inputs = inputs;
@@ -360,6 +379,7 @@ bool sift_inputs(SiftRun *run, const FileList *inputs, BatchReader *reader,
         ok = deliver_missing(&shared, error);
     if (ok && run->replay && duplicate_ids_warning(&shared.ids))
         streams_say(run->streams, "warning: %s", duplicate_ids_warning(&shared.ids));
+    warn_of_dropped_checks(&shared);
     duplicate_ids_close(&shared.ids);
     key_set_free(&shared.replayed_keys);
     return ok;

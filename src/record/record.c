@@ -4,7 +4,7 @@
 #include "json/screen.h"
 #include "json/write.h"
 
-const char *const check_names[CHECK_COUNT] = {"payload", "schema", "rules"};
+const char *const check_names[CHECK_COUNT] = {"payload", "schema", "rules", "strict", "unique"};
 
 /* A set, as an array of its members' names. */
 static void put_names(Buffer *out, const char *name, unsigned set, const char *const *names) {
@@ -110,7 +110,9 @@ void record_write(Buffer *out, const Record *record, bool with_rejected_value) {
     json_put_word(out, "contract", record->contract);
     put_schemas(out, &judgement->schemas);
     if (verdict != VERDICT_ACCEPTED)
-        put_names(out, "checks", record->checks, check_names);
+        put_names(out, "checks", record->checks & CHECKS_MAIN, check_names);
+    if (verdict != VERDICT_ACCEPTED && record->checks & ~CHECKS_MAIN)
+        put_names(out, "extra_checks", record->checks & ~CHECKS_MAIN, check_names);
     if (record->labels.count)
         labels_put(out, &record->labels);
     json_put_string(out, "model", judgement->model);

@@ -13,11 +13,19 @@ enum { RECORD_VERSION = 1 };
 enum { RECORD_DEEPEST = JSON_DEEPEST };
 size_t record_longest(void);
 
-typedef enum { CHECK_PAYLOAD, CHECK_SCHEMA, CHECK_RULES, CHECK_COUNT } Check;
+typedef enum {
+    CHECK_PAYLOAD,
+    CHECK_SCHEMA,
+    CHECK_RULES,
+    CHECK_STRICT,
+    CHECK_UNIQUE,
+    CHECK_COUNT
+} Check;
 
 /* A set of checks. */
 typedef unsigned Checks;
 #define CHECK_BIT(check) (1u << (check))
+#define CHECKS_MAIN (CHECK_BIT(CHECK_STRICT) - 1) /* those that a replay may not leave out */
 
 extern const char *const check_names[CHECK_COUNT];
 
@@ -58,6 +66,9 @@ void record_write_value(Buffer *out, const Judgement *judgement);
 /* Reads a parsed line. The record borrows from it and from `arena`. It fails on what is not a
  * record, or is one of a later version; a summary is not a record. */
 bool record_read(Record *record, const Json *line, Arena *arena, Error *error);
+
+/* Fails if a letter's `raw` was edited so that it cannot be what is checked again. */
+bool record_check_raw(const Json *line, Error *error);
 
 /* Whether a parsed line has a `jlsift` member that names a version this program can read. */
 bool record_check_version(const Json *line, Error *error);

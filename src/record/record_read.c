@@ -61,8 +61,8 @@ static SchemaNames read_schemas(const Json *first, const Json *others, Arena *ar
 /* Records are long and many, so one walk over the members finds them all. */
 typedef struct {
     const Json *verdict, *reason, *source, *line, *offset, *key, *id, *time, *replayed, *contract,
-        *checks, *labels, *model, *usage, *errors, *more_errors, *warnings, *repairs, *repairable,
-        *retries, *value, *payload, *payload_at, *prefill, *request, *raw, *raw_base64,
+        *checks, *extra_checks, *labels, *model, *usage, *errors, *more_errors, *warnings, *repairs,
+        *repairable, *retries, *value, *payload, *payload_at, *prefill, *request, *raw, *raw_base64,
         *raw_partial, *raw_file, *frame, *fragment, *length, *schema, *other_schemas;
 } RecordMembers;
 
@@ -74,15 +74,18 @@ static RecordMembers find_members(const Json *line) {
         Text name;
         size_t offset;
     } known[] = {
-        MEMBER(verdict),    MEMBER(reason),        MEMBER(source),     MEMBER(line),
-        MEMBER(offset),     MEMBER(key),           MEMBER(id),         MEMBER(time),
-        MEMBER(replayed),   MEMBER(contract),      MEMBER(checks),     MEMBER(labels),
-        MEMBER(model),      MEMBER(usage),         MEMBER(errors),     MEMBER(more_errors),
-        MEMBER(warnings),   MEMBER(repairs),       MEMBER(repairable), MEMBER(retries),
-        MEMBER(value),      MEMBER(payload),       MEMBER(request),    MEMBER(raw),
-        MEMBER(raw_base64), MEMBER(raw_partial),   MEMBER(raw_file),   MEMBER(length),
-        MEMBER(payload_at), MEMBER(prefill),       MEMBER(frame),      MEMBER(fragment),
-        MEMBER(schema),     MEMBER(other_schemas),
+        MEMBER(verdict),  MEMBER(reason),        MEMBER(source),
+        MEMBER(line),     MEMBER(offset),        MEMBER(key),
+        MEMBER(id),       MEMBER(time),          MEMBER(replayed),
+        MEMBER(contract), MEMBER(checks),        MEMBER(extra_checks),
+        MEMBER(labels),   MEMBER(model),         MEMBER(usage),
+        MEMBER(errors),   MEMBER(more_errors),   MEMBER(warnings),
+        MEMBER(repairs),  MEMBER(repairable),    MEMBER(retries),
+        MEMBER(value),    MEMBER(payload),       MEMBER(request),
+        MEMBER(raw),      MEMBER(raw_base64),    MEMBER(raw_partial),
+        MEMBER(raw_file), MEMBER(length),        MEMBER(payload_at),
+        MEMBER(prefill),  MEMBER(frame),         MEMBER(fragment),
+        MEMBER(schema),   MEMBER(other_schemas),
     };
     RecordMembers members = {0};
     JSON_EACH_MEMBER (key, line) {
@@ -116,7 +119,23 @@ static bool read_word(const Json *value, const char *name, Text *word, Error *er
     return true;
 }
 
+static bool check_raw(const Json *raw, const Json *raw_base64, Error *error) {
+    if (raw && raw->type != JSON_STRING)
+        return fail(
+            error,
+            "its \"raw\" is not a string; it must hold the line's text, as jq's tojson makes it");
+    return !raw || !raw_base64 ||
+           fail(error,
+                "it has both \"raw\" and \"raw_base64\"; delete the one that is not the line");
+}
+
+bool record_check_raw(const Json *line, Error *error) {
+    return check_raw(json_get(line, "raw"), json_get(line, "raw_base64"), error);
+}
+
 static bool read_raw(Record *record, const RecordMembers *members, Arena *arena, Error *error) {
+    if (!check_raw(members->raw, members->raw_base64, error))
+        return false;
     record->raw = json_string(members->raw);
     record->raw_partial = json_is_true(members->raw_partial);
     record->is_fragment = json_is_true(members->fragment);
@@ -155,7 +174,8 @@ bool record_read(Record *record, const Json *line, Arena *arena, Error *error) {
     RecordMembers members = find_members(line);
     *record = (Record){
         .source = json_string(members.source),
-        .checks = read_names(members.checks, check_names, CHECK_COUNT),
+        .checks = read_names(members.checks, check_names, CHECK_COUNT) |
+                  read_names(members.extra_checks, check_names, CHECK_COUNT),
         .labels = labels_read(members.labels, arena),
         .request = members.request ? json_to_text(members.request, arena) : NO_TEXT,
         .retries = retries_read(members.retries, arena),

@@ -11,7 +11,8 @@ StoredKind stored_read(JsonParser *parser, Text source, const Line *line, const 
     if (*parsed && record_read(record, *parsed, arena, error))
         return STORED_RECORD;
     uint64_t version;
-    if (json_count(json_get(*parsed, "jlsift"), &version) && version > RECORD_VERSION)
+    if (json_count(json_get(*parsed, "jlsift"), &version) &&
+        (version > RECORD_VERSION || !record_check_raw(*parsed, error)))
         return STORED_REFUSED;
 
     *record =

@@ -9,7 +9,7 @@ typedef enum {
     STORED_RECORD,  /* a letter, or an accepted record */
     STORED_SUMMARY, /* for `summary_read` */
     STORED_TORN,    /* neither: `record` is now a dead letter, which holds the line and says why */
-    STORED_REFUSED, /* of a later format; `error` says so */
+    STORED_REFUSED, /* of a later format, or wrongly mended by hand; `error` says which */
 } StoredKind;
 
 /* `line`, of the file `source`, is not too long, and `parser` allows RECORD_DEEPEST. Sets `parsed`,

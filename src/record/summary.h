@@ -76,6 +76,7 @@ typedef struct {
     bool replay; /* its lines are letters, which an earlier summary has counted */
     Text time;
     Text contract;
+    TextList options; /* that gave the contract, each as one word: "--schema=s.json" */
     Labels labels;
     bool complete;
     bool has_status, is_timed;

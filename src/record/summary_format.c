@@ -128,6 +128,17 @@ static void put_inputs(Buffer *out, const Summary *summary) {
     buffer_add_byte(out, ']');
 }
 
+static void put_options(Buffer *out, const TextList *options) {
+    if (!options->count)
+        return;
+    json_put_open(out, "options", '[');
+    for (size_t i = 0; i < options->count; i++) {
+        json_write_comma(out);
+        json_write_string(out, options->items[i]);
+    }
+    buffer_add_byte(out, ']');
+}
+
 static void put_ending(Buffer *out, const Summary *summary) {
     if (summary->has_status)
         json_put_count(out, "status", summary->status);
@@ -147,6 +158,7 @@ void summary_write(Buffer *out, const Summary *summary) {
         json_put_boolean(out, "replay", true);
     json_put_string(out, "time", summary->time);
     json_put_string(out, "contract", summary->contract);
+    put_options(out, &summary->options);
     labels_put(out, &summary->labels);
     json_put_boolean(out, "complete", summary->complete);
     put_ending(out, summary);
@@ -223,6 +235,13 @@ static void read_lists(Summary *summary, const Json *line) {
                                          string_at(input, "stale")});
 }
 
+static void read_options(Summary *summary, const Json *options) {
+    if (json_is(options, JSON_ARRAY))
+        JSON_EACH_ELEMENT (option, options)
+            if (text_starts_with(json_string(option), TEXT("--")))
+                text_list_add(&summary->options, json_text(option), &summary->arena);
+}
+
 static void read_ending(Summary *summary, const Json *line) {
     uint64_t status = 0;
     summary->has_status =
@@ -247,6 +266,7 @@ bool summary_read(Summary *summary, const Json *line, Error *error) {
     summary->contract = string_at(line, "contract");
     summary->labels = labels_read(json_get(line, "labels"), &summary->arena);
     summary->complete = json_is_true(json_get(line, "complete"));
+    read_options(summary, json_get(line, "options"));
     read_ending(summary, line);
     for (size_t i = 0; i < TALLY_COUNT; i++)
         summary->tallies[i] =
