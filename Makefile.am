@@ -202,13 +202,14 @@ libjlsift_a_SOURCES += \
 	src/judge/contract.c src/judge/contract.h src/judge/duplicate_ids.c \
 	src/judge/duplicate_ids.h src/judge/input_shape.c src/judge/input_shape.h \
 	src/judge/judge.c src/judge/judge.h src/judge/replay.c src/judge/replay.h \
-	src/judge/request_tracker.c src/judge/request_tracker.h src/judge/unjudged.c \
-	src/judge/unjudged.h
+	src/judge/request_tracker.c src/judge/request_tracker.h src/judge/schema_set.c \
+	src/judge/schema_set.h src/judge/selector.c src/judge/selector.h src/judge/tool_calls.c \
+	src/judge/tool_calls.h src/judge/unjudged.c src/judge/unjudged.h
 
 libjlsift_a_SOURCES += \
-	src/payload/answer.c src/payload/answer.h src/payload/decode.c src/payload/decode.h \
-	src/payload/payload.c src/payload/payload.h src/payload/repetition.c \
-	src/payload/repetition.h
+	src/payload/answer.c src/payload/answer.h src/payload/call_list.c \
+	src/payload/call_list.h src/payload/decode.c src/payload/decode.h src/payload/payload.c \
+	src/payload/payload.h src/payload/repetition.c src/payload/repetition.h
 
 libjlsift_a_SOURCES += \
 	src/repair/candidate.c src/repair/candidate.h src/repair/difference.c \
@@ -220,10 +221,11 @@ libjlsift_a_SOURCES += \
 	src/repair/rival.c src/repair/rival.h src/repair/scan.c src/repair/scan.h
 
 libjlsift_a_SOURCES += \
-	src/provider/prefill.c src/provider/prefill.h src/provider/provider.c \
-	src/provider/provider.h src/provider/reply.c src/provider/reply.h \
-	src/provider/requests.c src/provider/requests.h src/provider/shapes.c \
-	src/provider/shapes.h src/provider/stop.c src/provider/stop.h
+	src/provider/calls.c src/provider/calls.h src/provider/prefill.c src/provider/prefill.h \
+	src/provider/provider.c src/provider/provider.h src/provider/reply.c \
+	src/provider/reply.h src/provider/requests.c src/provider/requests.h \
+	src/provider/shapes.c src/provider/shapes.h src/provider/stop.c src/provider/stop.h \
+	src/provider/tools.c src/provider/tools.h
 
 libjlsift_a_SOURCES += \
 	src/rules/cache.c src/rules/cache.h src/rules/cell.c src/rules/cell.h src/rules/check.c \

@@ -58,6 +58,13 @@ static const Option options[] = {
      "check each line against this JSON Schema, written in JSON or YAML; without one, any JSON "
      "will do",
      option_string, FIELD(schema.location)},
+    {"tag", 0, "POINTER",
+     "with -s DIR, check each line against DIR/TAG.json, where TAG is the string at POINTER",
+     option_pointer, FIELD(tag_pointer)},
+    {"tools", 0, "FILE",
+     "check each tool call against its own tool in FILE; auto finds the tools in the request or "
+     "the line",
+     option_string, FIELD(tools)},
     {"draft", 0, "DRAFT",
      "read a schema that has no $schema as draft 4, 6, 7, 2019-09 or 2020-12 (the default)",
      option_string, FIELD(schema.draft)},

@@ -11,24 +11,44 @@
 enum { LONGEST_LINE = 128 << 20, DEEPEST_LINE = RECORD_DEEPEST / 2 };
 
 static bool has_payload(const ContractOptions *options) {
-    return options->provider || options->payload_pointer.data;
+    return options->provider || options->payload_pointer.data || options->tools;
+}
+
+static bool check_selection(const ContractOptions *options, Error *error) {
+    const char *location = options->schema.location;
+    struct stat status;
+    bool exists = location && !options->schema.text.data && stat(location, &status) == 0;
+    bool is_folder = exists && S_ISDIR(status.st_mode);
+    if (options->tools && (location || options->tag_pointer.data))
+        return fail(error,
+                    "--tools cannot go with --schema or --tag: each tool has its own schema");
+    if (!options->tag_pointer.data)
+        return !is_folder || fail(error,
+                                  "%s is a folder; name one schema in it, or add --tag POINTER to "
+                                  "let each line choose",
+                                  location);
+    if (location && !exists)
+        return fail_errno(error, "%s", location);
+    return is_folder ||
+           fail(error, "--tag needs --schema DIR, a folder with a schema for each tag");
 }
 
 static bool check_options(const ContractOptions *options, Error *error) {
-    if (!framing_check(options->framing, error))
+    bool has_schema = options->schema.location || options->tools;
+    if (!framing_check(options->framing, error) || !check_selection(options, error))
         return false;
     if (options->max_line > LONGEST_LINE)
         return fail(error, "--max-line can be at most %dM", LONGEST_LINE >> 20);
     if (options->max_depth > DEEPEST_LINE)
         return fail(error, "--max-depth can be at most %d", DEEPEST_LINE);
-    if (!options->schema.location && options->repair.named & REPAIR_BIT(REPAIR_NUMBERS))
+    if (!has_schema && options->repair.named & REPAIR_BIT(REPAIR_NUMBERS))
         return fail(error, "--repair=numbers needs --schema, which says where numbers belong");
-    if (!options->schema.location && options->schema.strict)
+    if (!has_schema && options->schema.strict)
         return fail(error, "--strict needs --schema, which says which members are allowed");
-    if (options->requests && !options->provider && !options->id_pointer.data)
+    if (options->requests && !options->provider && !options->tools && !options->id_pointer.data)
         return fail(error, "--requests needs --provider or --id, to find the id of each result");
-    if (!options->schema.location &&
-        (options->schema.draft || options->schema.ref_count || options->schema.no_formats))
+    if (!has_schema && (options->schema.draft || options->schema.ref_count ||
+                        options->schema.no_formats || options->schema.formats_off.count))
         log_warn(&options->log, "--draft, --refs and --no-formats do nothing without --schema");
     return true;
 }
@@ -38,8 +58,34 @@ static void add_files(Contract *contract, const FileList *files) {
         file_list_add(&contract->files, files->paths[i], &contract->arena);
 }
 
+static bool load_set(Contract *contract, const ContractOptions *options, Error *error) {
+    SchemaSet *set = &contract->set;
+    if (options->tag_pointer.data) {
+        contract->selection = SELECT_BY_TAG;
+        contract->tag_pointer = options->tag_pointer;
+        return schema_set_load_folder(set, &options->schema, &options->log, error);
+    }
+    if (strcmp(options->tools, "auto") != 0) {
+        contract->selection = SELECT_BY_TOOL;
+        return schema_set_load_tools(set, options->tools, &options->schema, &options->log, error);
+    }
+    contract->selection = SELECT_BY_LINES_TOOLS;
+    contract->tool_options = options->schema;
+    /* This finds a wrong option now, and not at each line; and it puts them in the fingerprint. */
+    Tool any = {TEXT("any"), TEXT("true")};
+    Schema *schema = tool_schema_load(&any, NULL, &options->schema, &(Log){0}, error);
+    return schema && schema_set_add(set, TEXT(""), schema);
+}
+
 static bool load_files(Contract *contract, const ContractOptions *options, Error *error) {
-    if (options->schema.location) {
+    if (options->tag_pointer.data || options->tools) {
+        if (!load_set(contract, options, error))
+            return fail_as(error, ERROR_SCHEMA);
+        for (size_t i = 0; i < contract->set.files.count; i++)
+            file_list_add(&contract->files, contract->set.files.entries[i].key.data,
+                          &contract->arena);
+        contract->checks |= CHECK_BIT(CHECK_SCHEMA);
+    } else if (options->schema.location) {
         if (!(contract->schema = schema_load(&options->schema, &options->log, error)))
             return fail_as(error, ERROR_SCHEMA);
         add_files(contract, schema_files(contract->schema));
@@ -66,6 +112,14 @@ static bool load_files(Contract *contract, const ContractOptions *options, Error
     return true;
 }
 
+static JsonTypes root_types_of(const Contract *contract) {
+    if (contract->selection == SELECT_BY_TAG)
+        return schema_set_root_types(&contract->set);
+    if (contract->selection) /* a list of calls, or one */
+        return JSON_TYPE_BIT(JSON_ARRAY) | JSON_TYPE_BIT(JSON_OBJECT);
+    return contract->schema ? schema_root_types(contract->schema) : JSON_ANY_TYPE;
+}
+
 static bool plan_decoding(Contract *contract, const ContractOptions *options, Error *error) {
     /* On whole lines, `prose` would take the tail of a split log line for a record. */
     RepairKinds usual = REPAIRS_USUAL & ~(has_payload(options) ? 0 : REPAIR_BIT(REPAIR_PROSE));
@@ -73,7 +127,7 @@ static bool plan_decoding(Contract *contract, const ContractOptions *options, Er
     DecodeOptions of_value = {
         .allowed = contract->repairs & REPAIRS_OF_TEXT,
         .suggested = (contract->repairs | usual | REPAIRS_OF_BACKSLASHES) & REPAIRS_OF_TEXT,
-        .root_types = contract->schema ? schema_root_types(contract->schema) : JSON_ANY_TYPE,
+        .root_types = root_types_of(contract),
         .allow_duplicate_keys = options->allow_duplicate_keys,
     };
     DecodeOptions of_envelope = {.root_types = JSON_ANY_TYPE,
@@ -86,14 +140,15 @@ static bool plan_decoding(Contract *contract, const ContractOptions *options, Er
     contract->payload = (PayloadOptions){.payload_pointer = options->payload_pointer,
                                          .id_pointer = options->id_pointer,
                                          .stop_pointer = options->stop_pointer,
-                                         .decode = of_value};
+                                         .decode = of_value,
+                                         .wants_calls = options->tools != NULL};
     if (contract->requests && requests_have_prefill(contract->requests))
         contract->payload.prefilled = contract->requests;
     contract->reads_envelope =
         has_payload(options) || options->id_pointer.data || options->stop_pointer.data;
     contract->checks |= has_payload(options) ? CHECK_BIT(CHECK_PAYLOAD) : 0;
-    return !options->provider ||
-           (contract->payload.provider = provider_find(options->provider, error));
+    const char *provider = options->provider ? options->provider : options->tools ? "auto" : NULL;
+    return !provider || (contract->payload.provider = provider_find(provider, error));
 }
 
 static Text fingerprint_of(Contract *contract, const ContractOptions *options) {
@@ -115,6 +170,9 @@ static Text fingerprint_of(Contract *contract, const ContractOptions *options) {
         json_put_count(&terms, "frame", framing_frame(options->framing));
     json_put_string(&terms, "each", options->framing.each);
     json_put_string(&terms, "unique", contract->unique_pointer);
+    if (contract->selection)
+        json_put_count(&terms, "schemas", schema_set_fingerprint(&contract->set));
+    json_put_string(&terms, "tag", contract->tag_pointer);
     return arena_printf(&contract->arena, "%016" PRIx64,
                         (uint64_t)XXH3_64bits(terms.data, terms.length));
 }
@@ -140,6 +198,7 @@ void contract_free(Contract *contract) {
     if (!contract)
         return;
     schema_free(contract->schema);
+    schema_set_free(&contract->set);
     rules_free(contract->rules);
     requests_free(contract->requests);
     arena_free(&contract->arena);
@@ -158,7 +217,10 @@ bool contract_changes_values(const Contract *contract) {
 
 static bool knows_name(const void *context, Text name) {
     const Contract *contract = context;
+    if (contract->payload.wants_calls && (text_is(name, "name") || text_is(name, "arguments")))
+        return true;
     return (contract->schema && schema_names_member(contract->schema, name)) ||
+           schema_set_names_member(&contract->set, name) ||
            (contract->rules && rules_name_member(contract->rules, name));
 }
 

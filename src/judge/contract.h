@@ -2,6 +2,7 @@
 #ifndef JLSIFT_JUDGE_CONTRACT_H
 #define JLSIFT_JUDGE_CONTRACT_H
 
+#include "judge/schema_set.h"
 #include "payload/payload.h"
 #include "provider/requests.h"
 #include "record/record.h"
@@ -18,6 +19,8 @@ typedef struct {
 typedef struct {
     Framing framing;
     SchemaOptions schema;
+    Text tag_pointer;  /* if present, the schema's location is a folder */
+    const char *tools; /* a file, or "auto" */
     bool allow_duplicate_keys;
     const char *rules;
     Text rules_text; /* if present, stands for what that file holds */
@@ -33,8 +36,15 @@ typedef struct {
     const Cancel *cancel; /* cuts waits for databases and commands short; or NULL */
 } ContractOptions;
 
+/* How a value's schema is chosen, where there are several. */
+typedef enum { SELECT_NONE, SELECT_BY_TAG, SELECT_BY_TOOL, SELECT_BY_LINES_TOOLS } SchemaSelection;
+
 typedef struct {
-    Schema *schema; /* each of these three may be NULL */
+    SchemaSelection selection;
+    SchemaSet set; /* to choose from, in place of `schema`, unless each line brings its own */
+    Text tag_pointer;
+    SchemaOptions tool_options; /* for those that lines bring */
+    Schema *schema;             /* each of these three may be NULL */
     Rules *rules;
     Requests *requests;
     const char *requests_path;

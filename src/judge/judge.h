@@ -29,6 +29,12 @@ void judge_text(Judge *judge, const Line *line, Judgement *judgement, Arena *are
  * has a reason. Many at once go faster if `judge_prefers_batches`. */
 void judge_values(Judge *judge, const RulesSubject *subjects, size_t count, Arena *arena);
 
+/* Of the schema that applies to a judgement that has been through `judge_values`: its text on one
+ * line, which is absent if there is none, and the types that its value may have. Under --tools it
+ * is a schema of the list of calls. */
+Text judge_schema_text(Judge *judge, const Judgement *judgement, Arena *arena);
+JsonTypes judge_root_types(const Judge *judge, const Judgement *judgement);
+
 bool judge_prefers_batches(const Contract *contract);
 
 #endif

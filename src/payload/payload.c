@@ -3,7 +3,9 @@
 #include "payload/payload.h"
 
 #include "payload/answer.h"
+#include "payload/call_list.h"
 #include "repair/latex.h"
+#include "json/compare.h"
 #include "json/pointer.h"
 #include "json/write.h"
 
@@ -188,6 +190,90 @@ static void join_prefill(const PayloadOptions *options, Answers *answers, JsonPa
         repairs_add(&judgement->repairs, REPAIR_PREFILL, arena);
 }
 
+static bool lacks_stop(const PayloadOptions *options, const Reply *reply, bool known) {
+    return reply->stop == STOP_ABSENT &&
+           (options->stop_pointer.data || (options->provider && known && !reply->never_has_stop));
+}
+
+/* Choices are alternatives, and not calls made together: each must make the calls of the first. */
+static bool check_other_choices(const Json *choices, const DecodeOptions *options,
+                                JsonParser *parser, Judgement *judgement, Arena *arena) {
+    const Json *first = NULL;
+    JSON_EACH_ELEMENT (choice, choices) {
+        ToolCalls calls = {0};
+        Judgement trial = {.errors.limit = 1};
+        calls_find(&calls, choice, arena);
+        call_list_decode(&calls, options, parser, &trial, arena);
+        if (choice == choices + 1)
+            first = trial.value;
+        else if (first && !(trial.value && json_equal(first, trial.value, arena)))
+            return fail_payload(judgement, REASON_AMBIGUOUS, CAUSE_SEVERAL_ANSWERS,
+                                TEXT("the line holds several answers, and their calls differ"),
+                                NULL, arena);
+    }
+    return true;
+}
+
+/* For an answer that is itself a list of calls, a call or a message. */
+static bool read_written_calls(const PayloadOptions *options, const Reply *reply, ToolCalls *calls,
+                               JsonParser *parser, Judgement *judgement, Arena *arena) {
+    if (!answers_decode(&reply->answers, &options->decode, parser, judgement, arena))
+        return false;
+    calls_read(calls, judgement->value, arena);
+    judgement->value = NULL;
+    return true;
+}
+
+static bool fail_calls_at_limit(const PayloadOptions *options, const Reply *reply,
+                                const ToolCalls *calls, JsonParser *parser, Judgement *judgement,
+                                Arena *arena) {
+    if (!calls->count)
+        return answers_fail_at_limit(&reply->answers, &options->decode, parser, judgement, arena);
+    judgement->schemas.first = json_string(calls->items[calls->count - 1].name);
+    Answer cut = {.text = call_list_cut_text(calls, arena)};
+    return answers_fail_at_limit(&(Answers){&cut, 1}, &options->decode, parser, judgement, arena);
+}
+
+/* A line may be a transcript, a response, or a log of both. */
+static bool extract_calls(const PayloadOptions *options, const Reply *reply, bool known,
+                          JsonParser *parser, Judgement *judgement, Arena *arena) {
+    bool is_pointed_at = options->payload_pointer.data;
+    const Json *turns = is_pointed_at ? NULL : transcript_turns(judgement->line);
+    bool is_response = known && reply->shape && !is_pointed_at &&
+                       turns != json_member(reply->response, reply->shape->marker);
+    const Json *choices = is_response ? response_choices(reply->response) : NULL;
+    const Json *answer = choices ? json_element(choices, 0) : is_response ? reply->response : NULL;
+    ToolCalls calls = {0};
+    if (turns && answer != judgement->line)
+        calls_find(&calls, turns, arena);
+    if (answer)
+        calls_find(&calls, answer, arena);
+
+    if (reply->stop == STOP_LIMIT)
+        return fail_calls_at_limit(options, reply, &calls, parser, judgement, arena);
+    if (!turns && ((!calls.count && !reply->answers.count) || reply->stop == STOP_IDLE))
+        return fail_without_answer(options, reply, known, parser, judgement, arena);
+    if (lacks_stop(options, reply, turns ? is_response : known))
+        return fail_without_stop(options, judgement, arena);
+    if (!turns && !calls.count && (is_pointed_at || options->calls_may_be_text) &&
+        !read_written_calls(options, reply, &calls, parser, judgement, arena))
+        return false;
+    if (choices && choices->length > 1 &&
+        !check_other_choices(choices, &options->decode, parser, judgement, arena))
+        return false;
+    if (!turns && !calls.count)
+        return fail_payload(judgement, REASON_NO_PAYLOAD, CAUSE_NO_ANSWER,
+                            TEXT("the answer calls no tool"), NULL, arena);
+    judgement->payload_text = NO_TEXT;
+    judgement->payload_at = NULL;
+    if (!call_list_decode(&calls, &options->decode, parser, judgement, arena)) {
+        note_normal_stop(reply, judgement, arena);
+        return false;
+    }
+    latex_warn(judgement, arena);
+    return true;
+}
+
 bool payload_extract(const PayloadOptions *options, JsonParser *parser, Judgement *judgement,
                      Arena *arena) {
     Reply reply = {0};
@@ -205,12 +291,13 @@ bool payload_extract(const PayloadOptions *options, JsonParser *parser, Judgemen
         return false;
     if (reply.stop == STOP_LOOP)
         return answers_fail_in_loop(judgement, arena);
+    if (options->wants_calls)
+        return extract_calls(options, &reply, known, parser, judgement, arena);
     if (reply.stop == STOP_LIMIT)
         return answers_fail_at_limit(&reply.answers, &options->decode, parser, judgement, arena);
     if (!reply.answers.count || reply.stop == STOP_IDLE)
         return fail_without_answer(options, &reply, known, parser, judgement, arena);
-    if (reply.stop == STOP_ABSENT &&
-        (options->stop_pointer.data || (options->provider && known && !reply.never_has_stop)))
+    if (lacks_stop(options, &reply, known))
         return fail_without_stop(options, judgement, arena);
     if (!answers_decode(&reply.answers, &options->decode, parser, judgement, arena)) {
         note_normal_stop(&reply, judgement, arena);

@@ -14,6 +14,8 @@ typedef struct {
     Text stop_pointer;
     DecodeOptions decode;
     const Requests *prefilled; /* the requests, if any of them has a prefill; or NULL */
+    bool wants_calls;          /* the value is the list of tool calls, as call_list.h has it */
+    bool calls_may_be_text;    /* an answer without calls may be that list, written out */
 } PayloadOptions;
 
 /* Reads `judgement->line`. Sets the id, model, usage and `payload_text` where they are known, and

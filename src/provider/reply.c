@@ -1,5 +1,6 @@
 #include "provider/reply.h"
 
+#include "provider/calls.h"
 #include "json/number.h"
 #include "json/pointer.h"
 
@@ -190,16 +191,6 @@ static bool is_aside(const Json *message) {
            text_is(json_string(json_get(message, "phase")), "commentary");
 }
 
-/* Bedrock labels its own tools; xAI's searches of X are known only by their names. */
-static bool is_own_call(const Json *call) {
-    static const char *const searches[] = {"x_keyword_search", "x_semantic_search", "x_user_search",
-                                           "x_thread_fetch"};
-    Text type = json_string(json_get(call, "type"));
-    return text_is(type, "server_tool_use") ||
-           (text_is(type, "custom_tool_call") &&
-            text_index(json_string(json_get(call, "name")), searches, COUNT_OF(searches)) >= 0);
-}
-
 /* Such as "Let me look that up". What has a bracket may be an answer, or the start of one. */
 static void drop_words_before_call(ReplyReader *reader) {
     for (Answers *parts = &reader->parts; parts->count; parts->count--) {
@@ -227,7 +218,7 @@ static void read_inner(ReplyReader *reader, const Field *field, const Json *obje
     }
     if (object->type != JSON_OBJECT)
         return;
-    if (field->role == ROLE_CALL && is_own_call(object)) {
+    if (field->role == ROLE_CALL && call_is_providers(object)) {
         drop_words_before_call(reader);
         return;
     }
