@@ -64,6 +64,31 @@ Json *document_edit(Document *document, Arena *arena) {
     return (Json *)root;
 }
 
+Place catalog_stand_in(Catalog *catalog, Place place, const Json *schema) {
+    Arena *arena = catalog->arena;
+    Text pointer = pointer_of(place.document->json.root, place.json, arena), token;
+    size_t span = schema->span;
+    for (Text rest = pointer; pointer_next_token(&rest, &token);)
+        span += 2;
+
+    /* The schema, within an object for each token. */
+    Json *tape = ARENA_ARRAY(arena, Json, span), *next = tape;
+    while (pointer_next_token(&pointer, &token)) {
+        size_t left = span - (size_t)(next - tape);
+        *next++ = (Json){.type = JSON_OBJECT, .length = 1, .span = left & JSON_MOST_NODES};
+        *next++ = json_scalar(JSON_STRING, pointer_unescape(token, arena));
+    }
+    memcpy(next, schema, schema->span * sizeof *schema);
+
+    Document *document = ARENA_NEW(arena, Document);
+    *document = (Document){.json = {.name = place.document->json.name, .root = tape},
+                           .label = place.document->label,
+                           .owners = ARENA_ARRAY(arena, Resource *, span)};
+    for (size_t i = 0; i < span; i++)
+        document->owners[i] = place_resource(place);
+    return (Place){document, next};
+}
+
 Document *catalog_read(Catalog *catalog, const char *path, Error *error) {
     Text text;
     if (!file_read(path, LARGEST_FILE, catalog->arena, &text, error))

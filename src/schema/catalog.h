@@ -72,6 +72,9 @@ const char *place_name(Place place, Arena *arena);
 /* The document's tape, for changes that move no node. */
 Json *document_edit(Document *document, Arena *arena);
 
+/* A place for a schema that is in no file, with the same pointer and resource as `place`. */
+Place catalog_stand_in(Catalog *catalog, Place place, const Json *schema);
+
 /* Reads a file, but does not search it. */
 Document *catalog_read(Catalog *catalog, const char *path, Error *error);
 

@@ -85,7 +85,6 @@ static const Scope *enter_resource(Compiler *compiler, const Scope *scope,
 /* What a node is to be compiled from. */
 typedef struct {
     Place place;
-    const Json *stand_in;
     bool is_base;
 } NodeSource;
 
@@ -94,8 +93,7 @@ static Node *node_for(Compiler *compiler, NodeSource source, const Scope *scope,
     Place place = source.place;
     scope = enter_resource(compiler, scope, place_resource(place));
     /* A base goes by the address of its first key, which is no schema's. */
-    const Json *schema = source.stand_in ? source.stand_in : place.json;
-    const Json *key = schema + source.is_base;
+    const Json *key = place.json + source.is_base;
     MapEntry *entry = compiler_known(compiler, key, scope);
     if (entry->value)
         return entry->value;
@@ -104,11 +102,10 @@ static Node *node_for(Compiler *compiler, NodeSource source, const Scope *scope,
     Node *node = entry->value = ARENA_NEW(compiler->arena, Node);
     *node = (Node){.place = place, .via = via, .number_in_graph = graph->node_count};
     Unit *unit = ARENA_NEW(&compiler->scratch, Unit);
-    *unit = (Unit){
-        .node = node, .scope = scope, .stand_in = source.stand_in, .is_base = source.is_base};
+    *unit = (Unit){.node = node, .scope = scope, .is_base = source.is_base};
     *ARENA_PUSH(&compiler->scratch, compiler->units, graph->node_count) = unit;
     if (scope && compiler_known(compiler, key, compiler)->count++)
-        compiler->copying_cost += (size_t)schema->span + COPY_COST;
+        compiler->copying_cost += (size_t)place.json->span + COPY_COST;
     return node;
 }
 
@@ -127,10 +124,7 @@ static void add_edge(Compiler *compiler, Node **target, Keyword via, Place origi
 
 void compiler_link(Compiler *compiler, Node **target, Keyword via, const Json *subschema) {
     Place place = place_in_hand(compiler, subschema);
-    if (compiler->unit->stand_in)
-        compiler_link_stand_in(compiler, target, via, subschema, compiler->unit->node->place);
-    else
-        add_edge(compiler, target, via, place, (NodeSource){place});
+    add_edge(compiler, target, via, place, (NodeSource){place});
 }
 
 void compiler_link_base(Compiler *compiler, Node **target, Keyword via, Place schema) {
@@ -139,7 +133,8 @@ void compiler_link_base(Compiler *compiler, Node **target, Keyword via, Place sc
 
 Unit *compiler_link_stand_in(Compiler *compiler, Node **target, Keyword via, const Json *stand_in,
                              Place place) {
-    add_edge(compiler, target, via, place, (NodeSource){place, stand_in});
+    add_edge(compiler, target, via, place,
+             (NodeSource){catalog_stand_in(compiler->catalog, place, stand_in)});
     return compiler->units[(*target)->number_in_graph];
 }
 
@@ -269,19 +264,18 @@ static bool read_keywords(Compiler *compiler, const Json *schema) {
 
 static bool compile_unit(Compiler *compiler, Unit *unit) {
     Node *node = unit->node;
-    const Json *schema = unit->stand_in ? unit->stand_in : node->place.json;
+    const Json *schema = node->place.json;
     compiler->unit = unit;
     compiler->dialect = place_resource(node->place)->dialect;
     if (compiler->copying_cost > MOST_COPYING)
-        return compiler_fail(compiler, node->place.json,
-                             "dynamic anchors combine in too many ways");
+        return compiler_fail(compiler, schema, "dynamic anchors combine in too many ways");
     if (!compiler_expect(compiler, schema, SHAPE_SCHEMA))
         return false;
     if (schema->type == JSON_BOOLEAN) {
         node->types = json_is_true(schema) ? TYPE_ANY : 0;
         return true;
     }
-    if (compiler->dialect.origin == ORIGIN_GEMINI && !unit->stand_in)
+    if (compiler->dialect.origin == ORIGIN_GEMINI)
         gemini_respell(node->place, compiler->arena);
     if (!read_keywords(compiler, schema))
         return false;

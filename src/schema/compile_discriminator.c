@@ -113,8 +113,7 @@ static void link_guards(Compiler *compiler, const Discriminator *discriminator, 
 
 bool compile_subschemas(Compiler *compiler, Node *node) {
     const Unit *unit = compiler->unit;
-    const Discriminator *discriminator =
-        unit->stand_in ? NULL : discriminator_of(compiler, node->place);
+    const Discriminator *discriminator = discriminator_of(compiler, node->place);
     if (discriminator && discriminator->keyword != KEYWORD_NONE)
         compiler->values[discriminator->keyword] = NULL;
     if (!compile_nested_rules(compiler, node))

@@ -24,9 +24,7 @@ typedef struct Lineage Lineage;
 typedef struct {
     Node *node;
     const Scope *scope;
-    /* Some nodes are not simply the schema at their place. */
-    const Json *stand_in; /* a schema of the compiler's own making, or NULL */
-    Place guarded;        /* what such a schema applies as well; its `json` may be NULL */
+    Place guarded; /* what a discriminator's guard applies as well; otherwise its `json` is NULL */
     bool guards_base;
     bool is_base; /* the schema less the union that its discriminator or `nullable` makes */
     Edge *edges;
@@ -86,7 +84,7 @@ bool compiler_link_reference(Compiler *compiler, Node **target, Keyword keyword)
 /* The same for a schema's base. */
 void compiler_link_base(Compiler *compiler, Node **target, Keyword via, Place schema);
 
-/* The same for a schema that is in no file, and whose errors are laid at `place`. */
+/* The same for a schema of the compiler's own making: see `catalog_stand_in`. */
 Unit *compiler_link_stand_in(Compiler *compiler, Node **target, Keyword via, const Json *stand_in,
                              Place place);
 

@@ -9,8 +9,7 @@ static const Json only_null[] = {
 };
 
 static const Json *nullable_of(const Compiler *compiler) {
-    const Unit *unit = compiler->unit;
-    const Json *value = unit->stand_in ? NULL : json_get(unit->node->place.json, "nullable");
+    const Json *value = json_get(compiler->unit->node->place.json, "nullable");
     return json_is_true(value) && dialect_has_nullable(compiler->dialect) ? value : NULL;
 }
 

@@ -90,6 +90,8 @@ END
         '{"k": "dog", "name": 1, "bark": 1}' '{"k": "fish", "name": 1, "fins": 2}'
     rejects '{"k": "Kitten", "name": 1, "weeks": 3}' '/lives: the required member "lives" is missing'
     rejects '{"k": "fish", "fins": 2}' '/name: the required member "name" is missing'
+    rejects '{"name": 1}' '/k: the required member "k" is missing'
+    contains "$output" '"#/components/schemas/Pet/discriminator/required"'
     component Home
     rejects '{"pet": {"k": "Cat", "name": 1}}' '/pet/lives: the required member "lives" is missing'
     rejects '{"pet": {"k": "Home", "name": 1}}' \
@@ -184,6 +186,6 @@ END
         rejects '{"tags": ["", "b"], "size": "M", "id": true}' \
             '/tags: the array has 2 items, more than the maximum, 1' \
             '/tags/0: the string has 0 characters, fewer than the minimum, 1' \
-            '/size: "M" is not "S"' '/id: true is a boolean, not an integer or a string'
+            '/size: "M" is not "S"' '/id: true is a boolean, not a string or an integer'
     done
 }
