@@ -9,6 +9,11 @@ _jlsift_choices() {
     --emit) echo value line record ;;
     --frame) echo lines values cri ;;
     --parser) echo scanner yajl ;;
+    --no-formats)
+        echo date time date-time duration uuid regex email idn-email hostname idn-hostname ipv4 \
+            ipv6 uri uri-reference iri iri-reference uri-template json-pointer \
+            relative-json-pointer int32 int64
+        ;;
     --provider) echo auto openai anthropic gemini bedrock ollama gigachat yandex ;;
     --response-format) echo schema strict object ;;
     --repair)
