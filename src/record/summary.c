@@ -5,7 +5,7 @@
 #include "json/pointer.h"
 
 /* Input can have any number of paths, so these keep a summary's memory flat. */
-enum { MOST_CAUSES = 1000, MOST_SCHEMAS = 10000, LONGEST_PATH = 256 };
+enum { MOST_CAUSES = 1000, MOST_SCHEMAS = 10000, MOST_MEMBERS = 10000, LONGEST_PATH = 256 };
 
 /* A cause's key in the map is its schema, its reason and its rule, with a NUL between them; then,
  * if it has one, a NUL and its path. No name of a schema is empty or holds a NUL, nor does a rule.
@@ -162,6 +162,28 @@ void summary_add_schema(Summary *summary, const SchemaCount *schema) {
         add_counts(count->verdicts, schema->verdicts, VERDICT_COUNT);
 }
 
+void summary_add_member(Summary *summary, const MemberCount *member) {
+    Buffer *key = &summary->scratch;
+    key->length = 0;
+    buffer_add(key, member->schema);
+    buffer_add_byte(key, '\0');
+    buffer_add(key, member->path);
+    if (summary->members.count == MOST_MEMBERS && !map_find(&summary->members, buffer_text(key))) {
+        summary->members_cut = true;
+        return;
+    }
+    MapEntry *entry = map_put(&summary->members, buffer_text(key));
+    MemberCount *sum = entry->value;
+    if (!sum) {
+        entry->value = sum = ARENA_NEW(&summary->arena, MemberCount);
+        if (member->schema.data)
+            sum->schema = text_slice(entry->key, 0, member->schema.length);
+        sum->path = text_from(entry->key, member->schema.length + 1);
+    }
+    sum->count += member->count;
+    sum->declared |= member->declared;
+}
+
 void summary_merge(Summary *summary, const Summary *part) {
     add_counts(summary->tallies, part->tallies, TALLY_COUNT);
     add_counts(summary->reasons, part->reasons, REASON_COUNT);
@@ -174,6 +196,10 @@ void summary_merge(Summary *summary, const Summary *part) {
         map_put(&summary->rules, part->rules.entries[i].key)->count += part->rules.entries[i].count;
     for (size_t i = 0; i < part->schemas.count; i++)
         summary_add_schema(summary, part->schemas.entries[i].value);
+    summary->has_members |= part->has_members;
+    summary->members_cut |= part->members_cut;
+    for (size_t i = 0; i < part->members.count; i++)
+        summary_add_member(summary, part->members.entries[i].value);
     for (size_t i = 0; i < part->input_count; i++)
         summary_add_input(summary, &part->inputs[i]);
 }
@@ -213,6 +239,7 @@ SchemaCount *summary_schemas(const Summary *summary, Arena *arena) {
 
 void summary_free(Summary *summary) {
     map_free(&summary->schemas);
+    map_free(&summary->members);
     map_free(&summary->causes);
     map_free(&summary->rules);
     buffer_free(&summary->scratch);

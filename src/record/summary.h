@@ -48,6 +48,14 @@ typedef struct {
     uint64_t verdicts[VERDICT_COUNT];
 } SchemaCount;
 
+/* Under --drift, a member and the accepted or rejected records that have it. */
+typedef struct {
+    Text schema; /* absent unless the run had several */
+    Text path;   /* with `*` for an index, and for keys that are data */
+    uint64_t count;
+    bool declared;
+} MemberCount;
+
 #define INPUT_SKIPPED "skipped"
 
 typedef struct {
@@ -88,6 +96,9 @@ typedef struct {
     Map causes;                          /* see `summary_causes` */
     Map rules;                           /* a rule's name to the records that failed it */
     Map schemas;                         /* a name to its SchemaCount; see `summary_schemas` */
+    bool has_members;                    /* the run had --drift */
+    bool members_cut;                    /* some are left out, so absence proves nothing */
+    Map members;                         /* each value is a MemberCount */
     InputSummary *inputs;
     size_t input_count;
     Arena arena;
@@ -112,6 +123,10 @@ void summary_add_cause(Summary *summary, const CauseCount *cause);
 
 /* Past ten thousand schemas, a new one is not counted. */
 void summary_add_schema(Summary *summary, const SchemaCount *schema);
+
+/* Copies its text, and adds to the count of an equal path. Past ten thousand members, a new one
+ * only sets `members_cut`. */
+void summary_add_member(Summary *summary, const MemberCount *member);
 
 /* Copies the input's text. */
 void summary_add_input(Summary *summary, const InputSummary *input);

@@ -105,6 +105,23 @@ static void put_causes(Buffer *out, const Summary *summary) {
     arena_free(&arena);
 }
 
+static void put_members(Buffer *out, const Summary *summary) {
+    json_put_open(out, "members", '[');
+    for (size_t i = 0; i < summary->members.count; i++) {
+        const MemberCount *member = summary->members.entries[i].value;
+        json_write_comma(out);
+        buffer_add_byte(out, '{');
+        json_put_string(out, "schema", member->schema);
+        json_put_string(out, "path", member->path);
+        json_put_count(out, "count", member->count);
+        json_put_boolean(out, "declared", member->declared);
+        buffer_add_byte(out, '}');
+    }
+    buffer_add_byte(out, ']');
+    if (summary->members_cut)
+        json_put_boolean(out, "members_cut", true);
+}
+
 static void put_inputs(Buffer *out, const Summary *summary) {
     json_put_open(out, "inputs", '[');
     for (size_t i = 0; i < summary->input_count; i++) {
@@ -174,6 +191,8 @@ void summary_write(Buffer *out, const Summary *summary) {
     if (summary->schemas.count)
         put_schemas(out, summary);
     put_causes(out, summary);
+    if (summary->has_members)
+        put_members(out, summary);
     put_inputs(out, summary);
     buffer_add(out, TEXT("}\n"));
 }
@@ -209,6 +228,18 @@ static void read_schemas(Summary *summary, const Json *schemas) {
                 count_at(json_value_of(key), places[TALLY_ACCEPTED + verdict].name);
         summary_add_schema(summary, &schema);
     }
+}
+
+static void read_members(Summary *summary, const Json *line) {
+    const Json *members = json_get(line, "members");
+    summary->has_members = json_is(members, JSON_ARRAY);
+    summary->members_cut = json_is_true(json_get(line, "members_cut"));
+    if (summary->has_members)
+        JSON_EACH_ELEMENT (member, members)
+            summary_add_member(summary,
+                               &(MemberCount){string_at(member, "schema"),
+                                              string_at(member, "path"), count_at(member, "count"),
+                                              json_is_true(json_get(member, "declared"))});
 }
 
 static void read_lists(Summary *summary, const Json *line) {
@@ -274,6 +305,7 @@ bool summary_read(Summary *summary, const Json *line, Error *error) {
     read_named_counts(summary->reasons, json_get(line, "reasons"), reason_names, REASON_COUNT);
     read_named_counts(summary->repairs, json_get(line, "repairs"), repair_names, REPAIR_KIND_COUNT);
     read_schemas(summary, json_get(line, "schemas"));
+    read_members(summary, line);
     read_lists(summary, line);
     return true;
 }
