@@ -148,7 +148,7 @@ END
         grep -o '"contract": *"[0-9a-f]*"' summary.json
     done >fingerprints
     same "$(uniq fingerprints | wc -l) $(sort -u fingerprints | wc -l)" '4 4'
-    echo '[""]' >date
+    echo '[""]' >./date
     same "$(jlsift -q -s schema.json --no-formats date)" '[""]'
     options=(--schema schema.json --no-formats=datetime)
     stops 'there is no format "datetime"; did you mean date-time?'

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Schemas and rules in YAML.
-# shellcheck disable=SC2016,SC2034,SC2154  # $ref is JSON Schema's; schema.bash reads options
+# shellcheck disable=SC2016,SC2030,SC2031,SC2034,SC2154  # $ref is JSON Schema's; schema.bash reads options
 
 load common
 load schema
