@@ -69,7 +69,8 @@ BATS_TESTS = \
 	tests/cli/review-memory.bats tests/cli/rules.bats tests/cli/scanner.bats \
 	tests/cli/schema-cost.bats tests/cli/schema-errors.bats tests/cli/schema-loading.bats \
 	tests/cli/schema-suite.bats tests/cli/sqlite.bats tests/cli/stored.bats \
-	tests/cli/streams.bats tests/cli/tables.bats tests/cli/week.bats tests/cli/yaml.bats
+	tests/cli/streams.bats tests/cli/tables.bats tests/cli/tags.bats tests/cli/tools.bats \
+	tests/cli/week.bats tests/cli/yaml.bats
 
 TEST_HELPERS = \
 	tests/cli/common.bash tests/cli/fault.bash tests/cli/report.bash tests/cli/retry.bash \
