@@ -74,6 +74,14 @@ follow() {
     follow "CHECKING A BATCH OF MODEL ANSWERS"
 }
 
+@test "mixed events" {
+    follow "A STREAM OF MIXED EVENTS"
+}
+
+@test "an agent's calls" {
+    follow "CHECKING AN AGENT'S CALLS"
+}
+
 @test "rules" {
     follow "ADDING BUSINESS RULES"
 }

@@ -70,15 +70,15 @@ END
 }
 
 @test "--strict, --repair=numbers, fills and rules use the line's schema" {
-    echo '{"fill":[{"name":"f","field":"size","when":"self.ref == \"fill\"","value":"\"big\""}],
+    echo '{"fill":[{"name":"f","field":"size","value":"self.ref == \"fill\" ? dyn(\"big\") : dyn(2)"}],
         "rules":[{"name":"r","check":"self.ref != \"bad\""}]}' >rules.json
-    same "$(judged '[.schema, .errors[0].rule, .value.size]' --strict --repair=numbers --rules rules.json <<'END'
+    same "$(judged '[.schema, .errors[0].rule, .repairs[0].kind]' --strict --repair=numbers --rules rules.json <<'END'
 {"type":"push","ref":"1","size":"2"}
 {"type":"push","ref":"a","title":"b"}
 {"type":"push","ref":"fill"}
 {"type":"push","ref":"bad"}
 END
-    )" '["push",null,2] ["push","additionalProperties",null] ["push","type","big"] ["push","r",null]'
+    )" '["push",null,"numbers"] ["push","additionalProperties",null] ["push","type","fill"] ["push","r","fill"]'
 }
 
 @test "--redact keeps the names that a schema has, and not an unknown tag" {
@@ -97,8 +97,10 @@ END
 }
 
 refused() {
-    run -2 jlsift "${@:2}" </dev/null
-    contains "$output" "$1"
+    local code=0
+    jlsift "${@:2}" 2>said </dev/null || code=$?
+    same "$code" 2
+    contains "$(<said)" "$1"
 }
 
 @test "a folder that cannot serve is refused at the start" {

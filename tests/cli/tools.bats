@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # --tools: each call is held to its own tool's parameters.
-# shellcheck disable=SC2016,SC2154  # $ref is JSON Schema's; bats sets stderr
+# shellcheck disable=SC2016,SC2153  # $ref is JSON Schema's; common.bash sets TOOLS
 
 load common
 
@@ -81,7 +81,7 @@ END
 {"messages":[],"response":{"choices":[{"finish_reason":"stop","message":{"tool_calls":[{"function":{"name":"climb","arguments":"{\"m\":6}"}}]}}]}}
 END
     same "$(judged '.reason // .value[].arguments.m' --tools tools.json)" "1 2 3 4 5 6"
-    echo '{"out":"```json\n{\"name\":\"climb\",\"arguments\":{\"m\":7}}\n```"}' >in
+    printf '%s\n' '{"out":"```json\n{\"name\":\"climb\",\"arguments\":{\"m\":7}}\n```"}' >in
     same "$(judged .value --tools tools.json --payload /out --repair)" '[{"name":"climb","arguments":{"m":7}}]'
 }
 

@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Writes tools and calls as the SDKs of OpenAI, Anthropic and Google save them.
 
-For each API, NAME.tools.json has the tools `climb` and `land`, and NAME.jsonl has three answers: two
-good calls, a call with the wrong arguments, and a call of an unknown tool. transcripts.jsonl has
-the same calls, on lines that bring their tools.
+For each API, NAME.tools.json has the tools `climb` and `land`, and NAME.jsonl has three answers:
+two good calls, a call with the wrong arguments, and a call of an unknown tool. transcripts.jsonl
+has the same calls, on lines that bring their tools.
 """
 import json
 import pathlib
