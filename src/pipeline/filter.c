@@ -1,14 +1,20 @@
 #include "pipeline/filter.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "base/signals.h"
 #include "pipeline/folder_run.h"
 
 static void say_replayed(Streams *streams) {
     const Summary *summary = streams_summary(streams);
-    streams_say(streams, "%" PRIu64 " of %" PRIu64 " letters are now accepted",
-                summary->tallies[TALLY_ACCEPTED], summary_judged(summary));
+    uint64_t repeats = summary->tallies[TALLY_DUPLICATES];
+    char skipped[100] = "";
+    if (repeats)
+        snprintf(skipped, sizeof skipped, "; %" PRIu64 " more %s skipped for a repeated key",
+                 repeats, repeats == 1 ? "was" : "were");
+    streams_say(streams, "%" PRIu64 " of %" PRIu64 " letters are now accepted%s",
+                summary->tallies[TALLY_ACCEPTED], summary_judged(summary), skipped);
 }
 
 static BatchReaderOptions plan_reading(const FilterOptions *options, const Contract *contract) {

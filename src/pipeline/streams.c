@@ -115,6 +115,7 @@ Streams *streams_open(const Routes *routes, const RunInfo *run, Error *error) {
     summary->replay = run->replay;
     summary->time = buffer_text(&time);
     summary->contract = routes->contract->fingerprint;
+    summary->options = routes->options->contract_options;
     summary->labels = routes->options->labels;
     summary->has_status = true;
     summary->is_timed = !run->clock->fixed;
