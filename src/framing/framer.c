@@ -1,6 +1,7 @@
 #include "framing/framer.h"
 
 #include "base/memory.h"
+#include "codec/format.h"
 
 enum { MOST_LINES = 1024 }; /* a short line's letter is far longer than it is */
 
@@ -103,12 +104,18 @@ static void cut_block(Framer *framer, Block *block, size_t length) {
     block->bytes.length = length;
 }
 
+static void look_at_line_start(Block *block, Text rest) {
+    if (rest.length && rest.data[0] != '{' && codec_for_content(rest))
+        block->meets_archive = true;
+}
+
 static void cut_after_whole_lines(Framer *framer, Block *block) {
     Text bytes = buffer_text(&block->bytes);
     size_t length = 0;
     for (const char *newline;
          block->line_count < MOST_LINES &&
          (newline = memchr(bytes.data + length, '\n', bytes.length - length));) {
+        look_at_line_start(block, text_from(bytes, length));
         length = (size_t)(newline - bytes.data) + 1;
         block->line_count++;
     }
@@ -150,6 +157,7 @@ static void pass_long_line(Framer *framer, Block *block) {
 
 /* False if it was the program's stopping that ended the input within the line. */
 static bool end_with_last_line(Framer *framer, Block *block) {
+    look_at_line_start(block, buffer_text(&block->bytes));
     block->line_count = 1;
     block->cut_by_damage = input_broke_off(framer->input);
     return input_status(framer->input) != INPUT_INTERRUPTED;

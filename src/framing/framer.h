@@ -36,6 +36,7 @@ bool line_is_blank(const Line *line);
 typedef struct {
     Buffer bytes;
     size_t line_count;
+    bool meets_archive;        /* one of its lines starts as compressed data does */
     bool holds_records;        /* in `bytes`, each after its Line */
     void *long_line;           /* what a LongLineSink made for its last line, or NULL */
     uint64_t long_length;      /* of a line of which only the start is here, or 0 */

@@ -48,6 +48,7 @@ void duplicate_ids_check(DuplicateIds *ids, Record *record, Arena *arena) {
         request_tracker_add(ids->tracker, record, arena);
     if (!judgement->reason)
         key_set_add(&ids->values, key);
+    ids->saw_value |= id != NULL;
 }
 
 static void learn_value(DuplicateIds *ids, const Record *accepted, Arena *arena) {

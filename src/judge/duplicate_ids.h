@@ -11,6 +11,7 @@ typedef struct {
     RequestTracker *tracker; /* NULL without requests */
     KeySet values;           /* that accepted records have at the --unique pointer */
     bool saw_earlier_record;
+    bool saw_value; /* in a newly accepted record */
 } DuplicateIds;
 
 static inline bool duplicate_ids_matter(const Contract *contract) {

@@ -12,7 +12,7 @@ struct BatchReader {
     uint64_t lines;
     uint64_t earlier_bytes;
     Layout layout;
-    bool any_fault;
+    bool met_archive, any_fault;
     atomic_bool stopped;
 };
 
@@ -60,8 +60,19 @@ static bool open_next_input(BatchReader *reader) {
     reader->framer = record_framer_new(reader->input, options->layout.framing, options->max_line,
                                        (LongLineSink){take_long_line, abandon_long_line, reader});
     reader->lines = 0;
+    reader->met_archive = false;
     reader->layout = (Layout){0};
     return true;
+}
+
+/* Why an input that was read without a fault may still lack records; or NULL. */
+static const char *suspicion_of(const BatchReader *reader) {
+    if (input_is_empty_archive(reader->input))
+        return "it is empty, though its name says that it is compressed; its writer may have been "
+               "killed";
+    return reader->met_archive
+               ? "compressed data follows plain lines in it, and was not decompressed"
+               : NULL;
 }
 
 static void end_input(BatchReader *reader, InputBatch *batch) {
@@ -71,12 +82,10 @@ static void end_input(BatchReader *reader, InputBatch *batch) {
         [INPUT_DAMAGED] = "damaged",
         [INPUT_INTERRUPTED] = "interrupted",
     };
-    static const char empty[] =
-        "it is empty, though its name says that it is compressed; its writer may have been killed";
     InputStatus status = input_status(reader->input);
     const char *damage = status == INPUT_OK ? record_framer_damage(reader->framer) : NULL;
-    if (input_is_empty_archive(reader->input))
-        *(reader->options.refuses_empty_archives ? &damage : &batch->warning) = empty;
+    if (status == INPUT_OK && !damage)
+        *(reader->options.is_strict ? &damage : &batch->warning) = suspicion_of(reader);
     if (damage)
         status = INPUT_DAMAGED;
     batch->ended = (InputSummary){.source = reader->source,
@@ -114,6 +123,7 @@ bool batch_reader_next(BatchReader *reader, InputBatch *batch) {
         return true;
     }
     batch->lines = reader->lines += batch->block.line_count;
+    reader->met_archive |= batch->block.meets_archive;
     layout_look(&reader->layout, batch->block, &reader->options.layout);
     return true;
 }

@@ -13,9 +13,9 @@ typedef struct {
     const char *stdin_name; /* or NULL, for "-" */
     const char *spill;      /* or NULL */
     size_t max_line;
-    LayoutOptions layout;        /* has the framing */
-    bool refuses_empty_archives; /* as damaged, rather than with a warning */
-    bool drains;                 /* what is at hand is still read after a cancellation */
+    LayoutOptions layout; /* has the framing */
+    bool is_strict;       /* an input that may lack records is damaged, and not only warned of */
+    bool drains;          /* what is at hand is still read after a cancellation */
 } BatchReaderOptions;
 
 /* Some lines of one input; or, with none, word that the input has ended. A zeroed InputBatch is

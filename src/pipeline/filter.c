@@ -27,7 +27,7 @@ static BatchReaderOptions plan_reading(const FilterOptions *options, const Contr
                    .expects_arrays = contract->schema && schema_root_types(contract->schema) &
                                                              JSON_TYPE_BIT(JSON_ARRAY),
                    .redacts = options->streams.redact},
-        .refuses_empty_archives = options->streams.atomic || options->streams.output_folder,
+        .is_strict = options->streams.atomic || options->streams.output_folder,
     };
 }
 
@@ -55,6 +55,12 @@ static Status sift(const FilterOptions *options, const Routes *routes, const Fil
     bool ok =
         plan ? folder_run(&run, routes, plan, error) : sift_to_one_output(&run, inputs, error);
     sift_end(&run);
+    Text unique = run.contract->unique_pointer;
+    if (ok && unique.data && !run.saw_unique_value &&
+        streams_summary(run.streams)->tallies[TALLY_ACCEPTED])
+        streams_say(run.streams,
+                    "warning: no accepted record has a value at %.*s, so --unique checked nothing",
+                    TEXT_ARG(unique));
     if (ok && options->replay && !options->streams.quiet)
         say_replayed(run.streams);
     return streams_close(run.streams, ok, error);

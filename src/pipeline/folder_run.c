@@ -39,15 +39,15 @@ static bool is_stopping(const FolderRun *folder) {
     return cancel_requested(folder->routes->options->cancel);
 }
 
-static void withhold(FolderRun *folder, InputSummary *summary) {
+static void withhold(FolderRun *folder, InputSummary *summary, const Destination *destination) {
     if (access(summary->output.data, F_OK) == 0)
         summary->stale = summary->output;
     if (!is_stopping(folder))
-        streams_say(folder->run->streams,
-                    summary->stale.data
-                        ? "%s is stale: it is from an earlier run, and %s has now failed"
-                        : "%s was not written, as %s failed",
-                    summary->output.data, summary->source.data);
+        streams_say(folder->run->streams, "%s %s, as %s %s", summary->output.data,
+                    summary->stale.data ? "is stale: it was not renewed" : "was not written",
+                    summary->source.data,
+                    destination->had_no_stream ? "has bad lines, and no -r or -d keeps them"
+                                               : "failed");
     summary->output = NO_TEXT;
     summary->withheld = true;
 }
@@ -86,7 +86,7 @@ static bool sift_input(FolderRun *folder, PlannedInput *input, Error *error) {
     if (!ok)
         cancel_request(folder->routes->options->cancel);
     if (!is_written)
-        withhold(folder, &input->summary);
+        withhold(folder, &input->summary, &destination);
     return ok;
 }
 

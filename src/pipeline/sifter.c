@@ -348,7 +348,7 @@ static void warn_of_dropped_checks(SiftShared *shared) {
         if (count)
             streams_say(shared->run->streams,
                         "warning: %" PRIu64 " %s made with --%s, and accepted without it; give it "
-                                            "again, or --force if you mean this",
+                        "again, or --force if you mean this",
                         count, count == 1 ? "letter was" : "letters were", check_names[check]);
     }
 }
@@ -380,6 +380,8 @@ bool sift_inputs(SiftRun *run, const FileList *inputs, BatchReader *reader,
     if (ok && run->replay && duplicate_ids_warning(&shared.ids))
         streams_say(run->streams, "warning: %s", duplicate_ids_warning(&shared.ids));
     warn_of_dropped_checks(&shared);
+    if (shared.ids.saw_value)
+        run->saw_unique_value = true;
     duplicate_ids_close(&shared.ids);
     key_set_free(&shared.replayed_keys);
     return ok;

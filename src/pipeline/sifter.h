@@ -13,6 +13,7 @@ typedef struct {
     BatchReaderOptions reading; /* all but the inputs */
     Streams *streams;
     ThreadBudget threads;
+    atomic_bool saw_unique_value;
 
     pthread_mutex_t lock; /* guards `idle` */
     struct Sifter *idle;  /* threads' state, kept between inputs for its connections and caches */

@@ -301,3 +301,19 @@ listing() {
     need_feature LZMA
     "$TOOLS/cases.py" "$ROOT/tests/cases/inputs.jsonl" --skip='--frame|--each'
 }
+
+@test "compressed data after plain lines draws a warning, and under -O is damage" {
+    for count in 1 900; do
+        { good 1 3 && good 1 $count | gzip; } >joined
+        run -0 jlsift -d dead -o good joined
+        contains "$output" "warning: joined: compressed data follows plain lines"
+        run -3 jlsift -d dead -O clean joined
+        [[ ! -e clean/joined ]]
+    done
+}
+
+@test "a --unique pointer that names nothing draws a warning" {
+    good 1 3 >lines
+    run -0 jlsift --unique /m -o good lines
+    contains "$output" "no accepted record has a value at /m"
+}
