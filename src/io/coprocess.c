@@ -89,20 +89,6 @@ static siginfo_t await_exit(const Coprocess *coprocess, int patience_ms) {
     return ending;
 }
 
-void coprocess_end(Coprocess *coprocess, int patience_ms) {
-    if (!coprocess)
-        return;
-    close(coprocess->to);
-    await_exit(coprocess, patience_ms);
-    kill(-coprocess->pid, SIGKILL);
-    kill(coprocess->pid, SIGKILL); /* it may have left its group */
-    waitpid(coprocess->pid, NULL, 0);
-    close(coprocess->from);
-    buffer_free(&coprocess->queued);
-    buffer_free(&coprocess->received);
-    free(coprocess);
-}
-
 void coprocess_send(Coprocess *coprocess, Text line) {
     buffer_add(&coprocess->queued, line);
     buffer_add_byte(&coprocess->queued, '\n');
@@ -207,4 +193,22 @@ void coprocess_watch(const Coprocess *coprocess, struct pollfd watches[COPROCESS
     bool writing = coprocess->written < coprocess->queued.length;
     watches[0] = (struct pollfd){.fd = coprocess->from, .events = POLLIN};
     watches[1] = (struct pollfd){.fd = writing ? coprocess->to : -1, .events = POLLOUT};
+}
+
+bool coprocess_end(Coprocess *coprocess, int patience_ms) {
+    if (!coprocess)
+        return true;
+    close(coprocess->to);
+    await_exit(coprocess, patience_ms);
+    kill(-coprocess->pid, SIGKILL);
+    kill(coprocess->pid, SIGKILL); /* it may have left its group */
+    waitpid(coprocess->pid, NULL, 0);
+    read_more(coprocess);
+    Text unreceived = text_from(buffer_text(&coprocess->received), coprocess->taken);
+    bool was_silent = text_trim(unreceived).length == 0;
+    close(coprocess->from);
+    buffer_free(&coprocess->queued);
+    buffer_free(&coprocess->received);
+    free(coprocess);
+    return was_silent;
 }

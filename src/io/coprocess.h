@@ -21,8 +21,9 @@ typedef struct {
 /* On failure, errno also says why. */
 Coprocess *coprocess_start(const CoprocessOptions *options, Error *error);
 
-/* Ends its input, gives it `patience_ms` to exit, kills its group and frees it. Takes NULL. */
-void coprocess_end(Coprocess *coprocess, int patience_ms);
+/* Ends its input, gives it `patience_ms` to exit, kills its group and frees it. Takes NULL. False
+ * if it had written more than white space that was not received. */
+bool coprocess_end(Coprocess *coprocess, int patience_ms);
 
 /* Queues a line and a newline, which `coprocess_receive` writes. Never waits. */
 void coprocess_send(Coprocess *coprocess, Text line);

@@ -259,6 +259,12 @@ static bool has_enough_records(const Streams *streams) {
 
 /* The status of a run that has met no failure of its own. */
 static Status conclude(Streams *streams) {
+    const Rules *rules = streams->routes->contract->rules;
+    Error doubt;
+    if (rules && !rules_finish(rules, &doubt)) {
+        diag_say("%s", doubt.message);
+        streams->status = STATUS_DEGRADED;
+    }
     console_show_table(&streams->console, &streams->summary);
     if (!streams->routes->options->output_folder)
         streams_conclude(streams, &streams->destination, NO_TEXT);

@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "io/coprocess.h"
 #include "io/path.h"
+#include "json/number.h"
 #include "json/parse.h"
 #include "json/pointer.h"
 #include "json/write.h"
@@ -19,6 +20,13 @@ enum {
     LONGEST_MESSAGE = 4096,
 };
 
+#define UNASKED_OUTPUT                                                                             \
+    "wrote more lines than it was asked for; unless it echoes \"jlsift_seq\", earlier verdicts "   \
+    "may belong to other lines"
+
+/* How long a command that has never answered may go on dying before it counts as down. */
+enum { MOST_EARLY_DEATHS = 256, MOST_EARLY_WASTE_MS = 10000, START_CHECK_MS = 200 };
+
 struct Command {
     Text name;
     CoprocessOptions options;
@@ -29,8 +37,11 @@ struct Command {
     pthread_mutex_t lock; /* of the rest */
     Coprocess *process;   /* NULL after a failure */
     Backoff backoff;
-    const char *outage; /* the last failure */
-    Buffer question;
+    const char *outage;             /* the last failure */
+    uint64_t sequence;              /* of the last question */
+    bool timed_out;                 /* the last failure was that */
+    bool starts_well;               /* it has been seen to wait for a question */
+    Buffer question, last_answered; /* without their sequence numbers and closing braces */
     Arena answer;
     JsonParser *parser;
 };
@@ -91,12 +102,13 @@ void command_free(Command *command) {
     coprocess_end(command->process, EXIT_WAIT_MS);
     pthread_mutex_destroy(&command->lock);
     buffer_free(&command->question);
+    buffer_free(&command->last_answered);
     arena_free(&command->answer);
     json_parser_free(command->parser);
     free(command);
 }
 
-static void send_question(Command *command, const CommandQuestion *question) {
+static void write_question(Command *command, const CommandQuestion *question) {
     Json null = json_scalar(JSON_NULL, NO_TEXT);
     Buffer *out = &command->question;
     buffer_clear(out);
@@ -104,8 +116,23 @@ static void send_question(Command *command, const CommandQuestion *question) {
     json_put_value(out, "value", question->value);
     json_put_value(out, "line", question->line ? question->line : &null);
     json_put_value(out, "request", question->request);
-    buffer_add_byte(out, '}');
-    coprocess_send(command->process, buffer_text(out));
+}
+
+static void send_question(Command *command, Buffer *question) {
+    size_t length = question->length;
+    json_put_count(question, "jlsift_seq", ++command->sequence);
+    buffer_add_byte(question, '}');
+    coprocess_send(command->process, buffer_text(question));
+    question->length = length;
+}
+
+static bool is_for_last_question(const Command *command, const Json *answer) {
+    const Json *echoed = json_get(answer, "jlsift_seq");
+    if (!echoed)
+        return true;
+    Number number = json_is(echoed, JSON_NUMBER) ? number_parse(json_text(echoed)) : number_of(0);
+    int64_t sequence;
+    return number_to_int64(&number, &sequence) && (uint64_t)sequence == command->sequence;
 }
 
 static bool read_answer(Command *command, Text line, CommandAnswer *answer, Arena *arena,
@@ -115,6 +142,8 @@ static bool read_answer(Command *command, Text line, CommandAnswer *answer, Aren
     const Json *ok = json_get(parsed.value, "ok");
     if (!json_is(ok, JSON_BOOLEAN) || parsed.has_duplicate_keys)
         return fail(error, "answered something other than {\"ok\":true} or {\"ok\":false}");
+    if (!is_for_last_question(command, parsed.value))
+        return fail(error, "answered with the \"jlsift_seq\" of another line");
     answer->ok = json_is_true(ok);
     Text message = json_string(json_get(parsed.value, "message"));
     Text path = json_string(json_get(parsed.value, "path"));
@@ -129,18 +158,18 @@ static bool read_answer(Command *command, Text line, CommandAnswer *answer, Aren
 
 /* Output that no question is waiting for would pass for the next answer. */
 static bool check_silent(Command *command, Error *error) {
-    return !coprocess_has_output(command->process) ||
-           fail(error, "wrote more lines than it was asked for");
+    return !coprocess_has_output(command->process) || fail(error, UNASKED_OUTPUT);
 }
 
-static bool exchange(Command *command, const CommandQuestion *question, CommandAnswer *answer,
-                     Arena *arena, Error *error) {
+static bool exchange(Command *command, Buffer *question, CommandAnswer *answer, Arena *arena,
+                     Error *error) {
     if (!check_silent(command, error))
         return false;
     send_question(command, question);
     Text line;
     int64_t deadline_ms = clock_elapsed_ms() + command->timeout_ms;
     CoprocessResult result = coprocess_receive(command->process, deadline_ms, &line, error);
+    command->timed_out = result == COPROCESS_NOTHING;
     if (result == COPROCESS_NOTHING && cancel_requested(command->options.cancel))
         return fail(error, "had not answered when the run was stopped");
     if (result == COPROCESS_NOTHING)
@@ -151,30 +180,95 @@ static bool exchange(Command *command, const CommandQuestion *question, CommandA
 }
 
 /* Ending the process is what keeps a late answer from being taken for the next record's. */
-static void give_up(Command *command, int64_t began_ms, const Error *cause) {
+static void end_process(Command *command) {
+    coprocess_end(command->process, 0);
+    command->process = NULL;
+}
+
+static bool try_asking(Command *command, Buffer *question, CommandAnswer *answer, Arena *arena,
+                       Error *error) {
+    return (command->process || command_start(command, error)) &&
+           exchange(command, question, answer, arena, error);
+}
+
+static bool stays_up_unasked(Command *command) {
+    Error unused;
+    Text line;
+    return command_start(command, &unused) &&
+           coprocess_receive(command->process, clock_elapsed_ms() + START_CHECK_MS, &line,
+                             &unused) == COPROCESS_NOTHING;
+}
+
+/* After several failures in a row: whether the lines are at fault, and not the command. A question
+ * that it has answered before can tell. Without one, it is given more lines while those are cheap.
+ */
+static bool lines_are_at_fault(Command *command, Arena *arena) {
+    Backoff *backoff = &command->backoff;
+    if (command->last_answered.length) {
+        if (!try_asking(command, &command->last_answered, &(CommandAnswer){0}, arena, &(Error){0}))
+            return false;
+        *backoff = (Backoff){0};
+        return true;
+    }
+    if (command->timed_out || backoff->failures >= MOST_EARLY_DEATHS ||
+        backoff->wasted_ms >= MOST_EARLY_WASTE_MS)
+        return false;
+    command->starts_well = command->starts_well || stays_up_unasked(command);
+    if (command->starts_well)
+        backoff->resume_ms = backoff->pause_ms = 0;
+    return command->starts_well;
+}
+
+static void note_failure(Command *command, int64_t began_ms, const Error *cause, Arena *arena) {
     Error error;
     fail(&error, "rule %.*s: %s%s", TEXT_ARG(command->name), command->process ? "the command " : "",
          cause->message);
-    coprocess_end(command->process, 0);
-    command->process = NULL;
+    end_process(command);
     command->outage = outages_keep(command->outages, &error);
-    backoff_fail(&command->backoff, began_ms, clock_elapsed_ms());
+    int64_t now_ms = clock_elapsed_ms();
+    backoff_fail(&command->backoff, began_ms, now_ms);
+    if (backoff_allows(&command->backoff, now_ms) || cancel_requested(command->options.cancel) ||
+        lines_are_at_fault(command, arena))
+        return;
+    end_process(command);
+    command->backoff.resume_ms += clock_elapsed_ms() - now_ms;
 }
 
 static CommandAnswer ask_locked(Command *command, const CommandQuestion *question, Arena *arena) {
     int64_t began_ms = clock_elapsed_ms();
+    if (!command->process &&
+        (!backoff_allows(&command->backoff, began_ms) || cancel_requested(command->options.cancel)))
+        return (CommandAnswer){.outage = command->outage};
     CommandAnswer answer = {0};
     Error error;
-    if (command->process || (backoff_allows(&command->backoff, began_ms) &&
-                             !cancel_requested(command->options.cancel))) {
-        if ((command->process || command_start(command, &error)) &&
-            exchange(command, question, &answer, arena, &error)) {
-            command->backoff = (Backoff){0};
-            return answer;
-        }
-        give_up(command, began_ms, &error);
+    write_question(command, question);
+    if (!try_asking(command, &command->question, &answer, arena, &error)) {
+        note_failure(command, began_ms, &error, arena);
+        return (CommandAnswer){.outage = command->outage};
     }
-    return (CommandAnswer){.outage = command->outage};
+    command->backoff = (Backoff){0};
+    Buffer spare = command->last_answered;
+    command->last_answered = command->question;
+    command->question = spare;
+    return answer;
+}
+
+bool command_finish(Command *command, Error *error) {
+    bool was_silent = coprocess_end(command->process, EXIT_WAIT_MS);
+    command->process = NULL;
+    return was_silent ||
+           fail(error, "rule %.*s: the command " UNASKED_OUTPUT, TEXT_ARG(command->name));
+}
+
+void command_list_files(const Command *command, const char *rules_path, FileList *files,
+                        Arena *arena) {
+    for (char *const *word = command->options.arguments; *word; word++) {
+        const char *path = file_beside(rules_path, text_of(*word), arena);
+        struct stat status;
+        if (!text_starts_with(text_of(path), TEXT("/dev/")) && stat(path, &status) == 0 &&
+            S_ISREG(status.st_mode))
+            file_list_add(files, path, arena);
+    }
 }
 
 CommandAnswer command_ask(Command *command, const CommandQuestion *question, Arena *arena) {

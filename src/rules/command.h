@@ -3,6 +3,7 @@
 #ifndef JLSIFT_RULES_COMMAND_H
 #define JLSIFT_RULES_COMMAND_H
 
+#include "io/path.h"
 #include "rules/outage.h"
 #include "rules/spec.h"
 
@@ -12,6 +13,13 @@ typedef struct Command Command;
 Command *command_read(Spec *spec, const Json *object, Text name, Outages *outages);
 
 bool command_start(Command *command, Error *error);
+
+/* Adds its program, and each argument that names a file, such as a script. */
+void command_list_files(const Command *command, const char *rules_path, FileList *files,
+                        Arena *arena);
+
+/* After the last question: ends the process. Fails if it wrote what nobody asked for. */
+bool command_finish(Command *command, Error *error);
 
 /* Takes NULL. */
 void command_free(Command *command);

@@ -134,6 +134,8 @@ static bool read_test(RulesLoader *loader, Rule *rule) {
     rule->cost = COST_COMMAND;
     rule->command = command_read(spec, object, rule->name, loader->rules->outages);
     loader->rules->uses_request |= loader->options->has_requests;
+    if (rule->command)
+        command_list_files(rule->command, spec->path, &loader->rules->files, spec->arena);
     return rule->command;
 }
 

@@ -61,3 +61,11 @@ static bool list_names_member(const RuleList *list, Text name) {
 bool rules_name_member(const Rules *rules, Text name) {
     return list_names_member(&rules->checks, name) || list_names_member(&rules->fills, name);
 }
+
+bool rules_finish(const Rules *rules, Error *error) {
+    bool ok = true;
+    for (size_t i = 0; i < rules->checks.count; i++)
+        if (rules->checks.items[i].command)
+            ok &= command_finish(rules->checks.items[i].command, error);
+    return ok;
+}

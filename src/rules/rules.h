@@ -26,7 +26,11 @@ Rules *rules_load(const RulesOptions *options, const Log *log, Error *error);
 /* Also ends the commands that were started. */
 void rules_free(Rules *rules);
 
-/* The rules file and the files of its tables. */
+/* After the last record: ends the commands. Fails if one wrote what nobody asked for, so that its
+ * verdicts are in doubt. */
+bool rules_finish(const Rules *rules, Error *error);
+
+/* The rules file, and the files of its tables and commands. */
 const FileList *rules_files(const Rules *rules);
 
 /* A hash of the rules file, the same on any machine, and whatever its layout. */

@@ -28,7 +28,7 @@ is_gone() {
     command_rule 'each: "/items"' jq -c --unbuffered '{ok: false, message: tojson, path: "/n"}'
     judge '{"items":[{"n":1}]}'
     same "$(said '.errors[] | .path, .got, .message')" \
-        '/items/0/n 1 {"value":{"n":1},"line":{"items":[{"n":1}]}}'
+        '/items/0/n 1 {"value":{"n":1},"line":{"items":[{"n":1}]},"jlsift_seq":1}'
 }
 
 @test "it runs in the rules file's folder, with no shell and no other descriptors" {
@@ -120,4 +120,58 @@ EOF
     command_rule 'examples: {fail: ["die"]}' "$TOOLS/rule-command"
     run -3 jlsift --rules rules.json --check
     contains "$output" "is undecided"
+}
+
+# Its answers lag by one from the second on, and each comes only when it is due, so that none is early.
+lagging_command() {
+    cat >lag <<END
+read -r first
+answer() { seq=\${1##*:}; echo "{\"ok\":true$1}"; }
+answer "\$first"
+while read -r line; do answer "\$first"; first=\$line; done
+answer "\$first"
+END
+    command_rule '' sh lag
+}
+
+@test "an answer that echoes another line's jlsift_seq decides nothing" {
+    lagging_command ',\"jlsift_seq\":${seq%?}'
+    judge 1 2
+    same "$status: $(reasons)" "3: ok undecided"
+    contains "$stderr" 'answered with the "jlsift_seq" of another line'
+}
+
+@test "without jlsift_seq, an answer that is left over at the end is status 3, and --atomic heeds it" {
+    lagging_command ''
+    run -3 jlsift --rules rules.json --atomic -o good <<<$'1\n2\n3'
+    contains "$output" "wrote more lines than it was asked for"
+    [[ ! -e good ]]
+}
+
+@test "lines that kill a command leave the others decided, wherever they stand" {
+    command_rule '' "$TOOLS/rule-command"
+    jq -n '(range(30) | "die"), (range(200) | "pass"), (range(30) | "die"), (range(200) | "pass")' >in.jsonl
+    judge_file in.jsonl -j1
+    same "$status: $(tally)" "3: 400 ok 60 undecided"
+}
+
+@test "a command that is down is not started for every line" {
+    seq 5000 >in.jsonl
+    command_rule '' sh -c 'echo >>starts; exit 1'
+    judge_file in.jsonl
+    same "$status: $(tally)" "3: 5000 undecided"
+    command_rule '' sh -c 'echo >>starts; read -r _; mkdir up 2>&- || exit; echo "{\"ok\":true}"; read -r _'
+    judge_file in.jsonl -j1
+    same "$status: $(tally)" "3: 1 ok 4999 undecided"
+    (($(wc -l <starts) < 60))
+}
+
+@test "no output may replace a rule's program or its script" {
+    cp "$TOOLS/rule-command" judge
+    for words in ./judge "bash judge"; do
+        # shellcheck disable=SC2086  # one is two words
+        command_rule '' $words
+        run -2 jlsift --rules rules.json -o judge <<<1
+        cmp judge "$TOOLS/rule-command"
+    done
 }
