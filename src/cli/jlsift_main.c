@@ -103,6 +103,7 @@ static Status run(int argc, char **argv, Arena *arena, Error *error) {
                                .filter.streams.cancel = signals_token()};
     if (!parse_settings(&settings, argc, argv, arena, error))
         return STATUS_FAILED;
+    settings.contract.redact = settings.filter.streams.redact;
     Contract *contract = contract_load(&settings.contract, error);
     if (!contract)
         return STATUS_FAILED;

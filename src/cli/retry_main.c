@@ -170,6 +170,7 @@ static Status run(int argc, char **argv, Arena *arena, Error *error) {
     if (!folders_expand(&options.inputs, &outputs, &inputs, arena, error))
         return STATUS_FAILED;
     options.inputs = inputs.files;
+    contract_options.redact = options.streams.redact;
     Contract *contract = contract_load(&contract_options, error);
     if (!contract)
         return STATUS_FAILED;

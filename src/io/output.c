@@ -112,37 +112,51 @@ bool output_is_own_file(const Output *output) {
     return output->is_own_file;
 }
 
-static bool write_failed(const Output *output, Error *error) {
+/* Half a record helps no one, and an archive's trailer may yet follow. A file that the shell opened
+ * may have other writers, so it is cut only if those bytes are its last. */
+static bool take_back(const Output *output, size_t count) {
+    struct stat status;
+    off_t end = lseek(output->descriptor, 0, SEEK_CUR);
+    if (fstat(output->descriptor, &status) != 0 || !S_ISREG(status.st_mode) ||
+        (!count && !output->is_own_file))
+        return true;
+    off_t whole = output->is_own_file ? output->whole_size : end - (off_t)count;
+    return (output->is_own_file || status.st_size == end) &&
+           ftruncate(output->descriptor, whole) == 0 && lseek(output->descriptor, 0, SEEK_END) >= 0;
+}
+
+/* `count` bytes of the records had been written. */
+static bool write_failed(const Output *output, size_t count, Error *error) {
     int cause = errno;
     fail_errno(error, "cannot write to %s", output_shown_name(output->path));
     if (cause == EPIPE && output->descriptor == STDOUT_FILENO)
         fail_as(error, ERROR_BROKEN_PIPE);
-    /* Half a record helps no one. A gzip trailer may yet follow. */
-    if (output->is_own_file && (ftruncate(output->descriptor, output->whole_size) != 0 ||
-                                lseek(output->descriptor, 0, SEEK_END) < 0))
-        diag_warn("%s may end in part of a record", output->path);
+    if (!take_back(output, count))
+        diag_warn("%s may end in part of a record", output_shown_name(output->path));
     return false;
 }
 
-static bool write_fully(int descriptor, Text bytes) {
-    while (bytes.length) {
-        ssize_t count = write(descriptor, bytes.data, bytes.length);
+/* Returns how many it wrote. If that is not all, errno says why. */
+static size_t write_fully(int descriptor, Text bytes) {
+    size_t written = 0;
+    while (written < bytes.length) {
+        ssize_t count = write(descriptor, bytes.data + written, bytes.length - written);
         if (count >= 0)
-            bytes = text_from(bytes, (size_t)count);
+            written += (size_t)count;
         else if (errno == EAGAIN)
             poll(&(struct pollfd){descriptor, POLLOUT, 0}, 1, -1);
         else if (errno != EINTR)
-            return false;
+            break;
     }
-    return true;
+    return written;
 }
 
 static bool write_all(Output *output, Text bytes, Error *error) {
     memory_hold_exit();
-    bool written = write_fully(output->descriptor, bytes);
+    size_t written = write_fully(output->descriptor, bytes);
     memory_release_exit();
-    if (!written)
-        return write_failed(output, error);
+    if (written < bytes.length)
+        return write_failed(output, written, error);
     output->whole_size += (off_t)bytes.length;
     return true;
 }
@@ -184,7 +198,8 @@ static bool rewrite(Output *output, Text contents, Error *error) {
     output->whole_size = 0;
     lseek(output->descriptor, 0, SEEK_SET);
     return write_all(output, contents, error) &&
-           (ftruncate(output->descriptor, output->whole_size) == 0 || write_failed(output, error));
+           (ftruncate(output->descriptor, output->whole_size) == 0 ||
+            write_failed(output, 0, error));
 }
 
 bool output_write(Output *output, Text records, Error *error) {

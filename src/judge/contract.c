@@ -104,7 +104,8 @@ static bool load_files(Contract *contract, const ContractOptions *options, Error
         contract->checks |= CHECK_BIT(CHECK_RULES);
     }
     if (options->requests) {
-        if (!(contract->requests = requests_load(options->requests, options->id_pointer, error)))
+        if (!(contract->requests =
+                  requests_load(options->requests, options->id_pointer, options->redact, error)))
             return false;
         file_list_add(&contract->files, options->requests, &contract->arena);
         contract->requests_path = options->requests;

@@ -32,6 +32,7 @@ typedef struct {
     uint64_t max_line, max_depth, max_errors;
     JsonMethod parser;
     bool only_check; /* no line will be judged */
+    bool redact;     /* no message may quote a request */
     Log log;
     const Cancel *cancel; /* cuts waits for databases and commands short; or NULL */
 } ContractOptions;

@@ -82,6 +82,9 @@ static bool check_summary(const Routes *routes, Error *error) {
 }
 
 static bool check_not_input(const Routes *routes, const FileList *inputs, Error *error) {
+    /* Each message about a bad line would be read back as another. */
+    if (!output_check_not_input("/dev/stderr", inputs, error))
+        return false;
     for (int sink = first_sink(routes); sink < routes->sink_count; sink++)
         if (!output_check_not_input(routes->paths[sink], inputs, error))
             return false;

@@ -27,6 +27,7 @@ typedef struct {
     Text id_pointer;
     JsonParser *parser;
     Arena scratch;
+    bool redact;
 } RequestLoader;
 
 /* Equal for equal ids: 7 is 7.0, but is not "7". */
@@ -71,9 +72,9 @@ static bool add_request(RequestLoader *loader, const Line *line, Error *error) {
     Requests *requests = loader->requests;
     Text key = key_of(id, &loader->scratch);
     MapEntry *entry = map_put(&requests->indexes, key);
+    Text shown = loader->redact ? TEXT("of this request") : text_clip(key, LONGEST_QUOTED_ID);
     if (requests->indexes.count == requests->count)
-        return fail(error, "the id %.*s is also that of line %" PRIu64,
-                    TEXT_ARG(text_clip(key, LONGEST_QUOTED_ID)),
+        return fail(error, "the id %.*s is also that of line %" PRIu64, TEXT_ARG(shown),
                     requests->items[entry->count].line);
     entry->count = requests->count;
     Text prefill = prefill_of(parsed.value, &loader->scratch);
@@ -89,8 +90,9 @@ static bool add_request(RequestLoader *loader, const Line *line, Error *error) {
     return true;
 }
 
-Requests *requests_load(const char *path, Text id_pointer, Error *error) {
-    RequestLoader loader = {NEW(Requests), id_pointer, json_parser_new(JSON_DEFAULT_DEPTH)};
+Requests *requests_load(const char *path, Text id_pointer, bool redact, Error *error) {
+    RequestLoader loader = {NEW(Requests), id_pointer, json_parser_new(JSON_DEFAULT_DEPTH),
+                            .redact = redact};
     LineReader *reader = lines_open(path, JSON_LONGEST_TEXT);
     bool ok = true;
     for (Line line; ok && lines_next(reader, &line); arena_reset(&loader.scratch))

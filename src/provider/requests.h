@@ -16,8 +16,9 @@ typedef struct {
 typedef struct Requests Requests;
 
 /* A request's id is at `id_pointer` if that is present there, else where the providers put it.
- * A line that is not JSON, has no id or repeats one is an error that names the line. */
-Requests *requests_load(const char *path, Text id_pointer, Error *error);
+ * A line that is not JSON, has no id or repeats one is an error that names the line, and unless
+ * `redact` is set, the id. */
+Requests *requests_load(const char *path, Text id_pointer, bool redact, Error *error);
 void requests_free(Requests *requests);
 
 bool requests_have_prefill(const Requests *requests);

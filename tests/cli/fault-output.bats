@@ -197,3 +197,16 @@ onto_broken_pipe() {
         contains "$output" "cannot write to"
     done
 }
+
+@test "standard error may not be an input" {
+    run -2 bash -c 'jlsift in 2>>in'
+    same "$(tail -n +7 in | wc -l)" 1
+    contains "$(<in)" "/dev/stderr is also an input"
+}
+
+@test "a full disk leaves no half record in a file that the shell opened" {
+    seq 100000 101000 >many
+    echo 999999 >old
+    run -2 bash -c 'ulimit -f 1; jlsift many >new; jlsift many >>old'
+    same "$(cat new old)" 999999
+}

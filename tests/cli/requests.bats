@@ -165,3 +165,9 @@ END
     jlsift-retry "${contract[@]}" "${model[@]}" --requests asked --max-tokens 50 letters >out
     same "$(jq -c '[.value, .retries[0].text]' out)" '[{"a":1,"b":2},"{\"a\":1,\"b\":2}"]'
 }
+
+@test "--redact keeps a repeated request's id out of the message" {
+    printf '{"id":"ann@example.com"}\n%.0s' 1 2 >asked
+    run -2 jlsift --redact --id /id --payload /o --requests asked </dev/null
+    contains "$output" "asked:2: the id of this request is also that of line 1"
+}
