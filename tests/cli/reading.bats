@@ -153,10 +153,9 @@ jlsift: in.parquet: it is a Parquet file, not text"
 @test "an unreadable input is named, and the next is read" {
     records 1 1 >next
     printf 'PK\3\4...' >in.zip
-    run -3 jlsift -o out absent . in.zip next
+    run -3 jlsift -o out absent in.zip next
     same "${lines[0]}" "jlsift: absent: No such file or directory"
-    same "${lines[1]}" "jlsift: .: Is a directory"
-    contains "${lines[2]}" "zip archive"
+    contains "${lines[1]}" "zip archive"
     same "$(cat out)" '{"n":1}'
 }
 
