@@ -67,14 +67,23 @@ static size_t find_signature(const Signature *signature, Text bytes, size_t at, 
     return end;
 }
 
+static size_t find_any_signature(const Codec *only, Text bytes, size_t at, size_t end) {
+    for (size_t i = 0; i < COUNT_OF(codecs); i++) {
+        const Signature *signatures = codecs[i]->signatures;
+        if (!only || only == codecs[i])
+            for (size_t j = 0; j < MOST_SIGNATURES && signatures[j].bytes.length; j++)
+                end = find_signature(&signatures[j], bytes, at, end);
+    }
+    return end;
+}
+
 size_t codec_find_header(const Codec *codec, Text bytes, bool are_last, bool *found) {
     /* A slice at a time, or a signature that is absent would be sought far ahead for each frame. */
     enum { SLICE = 2048, LEAST_OF_CUT_HEADER = 3 };
     *found = false;
     for (size_t at = 0; at < bytes.length;) {
-        size_t end = bytes.length - at > SLICE ? at + SLICE : bytes.length, first = end;
-        for (size_t i = 0; i < MOST_SIGNATURES && codec->signatures[i].bytes.length; i++)
-            first = find_signature(&codec->signatures[i], bytes, at, first);
+        size_t end = bytes.length - at > SLICE ? at + SLICE : bytes.length;
+        size_t first = find_any_signature(codec, bytes, at, end);
         if (first < end) {
             *found = bytes.length - first >= (are_last ? LEAST_OF_CUT_HEADER : LONGEST_SIGNATURE);
             return *found || !are_last ? first : bytes.length;

@@ -77,7 +77,8 @@ const Codec *codec_for_content(Text start);
 bool codec_may_start(const Codec *codec, Text bytes);
 
 /* The offset of the first header, with `found` set. Failing that, of the first place where more
- * bytes could complete one, which is the end if `bytes` are the last. */
+ * bytes could complete one, which is the end if `bytes` are the last. A NULL `codec`
+ * stands for all of them. */
 size_t codec_find_header(const Codec *codec, Text bytes, bool are_last, bool *found);
 
 extern const Codec gzip_codec, zstd_codec, xz_codec, bzip2_codec;

@@ -1,7 +1,8 @@
 /* A frame that was cut off reads the next frame's bytes as its own, and makes up text from them
  * long before it fails. So wherever a header stands within a frame, the frame is in doubt: it is
  * decoded further, but its text is held back. If it then fails, it was cut at that header. If it
- * ends well, it only held such bytes. If it does neither for long, io/frame_trial.h decides. */
+ * ends well, it only held such bytes. If it does neither for long, io/frame_trial.h decides.
+ * Zeros that run up to a header or to the end, as a loss of power leaves them, are doubted too. */
 #include "io/decoder.h"
 
 #include <inttypes.h>
@@ -14,6 +15,7 @@ enum {
     READ_SIZE = 128 << 10,
     MOST_DOUBTED_BYTES = 1 << 20,
     MOST_HELD_TEXT = 4 << 20,
+    FEWEST_DOUBTED_ZEROS = 4, /* a frame that was merely cut often ends in fewer */
     /* Doubts that end in a cut may waste this much work, and so much more for each byte read.
      * Past that, a header is taken for a cut at once, so that time stays linear. */
     FREE_WASTE = 16 << 20,
@@ -27,9 +29,10 @@ typedef struct {
     bool unverified; /* some has no checksum, or follows damage */
 } LineCount;
 
-/* A header within a frame, and how things stood when it was reached. */
+/* Where a frame may have been cut, and how things stood when that was reached. */
 typedef struct {
-    uint64_t at; /* 0 if there is none */
+    uint64_t at;        /* 0 if there is none */
+    uint64_t zeros_end; /* `at`, unless zeros stand there */
     size_t held;
     LineCount lines;
 } Doubt;
@@ -45,6 +48,7 @@ struct Decoder {
     uint64_t position;
     uint64_t searched; /* no header that is yet to be doubted starts before this */
     bool header_found; /* one starts there */
+    size_t zeros; /* just before there, and kept from the codec until it is known what follows */
 
     bool in_frame, frame_has_text;
     bool searching; /* for a frame, after damage */
@@ -107,11 +111,29 @@ static void refill(Decoder *decoder) {
     window->length += source_read(decoder->source, buffer_reserve(window, READ_SIZE), READ_SIZE);
 }
 
-/* Moves `searched` to the next header, or as far as the bytes at hand rule one out. */
-static void search_on(Decoder *decoder) {
+/* Moves `searched` to the next header, or as far as the bytes at hand rule one out. Returns
+ * the bytes that it passed. */
+static Text search_on(Decoder *decoder, const Codec *codec) {
     Text rest = window_from(decoder, decoder->searched);
-    decoder->searched +=
-        codec_find_header(decoder->codec, rest, decoder->source->ended, &decoder->header_found);
+    rest.length = codec_find_header(codec, rest, decoder->source->ended, &decoder->header_found);
+    decoder->searched += rest.length;
+    return rest;
+}
+
+/* Whether more bytes would not change what is to be doubted next. */
+static bool search_is_over(const Decoder *decoder) {
+    return decoder->header_found || decoder->source->ended || decoder->zeros >= MOST_DOUBTED_BYTES;
+}
+
+/* What was appended to a cut frame may be in any format. */
+static void search_within_frame(Decoder *decoder) {
+    Text passed = search_on(decoder, NULL);
+    size_t zeros = 0;
+    while (zeros < passed.length && !passed.data[passed.length - 1 - zeros])
+        zeros++;
+    decoder->zeros = zeros + (zeros == passed.length ? decoder->zeros : 0);
+    if (decoder->zeros < FEWEST_DOUBTED_ZEROS && search_is_over(decoder))
+        decoder->zeros = 0;
 }
 
 /* Damage */
@@ -130,7 +152,7 @@ static void end_doubt(Decoder *decoder) {
     decoder->freed = decoder->held.length;
 }
 
-/* What goes wrong in doubt shows that the frame was cut at the header. */
+/* What goes wrong in doubt shows that the frame was cut where the doubt began. */
 static void note_damage(Decoder *decoder, const char *cause) {
     const Doubt *doubt = &decoder->doubt;
     if (doubt->at) {
@@ -160,8 +182,18 @@ static bool has_doubted(const Decoder *decoder, size_t fraction) {
                          decoder->held.length - doubt->held >= MOST_HELD_TEXT / fraction);
 }
 
+static Doubt doubt_here(const Decoder *decoder) {
+    return (Doubt){decoder->position, decoder->searched, decoder->held.length, decoder->lines};
+}
+
+static void meet_zeros(Decoder *decoder) {
+    decoder->zeros = 0;
+    if (!decoder->doubt.at)
+        decoder->doubt = doubt_here(decoder);
+}
+
 static void meet_header(Decoder *decoder) {
-    Doubt doubt = {decoder->position, decoder->held.length, decoder->lines};
+    Doubt doubt = doubt_here(decoder);
     decoder->searched++;
     decoder->header_found = false;
     if (decoder->wasted > FREE_WASTE + WASTE_PER_BYTE * decoder->position)
@@ -172,12 +204,20 @@ static void meet_header(Decoder *decoder) {
         decoder->next_doubt = doubt;
 }
 
+static bool long_doubt_is_cut(const Decoder *decoder) {
+    const Doubt *doubt = &decoder->doubt;
+    uint64_t header = doubt->zeros_end;
+    if (decoder->position <= header)
+        return true; /* no whole frame ends in that much of nothing but zeros */
+    size_t length = decoder->step_end > header ? (size_t)(decoder->step_end - header) : 0;
+    Text bytes = text_slice(window_from(decoder, header), 0, length);
+    Text text = text_from(buffer_text(&decoder->held), doubt->held);
+    return frame_trial_finds_cut(decoder->codec, bytes, text, decoder->step_text);
+}
+
 static void settle_long_doubt(Decoder *decoder) {
     const Doubt *doubt = &decoder->doubt;
-    size_t length = decoder->step_end > doubt->at ? (size_t)(decoder->step_end - doubt->at) : 0;
-    Text bytes = text_slice(window_from(decoder, doubt->at), 0, length);
-    Text text = text_from(buffer_text(&decoder->held), doubt->held);
-    if (frame_trial_finds_cut(decoder->codec, bytes, text, decoder->step_text)) {
+    if (long_doubt_is_cut(decoder)) {
         note_damage(decoder, CUT_OFF);
     } else if (decoder->next_doubt.at) {
         decoder->doubt = decoder->next_doubt;
@@ -208,6 +248,7 @@ static void start_frame(Decoder *decoder) {
     decoder->in_frame = true;
     decoder->frame_has_text = decoder->searching = decoder->exact = decoder->header_found = false;
     decoder->searched = decoder->position + 1;
+    decoder->zeros = 0;
 }
 
 static void pass_over(Decoder *decoder, size_t count) {
@@ -220,8 +261,7 @@ static void pass_over(Decoder *decoder, size_t count) {
 
 static bool search_for_frame(Decoder *decoder) {
     decoder->searched = decoder->position;
-    search_on(decoder);
-    pass_over(decoder, (size_t)(decoder->searched - decoder->position));
+    pass_over(decoder, search_on(decoder, decoder->codec).length);
     if (decoder->header_found)
         start_frame(decoder);
     return decoder->in_frame;
@@ -287,7 +327,8 @@ static void end_frame(Decoder *decoder, bool checked) {
         lines->verified_newlines = lines->newlines;
     /* A header's first bytes may by chance complete a checksum. Then, and where there is no
      * checksum, what comes next must tell. */
-    if (checked && decoder->position - decoder->doubt.at >= LONGEST_SIGNATURE)
+    uint64_t header = decoder->doubt.zeros_end;
+    if (decoder->position <= header || (checked && decoder->position - header >= LONGEST_SIGNATURE))
         end_doubt(decoder);
 }
 
@@ -318,7 +359,7 @@ static Decoded decode_to(Decoder *decoder, uint64_t limit, Transfer *room) {
 
 /* The codec has used every byte that it may have. False if more must be read. */
 static bool feed_frame(Decoder *decoder) {
-    if (!decoder->header_found && !decoder->source->ended)
+    if (!search_is_over(decoder))
         return false;
     if (!decoder->exact) {
         decoder->exact = true;
@@ -327,7 +368,9 @@ static bool feed_frame(Decoder *decoder) {
     if (!decoder->header_found && decoder->source->failure)
         return false;
     decoder->exact = false;
-    if (decoder->header_found)
+    if (decoder->zeros)
+        meet_zeros(decoder);
+    else if (decoder->header_found)
         meet_header(decoder);
     else
         note_damage(decoder, CUT_OFF);
@@ -336,12 +379,13 @@ static bool feed_frame(Decoder *decoder) {
 
 static bool decode_some(Decoder *decoder, Transfer *room) {
     if (!decoder->header_found)
-        search_on(decoder);
+        search_within_frame(decoder);
+    uint64_t limit = decoder->searched - decoder->zeros;
     uint64_t step_end = (decoder->position / TRIAL_STEP + 1) * TRIAL_STEP;
     if (decoder->position % TRIAL_STEP == 0 && decoder->position != decoder->step_end)
         step_end = decoder->position;
-    bool by_step = decoder->doubt.at && step_end <= decoder->searched;
-    Decoded result = decode_to(decoder, by_step ? step_end : decoder->searched, room);
+    bool by_step = decoder->doubt.at && step_end <= limit;
+    Decoded result = decode_to(decoder, by_step ? step_end : limit, room);
     if (result == DECODED_DAMAGE) {
         note_damage(decoder, room->problem);
     } else if (result == DECODED_CHECKED_FRAME || result == DECODED_UNCHECKED_FRAME) {

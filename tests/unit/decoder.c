@@ -157,8 +157,8 @@ static void assert_cut(const Codec *codec, Sample first, size_t cut, Sample seco
     Reading alone = read_both(start, NO_TEXT, 0), both = read_both(start, second.bytes, piece);
     size_t kept = cut < codec->magic_length ? 0 : alone.text.length;
     Text text = buffer_text(&both.text);
-    if (both.gap != kept || kept > first.text.length || text.length < kept ||
-        !text_starts_with(text, text_slice(first.text, 0, kept)) ||
+    if ((second.text.length && both.gap != kept) || kept > first.text.length ||
+        text.length < kept || !text_starts_with(text, text_slice(first.text, 0, kept)) ||
         !text_equal(text_from(text, kept), second.text) || !*both.problem.message)
         fail_msg("%s cut at %zu of %zu: %zu bytes, with a gap at %zu for %zu; %s", codec->name, cut,
                  first.bytes.length, text.length, both.gap, kept, both.problem.message);
@@ -206,6 +206,61 @@ static void a_cut_member_that_falls_into_step(void **state) {
     Sample fixed = {b, gzip_with(b, 1, 8, Z_FIXED)};
     for (cut = 20000; cut < 20003; cut++)
         assert_cut(&gzip_codec, first, cut, fixed, 0);
+}
+
+static Text zeros_of(size_t size) {
+    return (Text){memset(arena_alloc(&arena, size), 0, size), size};
+}
+
+/* Only what the cut frame gives alone may come out before `after`, which `tail` holds. */
+static void assert_nothing_made_up(Sample first, Text tail, Text after, size_t piece) {
+    size_t cut = first.bytes.length / 4 + below(first.bytes.length / 2);
+    while (!first.bytes.data[cut - 1])
+        cut++;
+    assert_cut(codec_for_content(first.bytes), first, cut, (Sample){after, tail}, piece);
+}
+
+static void zeros_after_a_cut_make_up_no_text(void **state) {
+    (void)state;
+    static const size_t counts[] = {4, 100, 4096, 70000, 1500000};
+    Text a = lines_of(60000), b = lines_of(3000);
+    for (size_t i = 0; i < COUNT_OF(codecs); i++) {
+        if (codecs[i]->missing_library)
+            continue;
+        Sample first = {a, frame_of(codecs[i], a)};
+        Text second = frame_of(codecs[i], b);
+        for (size_t j = 0; j < COUNT_OF(counts); j++) {
+            Text zeros = zeros_of(counts[j]);
+            size_t piece = counts[j] <= 4096 ? 1 + below(200) : 0;
+            assert_nothing_made_up(first, zeros, TEXT(""), piece);
+            assert_nothing_made_up(first, joined(zeros, second), b, 0);
+            assert_whole(joined(joined(first.bytes, zeros), second), joined(a, b), piece);
+        }
+    }
+}
+
+/* Its deflate codes are all zeros, for thousands of bytes at a time. */
+static void an_archive_of_one_repeated_byte_is_whole(void **state) {
+    (void)state;
+    enum { SIZE = 10 << 20 };
+    Text text = {memset(arena_alloc(&arena, SIZE), '\n', SIZE), SIZE};
+    Text archive = joined(gzip_at(text, 6), zeros_of(512));
+    assert_non_null(text_find(archive, zeros_of(2048)));
+    assert_whole(archive, text, 0);
+    assert_whole(archive, text, 200);
+}
+
+static void a_frame_of_another_format_makes_up_no_text(void **state) {
+    (void)state;
+    Text a = lines_of(60000);
+    Sample first = {a, gzip_at(a, 6)};
+    for (size_t i = 0; i < COUNT_OF(codecs); i++) {
+        if (codecs[i] == &gzip_codec || codecs[i]->missing_library)
+            continue;
+        Text other = frame_of(codecs[i], a);
+        for (int round = 0; round < 10; round++)
+            assert_nothing_made_up(first, other, TEXT(""), round % 3 ? 0 : 200);
+    }
 }
 
 static void an_archive_that_holds_archives_is_whole(void **state) {
@@ -306,6 +361,9 @@ int main(void) {
         cmocka_unit_test_teardown(every_cut_of_a_small_frame, free_arena),
         cmocka_unit_test_teardown(cuts_at_every_level_of_gzip, free_arena),
         cmocka_unit_test_teardown(a_cut_member_that_falls_into_step, free_arena),
+        cmocka_unit_test_teardown(zeros_after_a_cut_make_up_no_text, free_arena),
+        cmocka_unit_test_teardown(an_archive_of_one_repeated_byte_is_whole, free_arena),
+        cmocka_unit_test_teardown(a_frame_of_another_format_makes_up_no_text, free_arena),
         cmocka_unit_test_teardown(an_archive_that_holds_archives_is_whole, free_arena),
         cmocka_unit_test_teardown(so_is_one_that_goes_on_for_long_after_them, free_arena),
         cmocka_unit_test_teardown(damage_is_judged_as_zlib_judges_it, free_arena),
