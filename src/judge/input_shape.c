@@ -61,3 +61,11 @@ InputShape input_shape_of(Text start, Arena *arena) {
     shape.each = find_each(text_slice(text, 0, end), &shape.is_only_array, arena);
     return shape;
 }
+
+bool seems_to_end_lines_in_cr(Text line) {
+    for (size_t at = 1; at + 1 < line.length; at++)
+        if (line.data[at] == '\r' && ((line.data[at - 1] == '}' && line.data[at + 1] == '{') ||
+                                      cri_read_prefix(text_from(line, at + 1), &(CriPrefix){0})))
+            return true;
+    return false;
+}

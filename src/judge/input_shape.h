@@ -17,4 +17,7 @@ typedef struct {
 /* Looks no further than the first 64 KiB. The result borrows from `arena`. */
 InputShape input_shape_of(Text start, Arena *arena);
 
+/* Whether a lone CR stands between two records, or before a container log's prefix. */
+bool seems_to_end_lines_in_cr(Text line);
+
 #endif

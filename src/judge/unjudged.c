@@ -24,14 +24,14 @@ static const char *likely_cause_of_length(const Contract *contract, const Line *
                                           Arena *arena) {
     if (line->fragment == CAUSE_NO_ARRAY)
         return "; it has no array where --each points";
+    /* Whether more than this is at hand depends on where a read ended. */
+    Text start = text_skip_bom(text_clip(line->raw, KEPT_OF_LONG_LINE));
+    if (line->frame != FRAME_VALUES && seems_to_end_lines_in_cr(start))
+        return "; its records seem to end in CR alone, which tr '\\r' '\\n' converts";
     if (line->fragment)
         return "; it is not one whole record";
     if (contract->framing.each.data || line->frame == FRAME_CRI)
         return "";
-    /* Whether more than this is at hand depends on where a read ended. */
-    Text start = text_skip_bom(text_clip(line->raw, KEPT_OF_LONG_LINE));
-    if (line->frame == FRAME_LINES && text_find(start, TEXT("}\r{")))
-        return "; its records seem to end in CR alone, which tr '\\r' '\\n' converts";
     InputShape shape = input_shape_of(start, arena);
     if (shape.is_glued && !(shape.each.data && shape.is_only_array))
         return "; its records seem to be glued together, which --frame values reads";

@@ -73,8 +73,6 @@ static void advise_on_lines(Layout *layout, const Line *line, InputShape shape,
         ADVISE(layout, "this looks like a Kubernetes container log, which --frame cri reads");
     else if (starts_spread_value(text, shape))
         advise_on_spread_value(layout, text, shape);
-    else if (text_find(text, TEXT("}\r{")))
-        ADVISE(layout, "its lines seem to end in CR alone; `tr '\\r' '\\n'` converts them");
     else if (shape.is_glued && shape.each.data && shape.is_only_array)
         ADVISE(layout,
                "its values are glued together; --frame values reads each as a record, and "
@@ -97,6 +95,8 @@ static void advise(Layout *layout, const Line *line, Text start, const LayoutOpt
     const char *order = utf16_order(line->raw);
     if (order)
         ADVISE(layout, "this is UTF-16; `iconv -f UTF-16%s -t UTF-8` converts it", order);
+    else if ((line->frame != FRAME_VALUES || shape.is_cri) && seems_to_end_lines_in_cr(line->raw))
+        ADVISE(layout, "its lines seem to end in CR alone; `tr '\\r' '\\n'` converts them");
     else if (line->frame == FRAME_LINES || (line->frame == FRAME_VALUES && shape.is_cri))
         advise_on_lines(layout, line, shape, options);
     else if (line->frame == FRAME_VALUES && !options->framing.each.data)
