@@ -200,7 +200,9 @@ static void end_envelope(ValueSplitter *splitter) {
 }
 
 static bool end_root(ValueSplitter *splitter) {
-    bool waits = splitter->after_fault || splitter->skimmer.line.indent;
+    const Skimmer *skimmer = &splitter->skimmer;
+    /* A closer in the first column proves nothing if the lines within are not indented. */
+    bool waits = splitter->after_fault || skimmer->line.indent || skimmer->is_flat;
     AheadVerdict verdict =
         ahead_of_root(ahead(splitter), splitter->first == '{' || splitter->has_envelopes, waits);
     if (verdict == AHEAD_BROKEN)

@@ -80,6 +80,9 @@ letters() {
     values '{\n"a" 1,\n"b": [\n{"c":1},\n{"c":2}\n]\n}\n{"a":2}' 'syntax {"a":2} => 0'
     values '[\n{"c":1}\n{"c":2}\n]\n' 'truncated syntax => 3'
     values '    {"c":1}\n  ]\n}\n{"a":2}' 'syntax {"a":2} => 0'
+    values '{\n"a": 1,\n"x": 1\n}\n}\n{"a":2}' 'syntax {"a":2} => 0'
+    values '{\n"a": 1\n}\n,"b": 2\n}\n{"a":2}' 'syntax {"a":2} => 0'
+    values '[\n1\n]\n]\n{"a":2}' 'syntax {"a":2} => 0'
     each '' '[{"a":{"x":1}},"b":{"c":1}}]' 'syntax => 3'
     each /R '{"R":[{"a":1},\n{"R":[{"a":2}]}\n{"R":[{"a":3}]}\n' '{"a":1} syntax {"a":3} => 0'
     values '[oops,{"c":1}]' 'syntax => 0' --repair=prose
@@ -160,6 +163,16 @@ letters() {
     contains "$(jlsift-report records)" "lacks a piece"
     contains "$(jlsift-report records)" "runtime's prefix"
     cri 'syntax truncated => 0' 'out P {"a":"x' '2026-03-0 damaged' 'out F z"}'
+}
+
+@test "a container log whose lines end in CR alone is told so" {
+    for tag in F P; do
+        printf "2026-03-01T10:00:00Z stdout $tag %s\r" '{"a":1}' '{"a":2}' >in
+        for frame in cri lines; do
+            contains "$(jlsift --frame $frame -d dead in 2>&1)" "end in CR alone"
+        done
+        contains "$(jlsift -q --frame cri --max-line 40 --all in)" "end in CR alone"
+    done
 }
 
 @test "records are not joined across damage to an archive" {

@@ -112,9 +112,6 @@ static void a_record_that_loses_a_byte_gives_up_no_part(void **state) {
         Framing framing = make_sample(&sample, true);
         size_t from = sample.starts[1];
         size_t at = from + random_below(&sample.random, sample.ends[1] - from);
-        /* Without indents, a record that lost an opening bracket may show it too late. */
-        if (sample.indent == 0 && skim_is_opener(sample.text.data[at]))
-            continue;
         sample.text.data[at] = ' ';
         SplitRecords records = split_any_way(&sample, framing);
         for (size_t i = 0; i < records.count; i++)
