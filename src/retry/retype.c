@@ -66,6 +66,22 @@ static Number read_numeral(Text text, size_t *at, char point,
     return number_parse((Text){plain, length});
 }
 
+/* Whether the text after a numeral makes it a larger number, as in "3k" or "3 million". */
+static bool starts_with_multiplier(Text rest) {
+    static const char *const symbols[] = {"k", "K", "M", "B", "bn"};
+    static const char *const words[] = {"dozen",   "hundred", "thousand",
+                                        "million", "billion", "trillion"};
+    Text word = text_from(rest, text_skip_space(rest, 0));
+    size_t length = 0;
+    while (length < word.length && is_letter(word.data[length]))
+        length++;
+    word.length = length;
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (text_equal_folded(word, text_of(words[i])))
+            return true;
+    return text_index(word, symbols, COUNT_OF(symbols)) >= 0;
+}
+
 /* Whether the text has this number in it; or any, if `wanted` is NULL. */
 static bool spells(Text text, const Number *wanted) {
     text = text_trim(text);
@@ -80,7 +96,8 @@ static bool spells(Text text, const Number *wanted) {
                 continue;
             char plain[LONGEST_PHRASE + 1];
             Number found = read_numeral(text, &at, *point, plain);
-            if (!wanted || !number_compare(&found, wanted))
+            if (!wanted ||
+                (!number_compare(&found, wanted) && !starts_with_multiplier(text_from(text, at))))
                 return true;
         }
     }
