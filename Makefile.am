@@ -1,6 +1,9 @@
 AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(CORE_CFLAGS) $(SCHEMA_CFLAGS) $(IDN2_CFLAGS) \
 	$(SQLITE_CFLAGS) $(POSTGRES_CFLAGS) $(CURL_CFLAGS) $(CMOCKA_CFLAGS)
-AM_CFLAGS = -std=c11 -pthread $(WARNING_CFLAGS) $(WERROR_CFLAGS) $(HARDENING_CFLAGS)
+# One set of objects serves the programs and the shared library, which takes only the functions
+# that it reaches. With hidden names, position independence costs the programs next to nothing.
+AM_CFLAGS = -std=c11 -pthread -fPIC -fvisibility=hidden -ffunction-sections -fdata-sections \
+	$(WARNING_CFLAGS) $(WERROR_CFLAGS) $(HARDENING_CFLAGS)
 AM_LDFLAGS = $(LINK_FLAGS)
 ARFLAGS = cr
 
@@ -204,8 +207,9 @@ libjlsift_a_SOURCES += \
 	src/judge/duplicate_ids.h src/judge/input_shape.c src/judge/input_shape.h \
 	src/judge/judge.c src/judge/judge.h src/judge/replay.c src/judge/replay.h \
 	src/judge/request_tracker.c src/judge/request_tracker.h src/judge/schema_set.c \
-	src/judge/schema_set.h src/judge/selector.c src/judge/selector.h src/judge/tool_calls.c \
-	src/judge/tool_calls.h src/judge/unjudged.c src/judge/unjudged.h
+	src/judge/schema_set.h src/judge/selector.c src/judge/selector.h src/judge/stamp.c \
+	src/judge/stamp.h src/judge/tool_calls.c src/judge/tool_calls.h src/judge/unjudged.c \
+	src/judge/unjudged.h
 
 libjlsift_a_SOURCES += \
 	src/payload/answer.c src/payload/answer.h src/payload/call_list.c \
@@ -326,10 +330,10 @@ libjlsift_a_SOURCES += \
 	src/base/buffer.h src/base/calendar.c src/base/calendar.h src/base/cancel.c \
 	src/base/cancel.h src/base/cause.c src/base/cause.h src/base/clock.c src/base/clock.h \
 	src/base/diag.c src/base/diag.h src/base/map.c src/base/map.h src/base/memory.c \
-	src/base/memory.h src/base/normalize.c src/base/normalize.h src/base/signals.c \
-	src/base/signals.h src/base/suggest.c src/base/suggest.h src/base/take.h \
-	src/base/terminal.c src/base/terminal.h src/base/text.c src/base/text.h \
-	src/base/text_list.h
+	src/base/memory.h src/base/memory_cap.c src/base/normalize.c src/base/normalize.h \
+	src/base/recovery.h src/base/signals.c src/base/signals.h src/base/suggest.c \
+	src/base/suggest.h src/base/take.h src/base/terminal.c src/base/terminal.h \
+	src/base/text.c src/base/text.h src/base/text_list.h
 
 if HAVE_CURL
 libjlsift_a_SOURCES += src/retry/endpoint.c

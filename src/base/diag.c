@@ -46,7 +46,7 @@ bool fail_within(Error *error, const char *format, ...) {
 }
 
 bool fail_as(Error *error, ErrorCode code) {
-    if (error->code != ERROR_UNREADABLE)
+    if (error->code != ERROR_UNREADABLE && error->code != ERROR_OPTION)
         error->code = code;
     return false;
 }

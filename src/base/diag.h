@@ -18,6 +18,7 @@ typedef enum {
 
 typedef enum {
     ERROR_OTHER,       /* a wrong option, or an input that breaks its format */
+    ERROR_OPTION,      /* a wrong option that is found only while a file is loaded */
     ERROR_SYSTEM,      /* a system call failed */
     ERROR_UNREADABLE,  /* a file that had to be read whole is missing or damaged */
     ERROR_SCHEMA,      /* the schema has a mistake */
@@ -39,8 +40,8 @@ bool fail_errno(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Puts a place and ": " before the message that is already there. Returns false. */
 bool fail_within(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Gives an error that has been set a more exact code, unless it is ERROR_UNREADABLE. Returns false.
- */
+/* Gives an error that has been set a more exact code, unless it is ERROR_UNREADABLE or
+ * ERROR_OPTION. Returns false. */
 bool fail_as(Error *error, ErrorCode code);
 
 /* Where the judge and all below it send their warnings. The message lasts only for the call. */

@@ -32,9 +32,11 @@ static void grow(Map *map) {
     size_t old_count = map->slot_count;
     if (old_count > UINT32_MAX / 2)
         memory_exhausted();
-    map->slot_count = old_count ? 2 * old_count : FIRST_SLOT_COUNT;
-    map->slots = memory_new(map->slot_count, sizeof *map->slots);
-    map->entries = memory_resize(map->entries, map->slot_count / 2, sizeof *map->entries);
+    /* In this order, the map is whole wherever memory runs out. */
+    size_t slot_count = old_count ? 2 * old_count : FIRST_SLOT_COUNT;
+    map->entries = memory_resize(map->entries, slot_count / 2, sizeof *map->entries);
+    map->slots = memory_new(slot_count, sizeof *map->slots);
+    map->slot_count = slot_count;
     for (size_t i = 0; i < old_count; i++)
         if (old[i].entry)
             *probe(map, map->entries[old[i].entry - 1].key, old[i].hash) = old[i];
@@ -54,7 +56,8 @@ MapEntry *map_put(Map *map, Text key) {
     uint32_t hash = (uint32_t)hash_text(key, 0);
     MapSlot *slot = probe(map, key, hash);
     if (!slot->entry) {
-        map->entries[map->count++] = (MapEntry){.key = arena_copy(&map->keys, key), .count = 0};
+        Text copy = arena_copy(&map->keys, key);
+        map->entries[map->count++] = (MapEntry){.key = copy, .count = 0};
         *slot = (MapSlot){hash, (uint32_t)map->count};
     }
     return &map->entries[slot->entry - 1];

@@ -2,10 +2,10 @@
 
 #include <errno.h>
 #include <pthread.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/diag.h"
+#include "base/recovery.h"
 
 static pthread_mutex_t exit_lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -38,10 +38,18 @@ void *memory_resize(void *block, size_t count, size_t size) {
     return block;
 }
 
-size_t memory_cap(void) {
-    struct rlimit space, data;
-    if (getrlimit(RLIMIT_AS, &space) != 0 || getrlimit(RLIMIT_DATA, &data) != 0)
-        return SIZE_MAX;
-    rlim_t least = space.rlim_cur < data.rlim_cur ? space.rlim_cur : data.rlim_cur;
-    return least < SIZE_MAX ? (size_t)least : SIZE_MAX;
+void recovery_note(void *resource, Release *release) {
+    (void)resource, (void)release;
+}
+
+void recovery_forget(void *resource) {
+    (void)resource;
+}
+
+void recovery_enter_shared(void *object, Release *abandon) {
+    (void)object, (void)abandon;
+}
+
+void recovery_leave_shared(void *object) {
+    (void)object;
 }

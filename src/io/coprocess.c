@@ -32,16 +32,18 @@ static int spawn(const CoprocessOptions *options, int input, int output, pid_t *
     posix_spawnattr_t attributes;
     sigset_t none;
     sigemptyset(&none);
-    if (posix_spawn_file_actions_init(&actions) || posix_spawnattr_init(&attributes) ||
+    posix_spawn_file_actions_init(&actions);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
+    bool lacks_memory =
         posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO) ||
         posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO) ||
         posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1) ||
-        (options->folder && posix_spawn_file_actions_addchdir_np(&actions, options->folder)))
-        memory_exhausted();
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
-    int cause = posix_spawnp(pid, options->arguments[0], &actions, &attributes, options->arguments,
-                             environ);
+        (options->folder && posix_spawn_file_actions_addchdir_np(&actions, options->folder));
+    int cause = lacks_memory ? ENOMEM
+                             : posix_spawnp(pid, options->arguments[0], &actions, &attributes,
+                                            options->arguments, environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return cause;
@@ -53,6 +55,7 @@ static void close_if_open(int descriptor) {
 }
 
 Coprocess *coprocess_start(const CoprocessOptions *options, Error *error) {
+    Coprocess *coprocess = NEW(Coprocess);
     int to[2] = {-1, -1};
     int from[2] = {-1, -1};
     pid_t pid = 0;
@@ -63,6 +66,9 @@ Coprocess *coprocess_start(const CoprocessOptions *options, Error *error) {
     if (cause) {
         close_if_open(to[WRITE_END]);
         close_if_open(from[READ_END]);
+        free(coprocess);
+        if (cause == ENOMEM)
+            memory_exhausted();
         errno = cause;
         fail_errno(error, "cannot start %s", options->arguments[0]);
         errno = cause;
@@ -70,7 +76,6 @@ Coprocess *coprocess_start(const CoprocessOptions *options, Error *error) {
     }
     fcntl(to[WRITE_END], F_SETFL, O_NONBLOCK);
     fcntl(from[READ_END], F_SETFL, O_NONBLOCK);
-    Coprocess *coprocess = NEW(Coprocess);
     *coprocess = (Coprocess){.pid = pid,
                              .to = to[WRITE_END],
                              .from = from[READ_END],

@@ -1,12 +1,18 @@
 #include "io/file.h"
 
 #include "base/buffer.h"
+#include "base/recovery.h"
 #include "io/input.h"
 
 enum { READ_SIZE = 64 << 10 };
 
+static void close_input(void *input) {
+    input_close(input);
+}
+
 bool file_read(const char *path, size_t limit, Arena *arena, Text *contents, Error *error) {
     Input *input = input_open(path, NULL);
+    recovery_note(input, close_input);
     Buffer bytes = {0};
     for (size_t count = 1; count && bytes.length <= limit; bytes.length += count)
         count = input_read(input, buffer_reserve(&bytes, READ_SIZE), READ_SIZE);

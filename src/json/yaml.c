@@ -7,6 +7,8 @@
 
 #include "base/buffer.h"
 #include "base/map.h"
+#include "base/memory.h"
+#include "base/recovery.h"
 #include "base/take.h"
 #include "json/parse.h"
 #include "json/yaml_scalar.h"
@@ -86,7 +88,7 @@ static bool next_event(YamlReader *reader) {
     if (yaml_parser_parse(&reader->parser, &reader->event))
         return true;
     if (parser->error == YAML_MEMORY_ERROR)
-        return fail(reader->error, "out of memory");
+        memory_exhausted();
     if (parser->error == YAML_READER_ERROR)
         return fail_at(reader, line_at(reader->document->text, parser->problem_offset),
                        "not YAML: %s", parser->problem);
@@ -312,10 +314,17 @@ static bool end_document(YamlReader *reader) {
                    "a second document starts here, and the file must hold only one");
 }
 
+static void close_parser(void *context) {
+    YamlReader *reader = context;
+    yaml_event_delete(&reader->event);
+    yaml_parser_delete(&reader->parser);
+}
+
 bool yaml_read(JsonDocument *document, const Log *log, Arena *arena, Error *error) {
     YamlReader reader = {.document = document, .arena = arena, .log = log, .error = error};
     if (!yaml_parser_initialize(&reader.parser))
-        return fail(error, "out of memory");
+        memory_exhausted();
+    recovery_note(&reader, close_parser);
     yaml_parser_set_input_string(&reader.parser, (const unsigned char *)document->text.data,
                                  document->text.length);
     const YamlNode *root;
@@ -328,8 +337,8 @@ bool yaml_read(JsonDocument *document, const Log *log, Arena *arena, Error *erro
         document->root = tape;
         document->lines = lines;
     }
-    yaml_event_delete(&reader.event);
-    yaml_parser_delete(&reader.parser);
+    recovery_forget(&reader);
+    close_parser(&reader);
     map_free(&reader.anchors);
     arena_free(&reader.tree);
     return ok;

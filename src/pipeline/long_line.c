@@ -8,8 +8,8 @@
 
 #include "base/memory.h"
 #include "io/output.h"
+#include "judge/stamp.h"
 #include "record/key.h"
-#include "json/screen.h"
 
 struct LongLine {
     KeyHasher *hasher;
@@ -65,27 +65,18 @@ static bool keep_draft(LongLine *long_line, const char *path) {
     return true;
 }
 
-/* Not ending inside a character, so that the letter can hold it as text. */
-static Text start_of(const Line *line) {
-    if (line->length <= KEPT_OF_LONG_LINE)
-        return line->raw;
-    Text start = text_slice(line->raw, 0, KEPT_OF_LONG_LINE);
-    size_t valid = screen_find_invalid_utf8(start);
-    return valid < start.length && screen_is_cut_character(text_from(start, valid))
-               ? text_slice(start, 0, valid)
-               : start;
-}
-
 bool long_line_finish(LongLine *long_line, const Line *line, Record *letter, Arena *arena,
                       Error *error) {
     letter->key = key_hasher_finish(long_line->hasher, arena);
     long_line->hasher = NULL;
-    letter->length = line->length;
-    letter->raw = long_line->folder ? NO_TEXT : start_of(line);
-    letter->raw_partial = letter->raw.data && letter->raw.length < line->length;
-    if (long_line->folder)
+    if (long_line->folder) {
+        letter->length = line->length;
+        letter->raw = NO_TEXT;
         letter->raw_file =
             arena_printf(arena, "%s/%.*s.line", long_line->folder, TEXT_ARG(letter->key));
+    } else {
+        stamp_long_line(letter, line);
+    }
     bool kept =
         !long_line->failed && (!long_line->folder || keep_draft(long_line, letter->raw_file.data));
     if (!kept)

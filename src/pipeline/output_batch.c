@@ -1,30 +1,19 @@
 #include "pipeline/output_batch.h"
 
+#include "judge/stamp.h"
 #include "pipeline/describe.h"
-#include "record/key.h"
 #include "json/pointer.h"
 #include "json/skim.h"
 
 static void stamp(Record *record, const Routes *routes, Arena *arena) {
     const Labels *carried = &routes->options->carried;
-    if (!record->key.data)
-        record->key = key_of_line(key_place_of(record), record->raw, arena);
-    record->contract = routes->contract->fingerprint;
-    record->checks = routes->contract->checks;
+    stamp_record(record, routes->contract, arena);
     labels_set_all(&record->labels, &routes->options->labels, arena);
     for (size_t i = 0; i < carried->count; i++) {
         const Json *value = pointer_get(record->judgement.line, json_text(carried->items[i].value));
         if (value)
             labels_set(&record->labels, carried->items[i].key, value, arena);
     }
-}
-
-/* Absent for an answer that is no node of the line, such as one that a retry brought. */
-static Text payload_pointer(const Judgement *judgement, Arena *arena) {
-    const Json *line = judgement->line;
-    return line && json_holds(line, judgement->payload_at)
-               ? pointer_of(line, judgement->payload_at, arena)
-               : NO_TEXT;
 }
 
 static void add_line(Buffer *out, Text text) {
@@ -99,7 +88,6 @@ void output_batch_add(OutputBatch *output, const Routes *routes, Record *record,
     Buffer *out = route_letter(output, routes, record, arena);
     if (out) {
         stamp(record, routes, arena);
-        record->payload_at = payload_pointer(&record->judgement, arena);
         record_write(out, record, routes->options->all);
     }
 }

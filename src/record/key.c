@@ -46,11 +46,11 @@ static XXH3_state_t *state_of(KeyHasher *hasher) {
 }
 
 KeyHasher *key_hasher_new(KeyPlace place) {
+    Buffer start = {0};
+    add_place(&start, place);
     XXH3_state_t *state = XXH3_createState();
     if (!state)
         memory_exhausted();
-    Buffer start = {0};
-    add_place(&start, place);
     XXH3_128bits_reset(state);
     XXH3_128bits_update(state, start.data, start.length);
     buffer_free(&start);
@@ -62,9 +62,9 @@ void key_hasher_add(KeyHasher *hasher, Text piece) {
 }
 
 Text key_hasher_finish(KeyHasher *hasher, Arena *arena) {
-    Text key = spell(XXH3_128bits_digest(state_of(hasher)), arena);
+    XXH128_hash_t hash = XXH3_128bits_digest(state_of(hasher));
     key_hasher_free(hasher);
-    return key;
+    return spell(hash, arena);
 }
 
 void key_hasher_free(KeyHasher *hasher) {

@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/recovery.h"
 #include "io/coprocess.h"
 #include "io/path.h"
 #include "json/number.h"
@@ -46,6 +47,10 @@ struct Command {
     JsonParser *parser;
 };
 
+static void release(void *command) {
+    command_free(command);
+}
+
 Command *command_read(Spec *spec, const Json *object, Text name, Outages *outages) {
     int timeout_ms = DEFAULT_TIMEOUT_MS;
     if (!spec_require(spec, object, "command") ||
@@ -69,6 +74,7 @@ Command *command_read(Spec *spec, const Json *object, Text name, Outages *outage
                   .outages = outages,
                   .parser = json_parser_new(JSON_DEFAULT_DEPTH)};
     pthread_mutex_init(&command->lock, NULL);
+    recovery_note(command, release);
     return command;
 }
 
@@ -271,9 +277,19 @@ void command_list_files(const Command *command, const char *rules_path, FileList
     }
 }
 
+/* The process may owe an answer, which must not pass for the next record's. */
+static void abandon(void *context) {
+    Command *command = context;
+    coprocess_end(command->process, 0);
+    command->process = NULL;
+    pthread_mutex_unlock(&command->lock);
+}
+
 CommandAnswer command_ask(Command *command, const CommandQuestion *question, Arena *arena) {
     pthread_mutex_lock(&command->lock);
+    recovery_enter_shared(command, abandon);
     CommandAnswer answer = ask_locked(command, question, arena);
+    recovery_leave_shared(command);
     pthread_mutex_unlock(&command->lock);
     return answer;
 }

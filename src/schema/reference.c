@@ -14,10 +14,12 @@ bool catalog_add_mapping(Catalog *catalog, const char *option, Error *error) {
     Text uri = uri_has_scheme(address) ? uri_resolve(address, address, catalog->arena) : NO_TEXT;
     if (!sign || !sign[1] || !uri.data)
         return fail(error, "--refs %s: write URI=DIR, such as https://example.com/schemas/=schemas",
-                    option);
+                    option) ||
+               fail_as(error, ERROR_OPTION);
     struct stat status;
     if (stat(sign + 1, &status) != 0)
-        return fail_errno(error, "--refs %s: %s", option, sign + 1);
+        return fail_errno(error, "--refs %s: %s", option, sign + 1) ||
+               fail_as(error, ERROR_UNREADABLE);
     *ARENA_PUSH(catalog->arena, catalog->mappings, catalog->mapping_count) =
         (RefMapping){uri, sign + 1};
     return true;
@@ -122,6 +124,7 @@ const char *catalog_locate(Catalog *catalog, const Resource *from, Text address,
         fail_not_beside(from, uri, tried, error);
     else
         fail_not_found(uri, tried, mapping, error);
+    fail_as(error, ERROR_UNREADABLE);
     return NULL;
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/buffer.h"
 #include "base/memory.h"
+#include "base/recovery.h"
 
 UriParts uri_split(Text reference) {
     const char *mark = text_find(reference, TEXT("#"));
@@ -45,11 +46,27 @@ static bool succeeded(int status) {
     return status == URI_SUCCESS;
 }
 
+static void release(void *uri) {
+    uriFreeUriMembersA(uri);
+}
+
+/* Takes the status of the call that made the URI. If true, `let_go` must follow. */
+static bool hold(UriUriA *uri, int status) {
+    if (succeeded(status))
+        recovery_note(uri, release);
+    return status == URI_SUCCESS;
+}
+
+static void let_go(UriUriA *uri) {
+    recovery_forget(uri);
+    release(uri);
+}
+
 static bool parse(UriUriA *uri, Text text, Arena *arena) {
     /* Brackets are right only around an IPv6 host. */
     const char *kept =
         text_find(text, TEXT("//[")) ? "-._~:/?@!$&'()*+,;=[]" : "-._~:/?@!$&'()*+,;=";
-    return succeeded(uriParseSingleUriA(uri, encode(text, kept, arena), NULL));
+    return hold(uri, uriParseSingleUriA(uri, encode(text, kept, arena), NULL));
 }
 
 static Text normal_text(UriUriA *uri, Arena *arena) {
@@ -66,13 +83,13 @@ Text uri_resolve(Text base, Text address, Arena *arena) {
     if (!parse(&from, base, arena))
         return result;
     if (parse(&relative, address, arena)) {
-        if (succeeded(uriAddBaseUriA(&absolute, &relative, &from))) {
+        if (hold(&absolute, uriAddBaseUriA(&absolute, &relative, &from))) {
             result = normal_text(&absolute, arena);
-            uriFreeUriMembersA(&absolute);
+            let_go(&absolute);
         }
-        uriFreeUriMembersA(&relative);
+        let_go(&relative);
     }
-    uriFreeUriMembersA(&from);
+    let_go(&from);
     return result;
 }
 
