@@ -61,7 +61,7 @@ follow() {
 
 @test "sift, keep, review and replay" {
     follow "A FIRST SIFT" "KEEPING THE BAD LINES" "REVIEWING THE BAD LINES" \
-        "MENDING THE CONTRACT AND REPLAYING"
+        "MENDING THE CONTRACT AND REPLAYING" "MENDING A RECORD BY HAND"
     contains "$(<report.html)" pickup
     same "$(jq .qty good.jsonl | xargs)" "2 1 3 5"
 }
