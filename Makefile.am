@@ -66,14 +66,14 @@ BATS_TESTS = \
 	tests/cli/night.bats tests/cli/orders.bats tests/cli/parsing.bats tests/cli/payload.bats \
 	tests/cli/postgres.bats tests/cli/provider.bats tests/cli/reading.bats \
 	tests/cli/released.bats tests/cli/repair.bats tests/cli/replay.bats \
-	tests/cli/report-inputs.bats tests/cli/report-page.bats tests/cli/report.bats \
-	tests/cli/requests.bats tests/cli/retry-batch.bats tests/cli/retry-endpoint.bats \
-	tests/cli/retry-fault.bats tests/cli/retry-guard.bats tests/cli/retry.bats \
-	tests/cli/review-memory.bats tests/cli/rules.bats tests/cli/scanner.bats \
-	tests/cli/schema-cost.bats tests/cli/schema-errors.bats tests/cli/schema-loading.bats \
-	tests/cli/schema-suite.bats tests/cli/sqlite.bats tests/cli/stored.bats \
-	tests/cli/streams.bats tests/cli/tables.bats tests/cli/tags.bats tests/cli/tools.bats \
-	tests/cli/week.bats tests/cli/yaml.bats
+	tests/cli/report-drift.bats tests/cli/report-inputs.bats tests/cli/report-page.bats \
+	tests/cli/report-review.bats tests/cli/report.bats tests/cli/requests.bats \
+	tests/cli/retry-batch.bats tests/cli/retry-endpoint.bats tests/cli/retry-fault.bats \
+	tests/cli/retry-guard.bats tests/cli/retry.bats tests/cli/review-memory.bats \
+	tests/cli/rules.bats tests/cli/scanner.bats tests/cli/schema-cost.bats \
+	tests/cli/schema-errors.bats tests/cli/schema-loading.bats tests/cli/schema-suite.bats \
+	tests/cli/sqlite.bats tests/cli/stored.bats tests/cli/streams.bats tests/cli/tables.bats \
+	tests/cli/tags.bats tests/cli/tools.bats tests/cli/week.bats tests/cli/yaml.bats
 
 TEST_HELPERS = \
 	tests/cli/common.bash tests/cli/fault.bash tests/cli/report.bash tests/cli/retry.bash \
@@ -154,17 +154,21 @@ libjlsift_a_SOURCES = \
 
 libjlsift_a_SOURCES += \
 	src/report/advice.c src/report/advice.h src/report/aggregate.c src/report/aggregate.h \
-	src/report/assets.h src/report/chart.c src/report/chart.h src/report/count_table.c \
-	src/report/count_table.h src/report/damage.c src/report/damage.h src/report/details.c \
-	src/report/details.h src/report/excerpt.c src/report/excerpt.h src/report/extract.c \
-	src/report/extract.h src/report/figures.c src/report/figures.h src/report/locate.c \
-	src/report/locate.h src/report/notes.c src/report/notes.h src/report/redact.c \
-	src/report/redact.h src/report/report.c src/report/report.h src/report/run_faults.c \
-	src/report/run_faults.h src/report/selection.c src/report/selection.h src/report/sum.c \
-	src/report/sum.h src/report/timeline.c src/report/timeline.h src/report/top_values.c \
-	src/report/top_values.h src/report/trend.c src/report/trend.h src/report/view_json.c \
-	src/report/view_page.c src/report/view_terminal.c src/report/views.h src/report/words.c \
-	src/report/words.h
+	src/report/assets.h src/report/chart.c src/report/chart.h src/report/commands.c \
+	src/report/commands.h src/report/count_table.c src/report/count_table.h \
+	src/report/damage.c src/report/damage.h src/report/details.c src/report/details.h \
+	src/report/drift.c src/report/drift.h src/report/excerpt.c src/report/excerpt.h \
+	src/report/extract.c src/report/extract.h src/report/figures.c src/report/figures.h \
+	src/report/letter_index.c src/report/letter_index.h src/report/locate.c \
+	src/report/locate.h src/report/member_history.c src/report/member_history.h \
+	src/report/notes.c src/report/notes.h src/report/page.c src/report/page.h \
+	src/report/page_causes.c src/report/redact.c src/report/redact.h src/report/report.c \
+	src/report/report.h src/report/run_faults.c src/report/run_faults.h \
+	src/report/selection.c src/report/selection.h src/report/standing.c \
+	src/report/standing.h src/report/sum.c src/report/sum.h src/report/timeline.c \
+	src/report/timeline.h src/report/top_values.c src/report/top_values.h src/report/trend.c \
+	src/report/trend.h src/report/view_json.c src/report/view_page.c \
+	src/report/view_terminal.c src/report/views.h src/report/words.c src/report/words.h
 
 libjlsift_a_SOURCES += \
 	src/eval/answer.c src/eval/answer.h src/eval/classes.c src/eval/classes.h \

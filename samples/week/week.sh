@@ -11,11 +11,11 @@ sample=$(cd "$(dirname "$0")" && pwd)
 mkdir "${1:?usage: week.sh FOLDER}"
 cd "$1"
 python3 "$sample/generate.py" nights
-cp "$sample/ticket.schema.json" .
+cp "$sample/ticket.schema.json" "$sample/ticket.rules.json" .
 mkdir summaries
 
 sift() {
-    jlsift --schema ticket.schema.json --rules "$sample/ticket.rules.json" \
+    jlsift --schema ticket.schema.json --rules ticket.rules.json \
         --payload /answer --id /ticket --stop /stop --repair=fence --carry model=/model \
         --accepted accepted.jsonl --rejected letters.jsonl --dead-letter letters.jsonl "$@"
 }
@@ -60,3 +60,7 @@ jlsift-report --letters --rule enum --path /category taken.jsonl >to-replay.json
 sift --replay --summary replay.json to-replay.jsonl
 load
 count_rows "After the replay"
+
+# What is left. The replay's accepted records show which letters are mended.
+jlsift-report --since 2026-05-08 --until 2026-05-14 --open --top 1 \
+    taken.jsonl accepted.jsonl summaries/*.json

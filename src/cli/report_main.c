@@ -11,6 +11,7 @@ typedef struct {
     const char *since, *until;
     Selection selection;
     ReportOptions report;
+    bool open;
     bool letters;
     ExtractOptions extract;
 } ReportSettings;
@@ -19,7 +20,7 @@ static bool add_reason(const OptionUse *use, Error *error) {
     return selection_add_reasons(use->field, text_of(use->argument), use->arena, error);
 }
 
-static bool add_rule(const OptionUse *use, Error *error) {
+static bool add_name(const OptionUse *use, Error *error) {
     (void)error;
     text_list_add(use->field, text_of(use->argument), use->arena);
     return true;
@@ -44,12 +45,20 @@ static const Option selecting[] = {
      option_string, FIELD(until)},
     {"reason", 0, "REASON", "take only letters with this reason, such as schema", add_reason,
      FIELD(selection), true},
-    {"rule", 0, "RULE", "take only letters that fail this rule or schema keyword", add_rule,
+    {"rule", 0, "RULE", "take only letters that fail this rule or schema keyword", add_name,
      FIELD(selection.rules), true},
     {"path", 0, "POINTER", "take only letters with an error at this place; * stands for any index",
      add_path, FIELD(selection), true},
     {"label", 0, "KEY=VALUE", "take only letters with this label; model=NAME selects a model",
      add_label, FIELD(selection), true},
+    {"schema", 0, "NAME", "take only letters of this schema or tool, from jlsift --tag or --tools",
+     add_name, FIELD(selection.schemas), true},
+    {"id", 0, "ID", "take only the letters with this id", add_name, FIELD(selection.ids), true},
+    {"source", 0, "NAME", "take only letters from this input, or from the files of this folder",
+     add_name, FIELD(selection.sources), true},
+    {"open", 0, NULL,
+     "leave out letters that have been mended, as the accepted records among the FILEs show",
+     option_flag, FIELD(open)},
     {0},
 };
 
@@ -105,6 +114,23 @@ static bool check_outputs(const ReportSettings *settings, const FileList *files,
            (!report->html || output_check_not_input(report->html, files, error));
 }
 
+static Status review(ReportSettings *settings, const FileList *files, Arena *arena, Error *error) {
+    Standing standing = {0};
+    FileList paths = *files;
+    if (settings->open && !standing_read_ahead(&standing, files, &paths, arena, error))
+        return STATUS_FAILED;
+    Selection selection = settings->selection;
+    selection.accepted = settings->open ? &standing.accepted_keys : NULL;
+    RecordReader *reader = record_reader_open(files, KEEP_REPEATS);
+    record_reader_redirect(reader, &paths);
+    Status status =
+        is_extracting(settings)
+            ? extract_letters(reader, &selection, settings->extract, error)
+            : report_run(reader, &selection, &standing, &settings->report, arena, error);
+    standing_free(&standing);
+    return status;
+}
+
 static Status run(int argc, char **argv, Arena *arena, Error *error) {
     ReportSettings settings = {.selection = {.since = NO_TIME, .until = NO_TIME}};
     const OptionGroup groups[] = {
@@ -133,9 +159,7 @@ static Status run(int argc, char **argv, Arena *arena, Error *error) {
         !folders_expand(&operands, &(FileList){page, *page != NULL}, &inputs, arena, error) ||
         !check_outputs(&settings, &inputs.files, error))
         return STATUS_FAILED;
-    if (is_extracting(&settings))
-        return extract_letters(&inputs.files, &settings.selection, settings.extract, error);
-    return report_run(&inputs.files, &settings.selection, &settings.report, arena, error);
+    return review(&settings, &inputs.files, arena, error);
 }
 
 int main(int argc, char **argv) {

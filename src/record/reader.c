@@ -9,7 +9,7 @@
 enum { TORN_LINES_NAMED = 10 };
 
 struct RecordReader {
-    const FileList *files;
+    const FileList *files, *paths;
     size_t next_file;
     LineReader *lines; /* NULL between files */
     Repeats repeats;
@@ -22,11 +22,15 @@ struct RecordReader {
 
 RecordReader *record_reader_open(const FileList *files, Repeats repeats) {
     RecordReader *reader = NEW(RecordReader);
-    reader->files = files;
+    reader->files = reader->paths = files;
     reader->repeats = repeats;
     reader->parser = json_parser_new(RECORD_DEEPEST);
     reader->item.arena = &reader->arena;
     return reader;
+}
+
+void record_reader_redirect(RecordReader *reader, const FileList *paths) {
+    reader->paths = paths;
 }
 
 static void close_file(RecordReader *reader) {
@@ -43,8 +47,8 @@ static bool next_line(RecordReader *reader) {
         close_file(reader);
         if (reader->next_file == reader->files->count)
             return false;
-        reader->item.path = reader->files->paths[reader->next_file++];
-        reader->lines = lines_open(reader->item.path, record_longest());
+        reader->item.path = reader->files->paths[reader->next_file];
+        reader->lines = lines_open(reader->paths->paths[reader->next_file++], record_longest());
     }
     return true;
 }

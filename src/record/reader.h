@@ -31,6 +31,10 @@ typedef struct RecordReader RecordReader;
 /* Borrows `files`. With SKIP_REPEATS, only the first record of each key is given. */
 RecordReader *record_reader_open(const FileList *files, Repeats repeats);
 
+/* Before the first item: has each file read from its place in `paths`, and still called by its
+ * name. */
+void record_reader_redirect(RecordReader *reader, const FileList *paths);
+
 /* NULL after the last. What is wrong with a line or a file is said on stderr, and reading goes on.
  */
 const RecordItem *record_reader_next(RecordReader *reader);

@@ -23,6 +23,10 @@ typedef struct {
 
 /* The first that fits is taken, and each reason ends with one for any rule. */
 static const AdviceRule advice_rules[] = {
+    {REASON_SCHEMA, CAUSE_UNKNOWN_TAG, "change-contract",
+     "If this kind of record is expected, add a schema for its tag, or a _default, and replay."},
+    {REASON_SCHEMA, CAUSE_UNKNOWN_TOOL, "change-contract",
+     "If this tool exists, add it to the tools and replay."},
     {REASON_SCHEMA, CAUSE_NONE, "change-contract",
      "If the values are right, add them to the schema and replay.", .keyword = "enum"},
     {REASON_SCHEMA, CAUSE_NONE, "change-contract",
@@ -141,6 +145,9 @@ static const AdviceRule advice_rules[] = {
      "The text holds more than one value. Have whatever wrote it give just one.", FOR_SUMMARIES},
     {REASON_AMBIGUOUS, CAUSE_NONE, "fix-producer",
      "The line holds more than one value. Have the producer write each on a line of its own."},
+    {REASON_UNDECIDED, CAUSE_BAD_TOOLS, "fix-producer",
+     "The tools that come with these lines cannot be used. Correct what the message names in their "
+     "definitions."},
     {REASON_UNDECIDED, CAUSE_NONE, "replay",
      "A check could not finish, so these may be good. Replay them when the service is back, or "
      "when the costly pattern or rule is simpler."},
@@ -181,19 +188,15 @@ static const char *some_of(uint64_t part, uint64_t whole, Arena *arena) {
 }
 
 static Advice allow_repairs(const CauseDetails *details, uint64_t count, Arena *arena) {
-    Buffer text = buffer_in(arena);
-    buffer_add_string(&text, "Allow the repair: with --repair");
-    char separator = '=';
-    for (RepairKind kind = 0; kind < REPAIR_KIND_COUNT; kind++) {
-        if (details->repairs & REPAIR_BIT(kind)) {
-            buffer_printf(&text, "%c%s", separator, repair_names[kind]);
-            separator = ',';
-        }
-    }
-    buffer_printf(&text, ", a replay can read %s.", some_of(details->repairable, count, arena));
+    Buffer option = buffer_in(arena), text = buffer_in(arena);
+    for (RepairKind kind = 0; kind < REPAIR_KIND_COUNT; kind++)
+        if (details->repairs & REPAIR_BIT(kind))
+            buffer_printf(&option, "%s%s", option.length ? "," : "--repair=", repair_names[kind]);
+    buffer_printf(&text, "Allow the repair: with %s, a replay can read %s.", option.data,
+                  some_of(details->repairable, count, arena));
     if (details->repairable < count)
         buffer_add_string(&text, " The rest have another fault too, which no repair mends.");
-    return (Advice){"allow-repair", buffer_text(&text)};
+    return (Advice){"allow-repair", buffer_text(&text), buffer_text(&option)};
 }
 
 /* The repair that a cause's name or its commonest value points to, or NULL. Summaries give only the
@@ -203,7 +206,9 @@ static const char *likely_repair(const CauseEntry *cause) {
     const CauseDetails *details = &cause->details;
     if (name->reason == REASON_SYNTAX && details->example_count == 0) {
         int kind = text_index(name->rule, repair_names, REPAIR_KIND_COUNT);
-        return kind < 0 || kind == REPAIR_PROSE ? NULL : repair_names[kind];
+        return kind < 0 || kind == REPAIR_PROSE || !details->in_repairable_runs
+                   ? NULL
+                   : repair_names[kind];
     }
     if (name->reason != REASON_SCHEMA || !text_is(name->rule, "type") || !details->values.count)
         return NULL;
@@ -226,10 +231,15 @@ static Advice advice_for_sound_input(const CauseEntry *cause, Arena *arena) {
                         arena_printf(arena, "These were accepted. To need no repair, %s.", fix)};
     if (details->repairable && reason != REASON_TRUNCATED && reason != REASON_NONE)
         return allow_repairs(details, count, arena);
+    if (details->fragments == count && reason == REASON_SYNTAX)
+        return (Advice){"fix-producer",
+                        TEXT("These are parts of broken records, which a replay never checks "
+                             "again. Fix the producer, or mend the input and sift it again.")};
     const char *repair = likely_repair(cause);
     if (repair)
         return (Advice){"allow-repair",
-                        arena_printf(arena, "Try a replay with --repair=%s, or %s.", repair, fix)};
+                        arena_printf(arena, "Try a replay with --repair=%s, or %s.", repair, fix),
+                        arena_printf(arena, "--repair=%s", repair)};
 
     const AdviceRule *rule = advice_rules;
     while (!fits(rule, cause))
@@ -265,5 +275,6 @@ Advice advice_for(const CauseEntry *cause, Arena *arena) {
     if (unverified == count)
         return (Advice){action, restore};
     return (Advice){
-        action, arena_printf(arena, "%s For the rest: %.*s", restore.data, TEXT_ARG(usual.text))};
+        action, arena_printf(arena, "%s For the rest: %.*s", restore.data, TEXT_ARG(usual.text)),
+        usual.repair};
 }

@@ -7,6 +7,7 @@
 typedef struct {
     const char *action; /* a word for scripts, such as "raise-token-limit" */
     Text text;          /* sentences that quote no record */
+    Text repair;        /* the option that it asks a replay to add, or absent */
 } Advice;
 
 /* The cause's values have been sorted. */

@@ -13,100 +13,146 @@ static size_t group_of(Aggregate *aggregate, Text value, Arena *scratch) {
     return GROUP_FIRST + (size_t)(entry - aggregate->groups.entries);
 }
 
-static Bucket bucket_of(Aggregate *aggregate, Text time, const Labels *labels, Text model,
-                        Arena *scratch) {
+static Bucket bucket_of(Aggregate *aggregate, Text time, bool is_wanted) {
     Bucket bucket = {.time = time_of(time)};
     aggregate->undated += bucket.time == NO_TIME;
-    if (selection_has_labels(aggregate->selection, labels, model, scratch))
+    if (is_wanted)
         bucket.period = selection_period(aggregate->selection, bucket.time);
+    bucket.is_older =
+        is_wanted && bucket.time != NO_TIME && bucket.time < aggregate->selection->since;
     return bucket;
 }
 
-/* Returns whether the cause is a selected one. */
-static bool add_cause(Aggregate *aggregate, const RecordItem *item, Bucket bucket, CauseName name,
+/* A record on its way through its causes. */
+typedef struct {
+    StudiedRecord studied;
+    Bucket bucket;
+    size_t *causes; /* the numbers of those that are selected */
+    size_t cause_count;
+} CountedRecord;
+
+static void add_cause(Aggregate *aggregate, CountedRecord *counted, CauseName name,
                       const Finding *finding) {
+    const RecordItem *item = counted->studied.item;
+    CountTable *table = &aggregate->records;
+    Bucket bucket = counted->bucket;
+    name.schema = finding_schema(finding, &item->record.judgement);
     if (!selection_has_cause(aggregate->selection, cause_reason(&name), name.rule, finding->path,
-                             item->arena))
-        return false;
-    if (finding->path.data)
-        name.path = aggregate->redact ? redacted_path(finding, item->arena)
-                                      : folded_path(finding->path, item->arena);
-    CauseEntry *cause = count_table_cause(&aggregate->records, name);
+                             name.schema, item->arena))
+        return;
+    Text folded = finding->path.data ? folded_path(finding->path, item->arena) : NO_TEXT;
+    name.path = aggregate->redact ? redacted_path(finding, item->arena) : folded;
+    if (bucket.is_older)
+        count_table_add_sighting(table, &name, bucket.time);
+    if (bucket.period == PERIOD_OUTSIDE)
+        return;
+    CauseEntry *cause = count_table_cause(table, name);
+    cause->details.hides_path |= aggregate->redact && !text_equal(name.path, folded);
     if (cause->last_line == aggregate->serial)
-        return true;
+        return;
     cause->last_line = aggregate->serial;
-    cause_add(cause, bucket, 1);
+    *ARENA_PUSH(item->arena, counted->causes, counted->cause_count) = cause->number;
+    count_table_add_cause(table, cause, bucket, 1);
     if (bucket.period != PERIOD_SELECTED)
-        return true;
-    details_add(&cause->details, item, finding, aggregate->redact, &aggregate->records.arena);
+        return;
+    details_add(&cause->details, &counted->studied, finding, &table->arena);
     if (name.reason != REASON_NONE)
         damage_add_letter(&aggregate->damage, &item->record, bucket.time, cause);
-    return true;
 }
 
-static bool add_findings(Aggregate *aggregate, const RecordItem *item, Bucket bucket,
-                         const Findings *findings) {
-    bool selected = false;
-    EACH_FINDING (finding, findings) {
-        CauseName name = {.reason = item->record.judgement.reason, .rule = finding->rule};
-        selected |= add_cause(aggregate, item, bucket, name, finding);
-    }
-    return selected;
-}
-
-static bool add_repairs(Aggregate *aggregate, const RecordItem *item, Bucket bucket) {
-    bool selected = false;
-    EACH_REPAIR (repair, &item->record.judgement.repairs) {
-        CauseName name = {.is_repair = true, .rule = text_of(repair_names[repair->kind])};
-        selected |= add_cause(aggregate, item, bucket, name, &(Finding){.path = repair->path});
-    }
-    return selected;
-}
-
-static bool add_causes(Aggregate *aggregate, const RecordItem *item, Bucket bucket) {
+static CountedRecord add_causes(Aggregate *aggregate, const RecordItem *item, Bucket bucket) {
+    if (!aggregate->parser)
+        aggregate->parser = json_parser_new(RECORD_DEEPEST);
+    CountedRecord counted = {{item, aggregate->parser, &aggregate->line_arena, aggregate->redact},
+                             bucket};
     const Judgement *judgement = &item->record.judgement;
-    if (judgement->reason == REASON_NONE) {
-        bool repaired = add_repairs(aggregate, item, bucket);
-        return add_findings(aggregate, item, bucket, &judgement->warnings) || repaired;
-    }
-    if (judgement->errors.first)
-        return add_findings(aggregate, item, bucket, &judgement->errors);
-    return add_cause(aggregate, item, bucket, (CauseName){judgement->reason}, &(Finding){0});
+    Reason reason = judgement->reason;
+    if (reason != REASON_NONE && bucket.period == PERIOD_SELECTED &&
+        selection_lacks_as_mended(aggregate->selection, &item->record))
+        return counted;
+    if (reason == REASON_NONE)
+        EACH_REPAIR (repair, &judgement->repairs)
+            add_cause(aggregate, &counted,
+                      (CauseName){.is_repair = true, .rule = text_of(repair_names[repair->kind])},
+                      &(Finding){.path = repair->path});
+    EACH_FINDING (finding, reason == REASON_NONE ? &judgement->warnings : &judgement->errors)
+        add_cause(aggregate, &counted, (CauseName){reason, .rule = finding->rule}, finding);
+    if (reason != REASON_NONE && !judgement->errors.first)
+        add_cause(aggregate, &counted, (CauseName){reason}, &(Finding){0});
+    return counted;
+}
+
+static bool was_checked_again(const Record *record) {
+    return record->replayed.data || record->retries.count;
 }
 
 /* No queue or audit file holds such a record, and no second run made it. */
 static bool was_good_at_once(const Record *record) {
     const Judgement *judgement = &record->judgement;
     return judgement->reason == REASON_NONE && !judgement->repairs.first &&
-           !judgement->warnings.first && !record->replayed.data && !record->retries.count;
+           !judgement->warnings.first && !was_checked_again(record);
+}
+
+/* A repeat counts here: the accepted record and the letter of one line have one key. */
+static void add_standing(Aggregate *aggregate, const RecordItem *item, Bucket bucket) {
+    const Selection *selection = aggregate->selection;
+    const Record *record = &item->record;
+    bool accepted = record_verdict(record) == VERDICT_ACCEPTED;
+    bool was_bad = accepted ? was_checked_again(record) && record->key.data &&
+                                  !selection_names_causes(selection)
+                            : selection_has_fault(selection, &record->judgement, item->arena);
+    if (was_bad && bucket.period == PERIOD_SELECTED)
+        standing_add_bad(aggregate->standing, record->key);
+    if (accepted)
+        standing_add_accepted(aggregate->standing, record->key);
+    if (accepted ? selection->accepted != NULL : bucket.period == PERIOD_SELECTED)
+        commands_add_file(&aggregate->commands, item->path);
+}
+
+static void add_lines(Aggregate *aggregate, const Judgement *judgement, Bucket bucket,
+                      bool is_selected) {
+    CountTable *table = &aggregate->records;
+    bool accepted = judgement->reason == REASON_NONE;
+    Totals line = {.repaired = accepted && judgement->repairs.first,
+                   .warned = accepted && judgement->warnings.first};
+    line.reasons[judgement->reason] = 1;
+    count_table_add_lines(table, bucket, &line);
+    if (is_selected)
+        count_table_add_letters(table, bucket, reason_verdict(judgement->reason), 1);
+    const SchemaNames *names = &judgement->schemas;
+    for (size_t i = 0;
+         bucket.period == PERIOD_SELECTED && names->first.data && i <= names->others.count; i++)
+        count_table_add_schema(table, i ? names->others.items[i - 1] : names->first,
+                               (SchemaLines){1, !accepted, !accepted && is_selected});
 }
 
 static void add_record(Aggregate *aggregate, const RecordItem *item) {
     const Record *record = &item->record;
     const Judgement *judgement = &record->judgement;
-    Bucket bucket =
-        bucket_of(aggregate, record->time, &record->labels, judgement->model, item->arena);
-    if (bucket.period == PERIOD_OUTSIDE)
+    Bucket bucket = bucket_of(aggregate, record->time,
+                              selection_has_line(aggregate->selection, record, item->arena));
+    add_standing(aggregate, item, bucket);
+    if (bucket.period == PERIOD_OUTSIDE) {
+        if (bucket.is_older)
+            add_causes(aggregate, item, bucket);
         return;
+    }
     if (aggregate->by.data && bucket.period == PERIOD_SELECTED) {
-        Text value = label_text(&record->labels, judgement->model, aggregate->by, item->arena);
+        Text value = label_text(&record->labels, judgement, aggregate->by, item->arena);
         bucket.group = group_of(aggregate, value.data ? value : NO_GROUP_VALUE, item->arena);
     }
-    if (record->key.data &&
-        !key_set_add(&aggregate->keys[bucket.period][bucket.group], record->key)) {
+    if (!key_set_add(&aggregate->keys[bucket.period][bucket.group], record->key)) {
         aggregate->repeats += bucket.period == PERIOD_SELECTED;
         return;
     }
     aggregate->serial++;
     aggregate->has_good_lines |= bucket.period == PERIOD_SELECTED && was_good_at_once(record);
-
-    bool accepted = judgement->reason == REASON_NONE;
-    Totals line = {.repaired = accepted && judgement->repairs.first,
-                   .warned = accepted && judgement->warnings.first};
-    line.reasons[judgement->reason] = 1;
-    count_table_add_lines(&aggregate->records, bucket, &line);
-    if (add_causes(aggregate, item, bucket))
-        count_table_add_letters(&aggregate->records, bucket, record_verdict(record), 1);
+    CountedRecord counted = add_causes(aggregate, item, bucket);
+    add_lines(aggregate, judgement, bucket, counted.cause_count > 0);
+    if (aggregate->is_indexed && counted.cause_count && bucket.period == PERIOD_SELECTED &&
+        judgement->reason != REASON_NONE)
+        letter_index_add(&aggregate->index, record, bucket.time, counted.causes,
+                         counted.cause_count, item->arena);
 }
 
 /* What all the lines of a summary share. */
@@ -114,26 +160,29 @@ typedef struct {
     Bucket bucket;
     bool used_tokens;
     bool read_damage;
+    bool has_repairable;
 } RunTraits;
 
 static void add_summarised_cause(Aggregate *aggregate, RunTraits run, CauseName name,
                                  uint64_t count, Arena *scratch) {
     if (!count || !selection_has_cause(aggregate->selection, cause_reason(&name), name.rule,
-                                       name.path, scratch))
+                                       name.path, name.schema, scratch))
+        return;
+    if (run.bucket.is_older)
+        count_table_add_sighting(&aggregate->summaries, &name, run.bucket.time);
+    if (run.bucket.period == PERIOD_OUTSIDE)
         return;
     CauseEntry *cause = count_table_cause(&aggregate->summaries, name);
-    cause_add(cause, run.bucket, count);
+    count_table_add_cause(&aggregate->summaries, cause, run.bucket, count);
     if (run.bucket.period != PERIOD_SELECTED)
         return;
+    cause->details.in_repairable_runs += run.has_repairable ? count : 0;
     cause->details.answers += run.used_tokens ? count : 0;
     cause->details.unverified += run.read_damage && name.reason != REASON_NONE ? count : 0;
 }
 
-static void add_first_run(Aggregate *aggregate, const Summary *summary, Bucket bucket,
-                          bool read_damage, Arena *scratch) {
-    RunTraits run = {bucket,
-                     summary->tallies[TALLY_INPUT_TOKENS] || summary->tallies[TALLY_OUTPUT_TOKENS],
-                     read_damage};
+static void add_summarised_lines(Aggregate *aggregate, const Summary *summary, Bucket bucket,
+                                 Arena *scratch) {
     Totals lines = {.repaired = summary->tallies[TALLY_REPAIRED],
                     .warned = summary->tallies[TALLY_WARNED]};
     memcpy(lines.reasons, summary->reasons, sizeof lines.reasons);
@@ -144,10 +193,22 @@ static void add_first_run(Aggregate *aggregate, const Summary *summary, Bucket b
         if (selection_has_reason(aggregate->selection, text_of(reason_names[reason])))
             count_table_add_letters(&aggregate->summaries, bucket, reason_verdict(reason),
                                     lines.reasons[reason]);
+    const SchemaCount *schemas = summary_schemas(summary, scratch);
+    for (size_t i = 0; bucket.period == PERIOD_SELECTED && i < summary->schemas.count; i++) {
+        const uint64_t *verdicts = schemas[i].verdicts;
+        uint64_t bad = verdicts[VERDICT_REJECTED] + verdicts[VERDICT_DEAD_LETTER];
+        count_table_add_schema(&aggregate->summaries, schemas[i].name,
+                               (SchemaLines){verdicts[VERDICT_ACCEPTED] + bad, bad, bad});
+    }
+}
+
+static void add_summarised_causes(Aggregate *aggregate, const Summary *summary, RunTraits run,
+                                  Arena *scratch) {
     const CauseCount *causes = summary_causes(summary, scratch);
     for (const CauseCount *cause = causes; cause < causes + summary->causes.count; cause++) {
         int reason = text_index(cause->reason, reason_names, REASON_COUNT);
-        CauseName name = {(Reason)reason, .rule = cause->rule, .path = cause->path};
+        CauseName name = {(Reason)reason, .rule = cause->rule, .path = cause->path,
+                          .schema = cause->schema};
         add_summarised_cause(aggregate, run, name, reason < 0 ? 0 : cause->count, scratch);
     }
     for (RepairKind kind = 0; kind < REPAIR_KIND_COUNT; kind++) {
@@ -170,24 +231,38 @@ static bool is_rerun(const Summary *summary) {
 }
 
 static void add_summary(Aggregate *aggregate, const Summary *summary, Arena *scratch) {
-    Bucket bucket = bucket_of(aggregate, summary->time, &summary->labels, NO_TEXT, scratch);
+    const Selection *selection = aggregate->selection;
+    Bucket bucket = bucket_of(aggregate, summary->time,
+                              selection_has_labels(selection, &summary->labels, NULL, scratch));
     /* A run that is not selected may have written letters that are: it started before them. */
     bool read_damage = !is_rerun(summary) && damage_add_summary(&aggregate->damage, summary);
+    commands_add_summary(&aggregate->commands, summary);
     if (bucket.period == PERIOD_SELECTED)
-        run_faults_add(&aggregate->faults, summary, aggregate->redact);
-    if (bucket.period == PERIOD_SELECTED && is_rerun(summary))
-        add_rerun(aggregate, summary);
-    if (bucket.period == PERIOD_OUTSIDE || is_rerun(summary))
+        run_faults_add(&aggregate->faults, summary, selection, aggregate->redact);
+    if (selection_names_lines(selection))
         return;
+    if (is_rerun(summary)) {
+        if (bucket.period == PERIOD_SELECTED)
+            add_rerun(aggregate, summary);
+        return;
+    }
     if (bucket.period == PERIOD_SELECTED) {
         aggregate->runs++;
         /* A run without the label may hold lines of any group: a model's, or a carried value's. */
-        Text value = aggregate->by.data
-                         ? label_text(&summary->labels, NO_TEXT, aggregate->by, scratch)
-                         : NO_TEXT;
+        Text value = aggregate->by.data ? label_text(&summary->labels, NULL, aggregate->by, scratch)
+                                        : NO_TEXT;
         bucket.group = value.data ? group_of(aggregate, value, scratch) : GROUP_ALL;
     }
-    add_first_run(aggregate, summary, bucket, read_damage, scratch);
+    if (bucket.period != PERIOD_OUTSIDE) {
+        add_summarised_lines(aggregate, summary, bucket, scratch);
+        member_history_add(&aggregate->members, summary, bucket, selection->since, scratch);
+    }
+    bool used_tokens =
+        summary->tallies[TALLY_INPUT_TOKENS] || summary->tallies[TALLY_OUTPUT_TOKENS];
+    add_summarised_causes(
+        aggregate, summary,
+        (RunTraits){bucket, used_tokens, read_damage, summary->tallies[TALLY_REPAIRABLE] > 0},
+        scratch);
 }
 
 void aggregate_add(Aggregate *aggregate, const RecordItem *item) {
@@ -197,10 +272,21 @@ void aggregate_add(Aggregate *aggregate, const RecordItem *item) {
         add_summary(aggregate, &item->summary, item->arena);
 }
 
+void aggregate_finish(Aggregate *aggregate) {
+    member_history_finish(&aggregate->members);
+    damage_count(&aggregate->damage);
+    commands_prepare(&aggregate->commands, aggregate->selection, aggregate->redact);
+}
+
 void aggregate_free(Aggregate *aggregate) {
     count_table_free(&aggregate->records);
     count_table_free(&aggregate->summaries);
     map_free(&aggregate->groups);
+    commands_free(&aggregate->commands);
+    letter_index_free(&aggregate->index);
+    member_history_free(&aggregate->members);
+    arena_free(&aggregate->line_arena);
+    json_parser_free(aggregate->parser);
     run_faults_free(&aggregate->faults);
     damage_free(&aggregate->damage);
     for (size_t period = 0; period < COUNT_OF(aggregate->keys); period++)

@@ -5,15 +5,13 @@
 
 #include "report/figures.h"
 
-enum { MOST_DAYS_CHARTED = 92 };
-
 /* A bar that is as full as `part` is of `whole`. */
 void chart_bar(Buffer *out, uint64_t part, uint64_t whole);
 
-/* The fortnight that ends with `last_day`, small enough for a line of text. */
-void chart_fortnight(Buffer *out, const Timeline *timeline, int64_t last_day);
+/* The last fortnight, small enough for a line of text. */
+void chart_fortnight(Buffer *out, const Figures *figures, const Timeline *timeline);
 
-/* Letters on each of the latest days, of which there is at least one. */
+/* Letters on each charted day, of which there is at least one, and a key to the colours. */
 void chart_days(Buffer *out, const Figures *figures, Arena *scratch);
 
 #endif

@@ -74,6 +74,8 @@ void count_table_add_letters(CountTable *table, Bucket bucket, Verdict verdict, 
 
 static Text key_of(const CauseName *name, Buffer *key) {
     buffer_clear(key);
+    buffer_add(key, text_clip(name->schema, LONGEST_NAME));
+    buffer_add_byte(key, SEPARATOR);
     buffer_add(key, cause_reason(name));
     buffer_add_byte(key, SEPARATOR);
     buffer_add(key, text_clip(name->rule, LONGEST_NAME));
@@ -112,26 +114,97 @@ CauseEntry *count_table_cause(CountTable *table, CauseName name) {
     }
     if (!entry->value) {
         CauseEntry *cause = entry->value = ARENA_NEW(&table->arena, CauseEntry);
+        cause->number = table->causes.count - 1;
         cause->name = name;
+        cause->name.schema = abbreviate(name.schema, LONGEST_NAME, &table->arena);
         cause->name.rule = abbreviate(name.rule, LONGEST_NAME, &table->arena);
         cause->name.path = abbreviate(name.path, LONGEST_NAME, &table->arena);
     }
     return entry->value;
 }
 
-void cause_add(CauseEntry *cause, Bucket bucket, uint64_t count) {
+static CauseDay *cause_day_at(CountTable *table, CauseEntry *cause, int64_t day) {
+    if (cause->days && cause->days->day == day)
+        return cause->days;
+    int64_t key[] = {(int64_t)cause->number, day};
+    MapEntry *entry = map_put(&table->cause_days, (Text){(const char *)key, sizeof key});
+    if (!entry->value) {
+        CauseDay *added = entry->value = ARENA_NEW(&table->arena, CauseDay);
+        *added = (CauseDay){cause->days, day};
+        cause->days = added;
+    }
+    return entry->value;
+}
+
+void count_table_add_cause(CountTable *table, CauseEntry *cause, Bucket bucket, uint64_t count) {
     timeline_add(&cause->timeline, bucket.period, bucket.time, count);
     if (bucket.period != PERIOD_SELECTED)
         return;
+    if (bucket.time != NO_TIME)
+        cause_day_at(table, cause, day_of(bucket.time))->count += count;
     cause->counts[GROUP_ALL] += count;
     if (bucket.group != GROUP_ALL)
         cause->counts[bucket.group] += count;
+}
+
+void count_table_add_schema(CountTable *table, Text name, SchemaLines lines) {
+    name = text_clip(name, LONGEST_NAME);
+    if (table->schemas.count == MOST_SCHEMAS && !map_find(&table->schemas, name))
+        return;
+    MapEntry *entry = map_put(&table->schemas, name);
+    if (!entry->value)
+        entry->value = ARENA_NEW(&table->arena, SchemaLines);
+    SchemaLines *sum = entry->value;
+    *sum =
+        (SchemaLines){sum->lines + lines.lines, sum->bad + lines.bad, sum->letters + lines.letters};
+}
+
+const SchemaLines *count_table_find_schema(const CountTable *table, Text name) {
+    const MapEntry *entry =
+        name.data ? map_find(&table->schemas, text_clip(name, LONGEST_NAME)) : NULL;
+    return entry ? entry->value : NULL;
+}
+
+void count_table_add_sighting(CountTable *table, const CauseName *name, int64_t time) {
+    Text key = key_of(name, &table->key);
+    MapEntry *entry = map_find(&table->first_seen, key);
+    if (entry && time < (int64_t)entry->count)
+        entry->count = (uint64_t)time;
+    else if (!entry && table->first_seen.count < (size_t)10 * MOST_CAUSES)
+        map_put(&table->first_seen, key)->count = (uint64_t)time;
+}
+
+int64_t count_table_first_seen(const CountTable *table, const CauseName *name, Arena *scratch) {
+    Buffer key = buffer_in(scratch);
+    const MapEntry *older = map_find(&table->first_seen, key_of(name, &key));
+    if (older)
+        return (int64_t)older->count;
+    const CauseEntry *cause = count_table_find_cause(table, name, scratch);
+    return cause && cause->timeline.dated ? cause->timeline.first : INT64_MAX;
+}
+
+bool count_table_has_narrower_cause(const CountTable *table, const CauseName *name) {
+    if (name->path.data && (name->schema.data || !table->schemas.count))
+        return false;
+    for (size_t i = 0; i < table->causes.count; i++) {
+        const CauseEntry *entry = table->causes.entries[i].value;
+        const CauseName *other = &entry->name;
+        if (other != name && other->reason == name->reason && entry->counts[GROUP_ALL] &&
+            (!name->rule.data || text_equal(other->rule, name->rule)) &&
+            (!name->path.data || text_equal(other->path, name->path)) &&
+            (!name->schema.data || text_equal(other->schema, name->schema)))
+            return true;
+    }
+    return false;
 }
 
 void count_table_free(CountTable *table) {
     map_free(&table->causes);
     map_free(&table->path_counts);
     map_free(&table->days);
+    map_free(&table->cause_days);
+    map_free(&table->first_seen);
+    map_free(&table->schemas);
     buffer_free(&table->key);
     arena_free(&table->arena);
 }

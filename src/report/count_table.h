@@ -6,7 +6,7 @@
 #include "report/details.h"
 #include "report/timeline.h"
 
-enum { MOST_CAUSES = 10000, MOST_PATHS_OF_RULE = 1000, LONGEST_NAME = 300 };
+enum { MOST_CAUSES = 10000, MOST_PATHS_OF_RULE = 1000, MOST_SCHEMAS = 10000, LONGEST_NAME = 300 };
 
 /* Counts are kept for all lines together, and for each value of --by. */
 enum { GROUP_ALL, GROUP_FIRST, GROUP_OTHERS = 50 + GROUP_FIRST, GROUP_COUNT };
@@ -15,7 +15,8 @@ enum { GROUP_ALL, GROUP_FIRST, GROUP_OTHERS = 50 + GROUP_FIRST, GROUP_COUNT };
 typedef struct {
     Period period;
     int64_t time;
-    size_t group; /* GROUP_ALL if it is in no other */
+    size_t group;  /* GROUP_ALL if it is in no other */
+    bool is_older; /* it would be selected, but is from before --since, however long */
 } Bucket;
 
 typedef struct {
@@ -30,10 +31,19 @@ typedef struct {
     Text rule;   /* or the kind of repair */
     Text path;   /* folded, or absent */
     bool pooled; /* it stands for all the paths, or rules, for which there was no room */
+    Text schema; /* absent unless the run had several */
 } CauseName;
+
+typedef struct CauseDay {
+    struct CauseDay *next;
+    int64_t day;
+    uint64_t count;
+} CauseDay;
 
 typedef struct {
     CauseName name;
+    size_t number;  /* its place in the table */
+    CauseDay *days; /* of the selected period, in no order */
     Timeline timeline;
     uint64_t counts[GROUP_COUNT];
     uint64_t last_line; /* keeps a line with a fault in several places from counting twice */
@@ -47,6 +57,12 @@ typedef struct {
     uint64_t letters[VERDICT_COUNT]; /* those with a selected cause */
 } Day;
 
+/* The lines of one schema, in the selected period. */
+typedef struct {
+    uint64_t lines, bad;
+    uint64_t letters; /* those of the bad ones with a selected cause */
+} SchemaLines;
+
 /* A zeroed count table is empty. */
 typedef struct {
     Totals totals[GROUP_COUNT]; /* of the selected period, whatever the cause */
@@ -54,8 +70,11 @@ typedef struct {
     Timeline bad_lines;                           /* those with a selected cause */
     uint64_t letters[GROUP_COUNT][VERDICT_COUNT]; /* those with a selected cause */
     Map causes;                                   /* to CauseEntry */
-    Map path_counts;                              /* of each reason and rule */
+    Map path_counts;                              /* of each reason and rule, in all schemas */
     Map days;                                     /* to Day */
+    Map cause_days;                               /* to CauseDay */
+    Map first_seen; /* a cause to its earliest time, if that is before the selected period */
+    Map schemas;    /* to SchemaLines */
     Buffer key;
     Arena arena;
 } CountTable;
@@ -79,7 +98,19 @@ const CauseEntry *count_table_find_cause(const CountTable *table, const CauseNam
                                          Arena *scratch);
 const Day *count_table_find_day(const CountTable *table, int64_t day);
 
-void cause_add(CauseEntry *cause, Bucket bucket, uint64_t count);
+const SchemaLines *count_table_find_schema(const CountTable *table, Text name);
+
+void count_table_add_cause(CountTable *table, CauseEntry *cause, Bucket bucket, uint64_t count);
+void count_table_add_schema(CountTable *table, Text name, SchemaLines lines);
+
+/* Notes that a cause was seen before the selected period. */
+void count_table_add_sighting(CountTable *table, const CauseName *name, int64_t time);
+
+/* When it was first seen, in any period; or INT64_MAX. */
+int64_t count_table_first_seen(const CountTable *table, const CauseName *name, Arena *scratch);
+
+/* Whether another cause differs from this one only in having a path or a schema. */
+bool count_table_has_narrower_cause(const CountTable *table, const CauseName *name);
 
 void count_table_free(CountTable *table);
 

@@ -5,12 +5,21 @@
 
 enum { LONGEST_VALUE = 200, LONGEST_ID = 80, LONGEST_TEXT = 400 };
 
+/* Each fault's place is searched for anew. A long line with many has only the first ones marked. */
+enum { MOST_SEARCHED = 16 << 20 };
+
 /* An object that --payload names, such as an event's data, is no sign of a model. */
-static bool is_answer(const Record *record, const Finding *finding, Arena *scratch) {
+static bool is_answer(StudiedRecord *studied, const Finding *finding) {
+    const Record *record = &studied->item->record;
     const Judgement *judgement = &record->judgement;
-    return judgement->model.data || judgement->usage.has_input || judgement->usage.has_output ||
-           record->retries.count || finding_is(finding, CAUSE_SEVERAL_ANSWERS) ||
-           judgement->payload_text.data || payload_was_text(record, finding, scratch);
+    if (!studied->was_studied)
+        studied->is_answer = judgement->model.data || judgement->usage.has_input ||
+                             judgement->usage.has_output || record->retries.count ||
+                             finding_is(finding, CAUSE_SEVERAL_ANSWERS) ||
+                             judgement->payload_text.data ||
+                             payload_was_text(record, finding, studied->parser, studied->scratch);
+    studied->was_studied = true;
+    return studied->is_answer;
 }
 
 /* True if the value is new. */
@@ -29,22 +38,26 @@ static Example *example_slot(CauseDetails *details, bool fresh) {
     return NULL;
 }
 
-static void quote(Example *example, const RecordItem *item, const Finding *finding, Arena *arena) {
+static void quote(Example *example, StudiedRecord *studied, const Finding *finding, Arena *arena) {
+    const RecordItem *item = studied->item;
     const Json *id = item->record.judgement.id;
     bool shortened;
     if (id)
-        example->id = arena_copy(arena, json_abridge(id, LONGEST_ID, &shortened, item->arena));
+        example->id = arena_copy(arena, json_abridge(id, LONGEST_ID, &shortened, studied->scratch));
     example->message = abbreviate(finding->message, LONGEST_TEXT, arena);
-    example->excerpt =
-        excerpt_narrow(excerpt_find(&item->record, finding, item->arena), LONGEST_TEXT, arena);
+    Excerpt excerpt = {.before = item->record.raw};
+    if (studied->searched < MOST_SEARCHED)
+        excerpt = excerpt_find(&item->record, finding, studied->parser, studied->scratch);
+    studied->searched += item->line.raw.length;
+    example->excerpt = excerpt_narrow(excerpt, LONGEST_TEXT, arena);
 }
 
-void details_add(CauseDetails *details, const RecordItem *item, const Finding *finding, bool redact,
-                 Arena *arena) {
-    const Record *record = &item->record;
+static void count(CauseDetails *details, StudiedRecord *studied, const Finding *finding) {
+    const Record *record = &studied->item->record;
     bool critical = judgement_is_critical(&record->judgement);
     details->critical += critical;
-    bool answer = is_answer(record, finding, item->arena);
+    details->fragments += record->is_fragment;
+    bool answer = is_answer(studied, finding);
     details->answers += answer;
     details->retryable += answer && !critical;
     details->in_answer_text += finding->layer == LAYER_PAYLOAD;
@@ -52,14 +65,25 @@ void details_add(CauseDetails *details, const RecordItem *item, const Finding *f
                                                        finding_is(finding, CAUSE_NO_ANSWER));
     details->repairable += record->judgement.repairable != 0;
     details->repairs |= record->judgement.repairable;
+    details->checks |= record->checks;
+    Text contract = text_clip(record->contract, sizeof details->contract - 1);
+    if (contract.length)
+        memcpy(details->contract, contract.data, contract.length);
+    details->contract[contract.length] = '\0';
+}
 
-    bool fresh = !redact && count_value(details, finding->got, item->arena, arena);
+void details_add(CauseDetails *details, StudiedRecord *studied, const Finding *finding,
+                 Arena *arena) {
+    const RecordItem *item = studied->item;
+    count(details, studied, finding);
+    arena_reset(studied->scratch);
+    bool fresh = !studied->redact && count_value(details, finding->got, studied->scratch, arena);
     Example *example = example_slot(details, fresh);
-    if (!example)
-        return;
-    *example = (Example){.source = abbreviate(record->source, LONGEST_TEXT, arena),
-                         .line = record->line,
-                         .is_repeat = !fresh};
-    if (!redact)
-        quote(example, item, finding, arena);
+    if (example)
+        *example = (Example){.source = abbreviate(item->record.source, LONGEST_TEXT, arena),
+                             .line = item->record.line,
+                             .is_repeat = !fresh};
+    if (example && !studied->redact)
+        quote(example, studied, finding, arena);
+    arena_reset(studied->scratch);
 }

@@ -27,14 +27,31 @@ typedef struct {
     RepairKinds repairs; /* that those need */
     uint64_t retryable;  /* a model's answers with no critical error */
     uint64_t critical;
+    uint64_t fragments; /* which are never checked again */
+    uint64_t
+        in_repairable_runs;    /* in summaries: of runs with any letter that a repair would mend */
     uint64_t answers;          /* of a model; in summaries, the lines of runs that used tokens */
     uint64_t in_answer_text;   /* the text at fault is a payload, not a line */
     uint64_t stopped_normally; /* by the provider, of answers that are cut off or empty */
     uint64_t unverified;       /* from a damaged archive; in summaries, of runs that read one */
+    /* For its commands. */
+    char contract[33]; /* the fingerprint of its last letter */
+    Checks checks;
+    bool hides_path; /* redaction has changed a letter's path */
 } CauseDetails;
 
-/* Copies what it keeps of the item's record into `arena`. */
-void details_add(CauseDetails *details, const RecordItem *item, const Finding *finding, bool redact,
+/* A record, for all its causes. Set the first four members, and leave the rest zero. */
+typedef struct {
+    const RecordItem *item;
+    JsonParser *parser; /* allows RECORD_DEEPEST */
+    Arena *scratch;     /* is reset after each cause */
+    bool redact;
+    bool was_studied, is_answer;
+    size_t searched; /* bytes, for the places of its faults */
+} StudiedRecord;
+
+/* Copies what it keeps of the record into `arena`. */
+void details_add(CauseDetails *details, StudiedRecord *studied, const Finding *finding,
                  Arena *arena);
 
 #endif

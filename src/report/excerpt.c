@@ -17,12 +17,14 @@ static Excerpt mark_character(Text text, size_t at) {
     return mark(text, at, at + (size > 0 ? (size_t)size : 1));
 }
 
-static Excerpt mark_path(const Record *record, Text text, const Finding *finding, Arena *arena) {
-    TextRange site = locate_member(record, text, finding, arena);
+static Excerpt mark_path(const Record *record, Text text, const Finding *finding,
+                         JsonParser *parser, Arena *arena) {
+    TextRange site = locate_member(record, text, finding, parser, arena);
     return site.text.data ? mark(site.text, site.from, site.to) : (Excerpt){.before = text};
 }
 
-Excerpt excerpt_find(const Record *record, const Finding *finding, Arena *arena) {
+Excerpt excerpt_find(const Record *record, const Finding *finding, JsonParser *parser,
+                     Arena *arena) {
     const Judgement *judgement = &record->judgement;
     bool in_payload = judgement->payload_text.data && finding->layer != LAYER_LINE;
     Text text = in_payload ? judgement->payload_text : record->raw;
@@ -33,7 +35,7 @@ Excerpt excerpt_find(const Record *record, const Finding *finding, Arena *arena)
         text = judgement->value ? json_to_text(judgement->value, arena) : record->request;
     Error ignored;
     if (text.data && finding->path.data && pointer_check(finding->path, &ignored))
-        return mark_path(record, text, finding, arena);
+        return mark_path(record, text, finding, parser, arena);
     return (Excerpt){.before = text};
 }
 

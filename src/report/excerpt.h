@@ -12,7 +12,8 @@ typedef struct {
 } Excerpt;
 
 /* Borrows from the record and `arena`. */
-Excerpt excerpt_find(const Record *record, const Finding *finding, Arena *arena);
+Excerpt excerpt_find(const Record *record, const Finding *finding, JsonParser *parser,
+                     Arena *arena);
 
 /* A copy in `arena`, with about `limit` bytes at most in each run. */
 Excerpt excerpt_narrow(Excerpt excerpt, size_t limit, Arena *arena);

@@ -10,7 +10,6 @@
 #include "io/output.h"
 #include "record/key.h"
 #include "record/key_set.h"
-#include "record/reader.h"
 
 enum { WRITE_SIZE = 64 << 10 };
 
@@ -94,7 +93,8 @@ static bool is_selected(const RecordItem *item, const Selection *selection) {
     const Record *record = &item->record;
     return is_letter_item(item) &&
            selection_period(selection, time_of(record->time)) == PERIOD_SELECTED &&
-           selection_has_labels(selection, &record->labels, record->judgement.model, item->arena) &&
+           selection_has_line(selection, record, item->arena) &&
+           !selection_lacks_as_mended(selection, record) &&
            selection_has_fault(selection, &record->judgement, item->arena);
 }
 
@@ -117,13 +117,10 @@ static bool print_items(Extraction *extraction, RecordReader *reader, const Sele
     return flush(extraction, error);
 }
 
-Status extract_letters(const FileList *files, const Selection *selection, ExtractOptions options,
+Status extract_letters(RecordReader *reader, const Selection *selection, ExtractOptions options,
                        Error *error) {
     Extraction extraction = {output_open("-", OUTPUT_REPLACE, error), isatty(STDOUT_FILENO)};
-    if (!extraction.output)
-        return STATUS_FAILED;
-    RecordReader *reader = record_reader_open(files, KEEP_REPEATS);
-    bool printed = print_items(&extraction, reader, selection, options, error);
+    bool printed = extraction.output && print_items(&extraction, reader, selection, options, error);
     Status status = record_reader_close(reader).status;
     bool closed = output_close(extraction.output, printed ? error : &(Error){0});
     buffer_free(&extraction.pending);

@@ -2,7 +2,7 @@
 #ifndef JLSIFT_REPORT_EXTRACT_H
 #define JLSIFT_REPORT_EXTRACT_H
 
-#include "io/path.h"
+#include "record/reader.h"
 #include "report/selection.h"
 
 typedef struct {
@@ -10,8 +10,9 @@ typedef struct {
     bool invert; /* all that is not a selected letter, even what is no letter at all */
 } ExtractOptions;
 
-/* Writes to standard output, each key once. With STATUS_FAILED it has filled `error`. */
-Status extract_letters(const FileList *files, const Selection *selection, ExtractOptions options,
+/* Writes to standard output, each key once, and closes the reader. With STATUS_FAILED it has filled
+ * `error`. */
+Status extract_letters(RecordReader *reader, const Selection *selection, ExtractOptions options,
                        Error *error);
 
 #endif

@@ -38,7 +38,7 @@ static Measure measure_letters(const Figures *figures, size_t group) {
     uint64_t lines = totals_lines(&totals->totals[group]);
     if (totals == &aggregate->records || agree)
         measure.rate = (Rate){measure.count, lines};
-    else if (!selection_names_rules(aggregate->selection))
+    else if (!selection_names_rules(aggregate->selection) && !aggregate->selection->accepted)
         measure.rate = (Rate){letters_of(totals, group), lines};
     return measure;
 }
@@ -53,8 +53,8 @@ static Measure measure_cause(const Aggregate *aggregate, const CauseEntry *cause
     if (totals == &aggregate->records ||
         (cause != summarised && counts_agree(aggregate, group, cause->name)))
         measure.rate = (Rate){measure.count, lines};
-    else if (cause == summarised ||
-             (summarised && summarised->counts[GROUP_ALL] && !cause->name.is_repair))
+    else if (cause == summarised || (summarised && summarised->counts[GROUP_ALL] &&
+                                     !cause->name.is_repair && !aggregate->selection->accepted))
         measure.rate = (Rate){summarised->counts[group], lines};
     return measure;
 }
@@ -71,6 +71,10 @@ static Text title_of(const CauseName *name, Arena *arena) {
     } else if (name->path.length) {
         buffer_add(&title, TEXT(" at "));
         buffer_add(&title, name->path);
+    }
+    if (name->schema.data) {
+        buffer_add(&title, TEXT(" in "));
+        buffer_add(&title, name->schema);
     }
     return buffer_text(&title);
 }
@@ -95,6 +99,14 @@ static CauseFigures describe_cause(const Figures *figures, const CountTable *tab
     };
     for (size_t i = 0; i < figures->group_count; i++)
         cause.groups[i] = measure_cause(aggregate, entry, summarised, figures->groups[i].number);
+    int64_t in_records = count_table_first_seen(&aggregate->records, &entry->name, arena);
+    int64_t in_summaries = count_table_first_seen(&aggregate->summaries, &entry->name, arena);
+    cause.first_seen = in_records < in_summaries ? in_records : in_summaries;
+    const SchemaLines *schema =
+        cause.all.rate.lines ? count_table_find_schema(figures->totals, entry->name.schema) : NULL;
+    if (schema)
+        cause.schema_rate = (Rate){cause.all.rate.count, schema->lines};
+    cause.commands = commands_for(&aggregate->commands, table, entry, cause.advice.repair, arena);
     if (aggregate->redact && !recorded)
         cause.name.path = redacted_path(&(Finding){.path = cause.name.path}, arena);
     cause.title = title_of(&cause.name, arena);
@@ -153,7 +165,8 @@ static void list_gone(Figures *figures, Arena *arena) {
 static void compare_rates(Figures *figures) {
     const Aggregate *aggregate = figures->aggregate;
     const CountTable *totals = figures->totals;
-    if (!totals || (totals == &aggregate->summaries && selection_names_rules(aggregate->selection)))
+    if (!totals || (totals == &aggregate->summaries ? selection_names_rules(aggregate->selection)
+                                                    : aggregate->selection->accepted != NULL))
         return;
     Periods letters = periods_of(aggregate, &figures->comparison, &totals->bad_lines);
     Periods lines = periods_of(aggregate, &figures->comparison, &totals->lines);
@@ -207,6 +220,104 @@ static void list_days(Figures *figures, Arena *arena) {
     qsort(figures->days, figures->day_count, sizeof *figures->days, earlier_first);
 }
 
+static void list_changes(Figures *figures, Arena *arena) {
+    const CauseList *causes = &figures->causes;
+    for (Trend trend = TREND_NEW; trend <= TREND_GROWING; trend++)
+        for (size_t i = 0; i < causes->count; i++)
+            if (causes->items[i].change.trend == trend)
+                *ARENA_PUSH(arena, figures->changes, figures->change_count) = &causes->items[i];
+}
+
+static int more_letters_first(const void *left, const void *right) {
+    const SchemaFigures *a = left, *b = right;
+    if (a->letters.count != b->letters.count)
+        return a->letters.count > b->letters.count ? -1 : 1;
+    return text_compare(a->name, b->name);
+}
+
+static void add_schema(Figures *figures, Text name, Arena *arena) {
+    const Selection *selection = figures->aggregate->selection;
+    if (!selection_has_schema(selection, name))
+        return;
+    const SchemaLines *found = count_table_find_schema(figures->listed, name);
+    SchemaLines listed = found ? *found : (SchemaLines){0};
+    const SchemaLines *total =
+        figures->totals ? count_table_find_schema(figures->totals, name) : NULL;
+    Measure letters = {listed.letters};
+    if (total && total->bad == listed.bad)
+        letters.rate = (Rate){listed.letters, total->lines};
+    else if (total && !selection_names_causes(selection) && !selection->accepted)
+        letters.rate = (Rate){total->bad, total->lines};
+    *ARENA_PUSH(arena, figures->schemas, figures->schema_count) = (SchemaFigures){name, letters};
+}
+
+/* A schema that had no letter is known only to the totals. */
+static void list_schemas(Figures *figures, Arena *arena) {
+    const Map *listed = &figures->listed->schemas;
+    for (size_t i = 0; i < listed->count; i++)
+        add_schema(figures, listed->entries[i].key, arena);
+    for (size_t i = 0; figures->totals && i < figures->totals->schemas.count; i++)
+        if (!map_find(listed, figures->totals->schemas.entries[i].key))
+            add_schema(figures, figures->totals->schemas.entries[i].key, arena);
+    if (figures->schema_count)
+        qsort(figures->schemas, figures->schema_count, sizeof *figures->schemas,
+              more_letters_first);
+}
+
+static uint64_t lesser(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
+static Progress measure_progress(const Figures *figures) {
+    const Aggregate *aggregate = figures->aggregate;
+    const Selection *selection = aggregate->selection;
+    const Standing *standing = aggregate->standing;
+    const CountTable *summaries = &aggregate->summaries;
+    uint64_t summarised = selection_names_rules(selection) ? 0 : letters_of(summaries, GROUP_ALL);
+    uint64_t recovered = selection_names_causes(selection)
+                             ? 0
+                             : aggregate->replays.accepted + aggregate->retries.accepted;
+    Progress progress = {{summarised > standing->bad ? summarised : standing->bad},
+                         standing->mended,
+                         standing->bad - standing->mended};
+    uint64_t bad = progress.bad.count;
+    if (figures->listed == summaries)
+        progress.open = bad;
+
+    /* Mended letters have often been taken out of the queue. A letter that is still there is taken
+     * off the open ones only if no key tells more, and the queue is just as the runs left it. */
+    if (recovered > progress.mended) {
+        bool is_untouched = !standing->mended && progress.open == summarised;
+        progress.mended = lesser(recovered, is_untouched ? bad : bad - progress.open);
+        progress.open = lesser(progress.open, bad - progress.mended);
+        progress.is_estimate = !standing->mended && figures->listed != summaries;
+    }
+    if (figures->totals == summaries && bad == summarised && !selection_names_rules(selection))
+        progress.bad.rate = (Rate){bad, totals_lines(&summaries->totals[GROUP_ALL])};
+    else if (figures->totals == &aggregate->records)
+        progress.bad.rate = (Rate){bad, totals_lines(&aggregate->records.totals[GROUP_ALL])};
+    else if (bad == figures->letters.count)
+        progress.bad.rate = figures->letters.rate;
+    progress.is_news = progress.mended || bad > figures->letters.count;
+    return progress;
+}
+
+/* The period that was asked for, but no more than a fortnight of it after the last line. */
+static void choose_charted_days(Figures *figures) {
+    const Selection *selection = figures->aggregate->selection;
+    Timeline seen = figures_times_seen(figures);
+    int64_t last = day_of(seen.last);
+    if (selection->since != NO_TIME || selection->until != NO_TIME) {
+        int64_t end = day_of(selection_end(selection) - 1);
+        last = end > last + TIMELINE_DAYS ? last + TIMELINE_DAYS : end > last ? end : last;
+    }
+    int64_t first = day_of(selection->since != NO_TIME ? selection->since : seen.first);
+    figures->last_charted = last;
+    figures->first_charted = !seen.dated                        ? last + 1
+                             : last - first < MOST_DAYS_CHARTED ? first
+                                                                : last - MOST_DAYS_CHARTED + 1;
+}
+
 static void fill_funnel(FunnelStep *funnel, const Totals *totals) {
     const uint64_t *reasons = totals->reasons;
     uint64_t accepted = reasons[REASON_NONE];
@@ -219,7 +330,6 @@ static void fill_funnel(FunnelStep *funnel, const Totals *totals) {
 }
 
 Figures figures_of(Aggregate *aggregate, ReadCounts reading, Arena *arena) {
-    damage_count(&aggregate->damage);
     Figures figures = {
         .aggregate = aggregate,
         .reading = reading,
@@ -236,12 +346,27 @@ Figures figures_of(Aggregate *aggregate, ReadCounts reading, Arena *arena) {
     figures.causes = list_causes(&figures, false, arena);
     figures.audit = list_causes(&figures, true, arena);
     list_gone(&figures, arena);
+    list_changes(&figures, arena);
+    list_schemas(&figures, arena);
+    figures.drift = drift_of(aggregate, &figures.comparison, arena);
+    figures.progress = measure_progress(&figures);
+    choose_charted_days(&figures);
     compare_rates(&figures);
     figures.scope = scope_in_words(&figures, arena);
     figures.failures = failures_in_words(&aggregate->faults, arena);
     figures.cautions = cautions_on(&figures, arena);
     figures.notes = notes_on(&figures, arena);
     return figures;
+}
+
+Timeline figures_times_seen(const Figures *figures) {
+    Timeline seen = figures->aggregate->records.lines;
+    const Timeline *runs = &figures->aggregate->summaries.lines;
+    if (runs->dated) {
+        timeline_add(&seen, PERIOD_SELECTED, runs->first, 0);
+        timeline_add(&seen, PERIOD_SELECTED, runs->last, 0);
+    }
+    return seen;
 }
 
 uint64_t figures_lines_of_day(const Figures *figures, int64_t day) {

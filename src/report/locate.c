@@ -143,9 +143,9 @@ static TextRange follow(const ValueText *holder, Text path) {
     return node ? range_of(holder, node - is_member, node) : (TextRange){0};
 }
 
-static ValueText find_value(const Record *record, Text text, const Finding *finding, Arena *arena) {
-    Search search = {finding, record->judgement.repairs.kinds, json_parser_new(RECORD_DEEPEST),
-                     arena};
+static ValueText find_value(const Record *record, Text text, const Finding *finding,
+                            JsonParser *parser, Arena *arena) {
+    Search search = {finding, record->judgement.repairs.kinds, parser, arena};
     bool is_envelope = record->checks & CHECK_BIT(CHECK_PAYLOAD) && text.data == record->raw.data;
     ValueText holder = read_as_it_is(&search, text);
     if (is_envelope && record->payload_at.data)
@@ -154,21 +154,26 @@ static ValueText find_value(const Record *record, Text text, const Finding *find
         holder = guess_payload(&search, holder);
     else if (!holder.root)
         holder = read_as_judged(&search, text);
-    json_parser_free(search.parser);
     return holder;
 }
 
-TextRange locate_member(const Record *record, Text text, const Finding *finding, Arena *arena) {
-    ValueText holder = find_value(record, text, finding, arena);
+TextRange locate_member(const Record *record, Text text, const Finding *finding, JsonParser *parser,
+                        Arena *arena) {
+    ValueText holder = find_value(record, text, finding, parser, arena);
     return follow(&holder, finding->path);
 }
 
-bool payload_was_text(const Record *record, const Finding *finding, Arena *arena) {
-    Error ignored;
-    if (!(record->checks & CHECK_BIT(CHECK_PAYLOAD)) || !record->raw.data ||
-        !(record->payload_at.data ||
-          (finding->path.data && pointer_check(finding->path, &ignored))))
+bool payload_was_text(const Record *record, const Finding *finding, JsonParser *parser,
+                      Arena *arena) {
+    if (!(record->checks & CHECK_BIT(CHECK_PAYLOAD)) || !record->raw.data)
         return false;
-    Text text = find_value(record, record->raw, finding, arena).text;
+    if (record->payload_at.data) {
+        const Json *line = json_parse(parser, text_skip_bom(record->raw), arena).value;
+        return json_is(pointer_get(line, record->payload_at), JSON_STRING);
+    }
+    Error ignored;
+    if (!finding->path.data || !pointer_check(finding->path, &ignored))
+        return false;
+    Text text = find_value(record, record->raw, finding, parser, arena).text;
     return text.data && text.data != record->raw.data;
 }

@@ -12,9 +12,11 @@ typedef struct {
 
 /* `text` is the record's line, payload or value, and the finding has a valid path. The range
  * borrows from `text` and `arena`. */
-TextRange locate_member(const Record *record, Text text, const Finding *finding, Arena *arena);
+TextRange locate_member(const Record *record, Text text, const Finding *finding, JsonParser *parser,
+                        Arena *arena);
 
 /* Whether a letter's line holds its payload as a string. False if there is doubt. */
-bool payload_was_text(const Record *record, const Finding *finding, Arena *arena);
+bool payload_was_text(const Record *record, const Finding *finding, JsonParser *parser,
+                      Arena *arena);
 
 #endif

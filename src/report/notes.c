@@ -1,5 +1,6 @@
 #include "report/notes.h"
 
+#include "base/calendar.h"
 #include "display/numbers.h"
 
 static void add_clause(Buffer *out, const char *name, Text value) {
@@ -12,14 +13,36 @@ static void add_list(Buffer *out, const char *name, const TextList *list) {
         add_clause(out, name, list->items[i]);
 }
 
+/* A bound that is midnight is written as the day that it takes in. */
+static Text period_in_words(const Figures *figures, Arena *arena) {
+    const Selection *selection = figures->aggregate->selection;
+    Timeline seen = figures_times_seen(figures);
+    Text from = seen.dated ? format_day(seen.first, arena) : NO_TEXT;
+    Text to = seen.dated ? format_day(seen.last, arena) : NO_TEXT;
+    int64_t since = selection->since, end = selection_end(selection);
+    if (since != NO_TIME)
+        from = since % SECONDS_PER_DAY ? format_minute(since, arena) : format_day(since, arena);
+    if (selection->until != NO_TIME ||
+        (since != NO_TIME && end > since && (!seen.dated || seen.last <= end)))
+        to = end % SECONDS_PER_DAY ? format_minute(end, arena) : format_day(end - 1, arena);
+    if (!to.data || text_equal(from, to))
+        return from;
+    return arena_printf(arena, "%.*s to %.*s", TEXT_ARG(from.data ? from : TEXT("up")),
+                        TEXT_ARG(to));
+}
+
 Text scope_in_words(const Figures *figures, Arena *arena) {
     const Selection *selection = figures->aggregate->selection;
-    const Timeline *seen = &figures->listed->lines;
     Buffer out = buffer_in(arena);
-    if (seen->dated)
-        buffer_add(&out, format_day(seen->first, arena));
-    if (seen->dated && day_of(seen->first) != day_of(seen->last))
-        buffer_printf(&out, " to %.*s", TEXT_ARG(format_day(seen->last, arena)));
+    buffer_add(&out, period_in_words(figures, arena));
+    if (selection->accepted)
+        add_clause(&out, "open letters only", NO_TEXT);
+    if (figures->aggregate->redact && selection->ids.count)
+        add_clause(&out, counted(selection->ids.count, "id", "ids", arena), NO_TEXT);
+    else
+        add_list(&out, "id ", &selection->ids);
+    add_list(&out, "source ", &selection->sources);
+    add_list(&out, "schema ", &selection->schemas);
     add_list(&out, "reason ", &selection->reasons);
     add_list(&out, "rule ", &selection->rules);
     add_list(&out, "path ", &selection->paths);
@@ -53,7 +76,9 @@ static void note_totals(Notes *notes, const Figures *figures) {
     const Aggregate *aggregate = figures->aggregate;
     uint64_t recorded = bad_lines(&aggregate->records),
              summarised = bad_lines(&aggregate->summaries);
-    if (!figures->totals && figures->reading.summaries)
+    if (!figures->totals && selection_names_lines(aggregate->selection))
+        note(notes, "There are no rates: summaries do not count lines by id or by source.");
+    else if (!figures->totals && figures->reading.summaries)
         note(notes, "There are no rates: no summary of a first run is within the selection.");
     else if (!figures->totals)
         note(notes, "To see rates, also give the runs' summaries (jlsift --summary).");
@@ -70,8 +95,8 @@ static void note_totals(Notes *notes, const Figures *figures) {
     if (figures->listed == &aggregate->summaries && figures->audit.count)
         note(notes, "Summaries count a repair even where the line was then rejected.");
     if (figures->listed == &aggregate->summaries && selection_names_rules(aggregate->selection))
-        note(notes, "Summaries cannot narrow the number of letters by rule or path; only the list "
-                    "of causes is narrowed.");
+        note(notes, "Summaries cannot narrow the number of letters by rule, path or schema; only "
+                    "the list of causes is narrowed.");
 }
 
 static void note_reruns(Notes *notes, const char *name, const RerunCounts *reruns) {
@@ -102,8 +127,8 @@ static bool shares_overlap(const CauseList *causes) {
 /* Whether any record or summary is in the period, with the labels, and with a selected cause. */
 static bool selects_something(const Figures *figures) {
     const Selection *selection = figures->aggregate->selection;
-    if (selection->reasons.count || selection_names_rules(selection))
-        return figures->causes.count || figures->audit.count;
+    if (selection_names_causes(selection))
+        return figures->causes.count || figures->audit.count || figures->progress.mended;
     return figures->listed->lines.selected || figures->totals;
 }
 
@@ -174,6 +199,42 @@ static bool lacks_group_rates(const Figures *figures) {
     return false;
 }
 
+static void note_commands(Notes *notes, const Figures *figures) {
+    const Commands *commands = &figures->aggregate->commands;
+    bool has_any = false, lacks_contract = false;
+    for (size_t i = 0; i < figures->causes.count; i++) {
+        has_any |= figures->causes.items[i].commands.select.data != NULL;
+        lacks_contract |= figures->causes.items[i].commands.lacks_contract;
+    }
+    if (!has_any)
+        return;
+    note(notes, "Run the commands in the folder where this report was made. A replay appends to "
+                "mended.jsonl "
+                "and still-bad.jsonl; to see what is left, add mended.jsonl and --open to this "
+                "report's command.");
+    if (commands->preamble.data)
+        note(notes, "The commands need the one that names the files, which starts with \"set\", to "
+                    "run first.");
+    if (commands->reads_pipe)
+        note(notes,
+             "Letters came through a pipe, so the commands need them on standard input again.");
+    if (lacks_contract)
+        note(notes, "No summary says which options the letters were checked with, so set CONTRACT "
+                    "to them before a "
+                    "replay, as in CONTRACT='-s schema.json'.");
+}
+
+static void note_drift(Notes *notes, const DriftList *drift) {
+    if (drift->was_counted && !drift->was_compared)
+        note(notes, "To see which members are new or gone, also give an earlier day's summary of "
+                    "jlsift --drift.");
+    else if (drift->was_counted && !drift->count)
+        note(notes, "No member of the records is new, gone or much rarer.");
+    if (drift->is_cut)
+        note(notes, "Some runs had more members than a summary lists, so drift on their days may "
+                    "be missed.");
+}
+
 TextList notes_on(const Figures *figures, Arena *arena) {
     const Aggregate *aggregate = figures->aggregate;
     Notes notes = {.arena = arena};
@@ -188,6 +249,11 @@ TextList notes_on(const Figures *figures, Arena *arena) {
              TEXT_ARG(aggregate->by));
     note_reruns(&notes, "Replay", &aggregate->replays);
     note_reruns(&notes, "Retry", &aggregate->retries);
+    if (figures->progress.is_estimate)
+        note(&notes, "Summaries of replay and retry do not say which letters were mended. To see "
+                     "which are open, name those runs' accepted records too, and give --open.");
+    note_commands(&notes, figures);
+    note_drift(&notes, &figures->drift);
     if (shares_overlap(&figures->causes))
         note(&notes, "A letter with several faults counts under each, so shares add up to more "
                      "than 100%%.");

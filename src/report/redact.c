@@ -23,3 +23,26 @@ Text redacted_path(const Finding *finding, Arena *arena) {
     }
     return buffer_text(&path);
 }
+
+Text member_key(Text schema, Text path, Arena *arena) {
+    Buffer key = buffer_in(arena);
+    buffer_add(&key, schema);
+    buffer_add_byte(&key, '\0');
+    buffer_add(&key, path);
+    return buffer_text(&key);
+}
+
+Text redacted_member_path(const MemberCount *member, const Map *declared, Arena *arena) {
+    Error ignored;
+    if (!pointer_check(member->path, &ignored))
+        return TEXT("/*");
+    Buffer path = buffer_in(arena);
+    Text key = member_key(member->schema, member->path, arena), rest = member->path;
+    for (Text token; pointer_next_token(&rest, &token);) {
+        buffer_add_byte(&path, '/');
+        buffer_add(&path, map_find(declared, text_slice(key, 0, key.length - rest.length))
+                              ? token
+                              : TEXT("*"));
+    }
+    return buffer_text(&path);
+}

@@ -17,24 +17,25 @@ static bool belongs_in_sum(const Selection *selection, const RecordItem *item) {
     const Summary *summary = &item->summary;
     return item->kind == STORED_SUMMARY &&
            selection_period(selection, time_of(summary->time)) == PERIOD_SELECTED &&
-           selection_has_labels(selection, &summary->labels, NO_TEXT, item->arena);
+           selection_has_labels(selection, &summary->labels, NULL, item->arena);
 }
 
-static void read_all(Report *report, const FileList *files) {
-    RecordReader *reader = record_reader_open(files, KEEP_REPEATS);
+static void read_all(Report *report, RecordReader *reader) {
     for (const RecordItem *item; (item = record_reader_next(reader));) {
         aggregate_add(&report->aggregate, item);
         if (report->options->json && belongs_in_sum(report->aggregate.selection, item))
             sum_add(&report->sum, &item->summary, report->options->redact, item->arena);
     }
     report->reading = record_reader_close(reader);
+    aggregate_finish(&report->aggregate);
 }
 
-/* A sum has no place for groups, or for a choice among causes. */
+/* A sum has no place for groups, or for a choice among causes or lines. */
 static bool wants_sum(const Report *report) {
     const Selection *selection = report->aggregate.selection;
     return report->options->json && report->reading.records == 0 && report->reading.summaries &&
-           !report->options->by && !selection->reasons.count && !selection_names_rules(selection);
+           !report->options->by && !selection_names_causes(selection) &&
+           !selection_names_lines(selection) && !selection->accepted;
 }
 
 static void write_sum(Buffer *out, Report *report) {
@@ -69,11 +70,14 @@ static bool write_views(Report *report, Arena *arena, Error *error) {
     return written;
 }
 
-Status report_run(const FileList *files, const Selection *selection, const ReportOptions *options,
-                  Arena *arena, Error *error) {
+Status report_run(RecordReader *reader, const Selection *selection, Standing *standing,
+                  const ReportOptions *options, Arena *arena, Error *error) {
     Report *report = ARENA_NEW(arena, Report);
-    *report = (Report){options, {selection, text_of(options->by), options->redact}};
-    read_all(report, files);
+    *report = (Report){
+        options,
+        {selection, text_of(options->by), options->redact, options->html != NULL, standing}};
+    report->aggregate.index = (LetterIndex){options->redact, text_of(options->by)};
+    read_all(report, reader);
     bool written = write_views(report, arena, error);
     aggregate_free(&report->aggregate);
     summary_free(&report->sum.summary);

@@ -1,17 +1,22 @@
 /* jlsift-report: the weekly review of letters.
  *
  *   selection  which records and summaries were asked about
- *   aggregate  counts them by cause, with each cause's examples and timeline; run_faults and damage
- *              keep what summaries say of inputs that failed
- *   figures    rates, trends, advice and notes, from the aggregate
+ *   standing   which letters have been mended since
+ *   aggregate  keeps what the rest need, as it goes by:
+ *                count_table, details  counts and examples by cause
+ *                run_faults, damage    inputs that failed, and their letters
+ *                member_history        which members records had
+ *                letter_index          what a page can search
+ *   figures    rates, trends, drift, advice, commands and notes, from the aggregate
  *   views      the figures for a terminal, as JSON, or as a page
  *   sum        summaries alone, added up
  *   extract    the letters themselves, in place of a report */
 #ifndef JLSIFT_REPORT_REPORT_H
 #define JLSIFT_REPORT_REPORT_H
 
-#include "io/path.h"
+#include "record/reader.h"
 #include "report/selection.h"
+#include "report/standing.h"
 
 typedef struct {
     const char *by;   /* or NULL */
@@ -21,8 +26,8 @@ typedef struct {
     uint64_t top; /* 0 for each view's own default */
 } ReportOptions;
 
-/* With STATUS_FAILED it has filled `error`. */
-Status report_run(const FileList *files, const Selection *selection, const ReportOptions *options,
-                  Arena *arena, Error *error);
+/* Closes the reader. With STATUS_FAILED it has filled `error`. */
+Status report_run(RecordReader *reader, const Selection *selection, Standing *standing,
+                  const ReportOptions *options, Arena *arena, Error *error);
 
 #endif

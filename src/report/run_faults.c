@@ -1,7 +1,6 @@
 #include "report/run_faults.h"
 
 #include "report/excerpt.h"
-#include "report/selection.h"
 
 enum { LONGEST_TEXT = 400 };
 
@@ -29,15 +28,18 @@ static void list_input(RunFaults *faults, const InputSummary *input, int64_t tim
                             failed->runs};
 }
 
-void run_faults_add(RunFaults *faults, const Summary *summary, bool redact) {
+void run_faults_add(RunFaults *faults, const Summary *summary, const Selection *selection,
+                    bool redact) {
     int64_t time = time_of(summary->time);
     if (!summary->complete || summary->status == STATUS_FAILED) {
         if (faults->unfinished_runs++ == 0 || time > faults->last_unfinished)
             faults->last_unfinished = time;
     }
-    faults->inputs += summary->input_count;
     for (size_t i = 0; i < summary->input_count; i++) {
         const InputSummary *input = &summary->inputs[i];
+        if (!selection_has_source(selection, input->source))
+            continue;
+        faults->inputs++;
         int status = text_index(input->status, input_fault_names, FAULT_WITHHELD);
         if (status < 0 && !input->withheld && !input->stale.data)
             continue;

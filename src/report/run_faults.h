@@ -4,6 +4,7 @@
 #define JLSIFT_REPORT_RUN_FAULTS_H
 
 #include "record/summary.h"
+#include "report/selection.h"
 
 /* The first three are statuses. An input may be withheld and stale as well as any of those. */
 typedef enum {
@@ -40,7 +41,9 @@ typedef struct {
     Arena arena;
 } RunFaults;
 
-void run_faults_add(RunFaults *faults, const Summary *summary, bool redact);
+/* Takes the inputs that the selection has. */
+void run_faults_add(RunFaults *faults, const Summary *summary, const Selection *selection,
+                    bool redact);
 
 static inline const FailedInput *failed_input_at(const RunFaults *faults, size_t index) {
     return faults->listed.entries[index].value;

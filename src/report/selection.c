@@ -128,11 +128,19 @@ Period selection_period(const Selection *selection, int64_t time) {
     return time >= selection_earliest(selection) ? PERIOD_BEFORE : PERIOD_OUTSIDE;
 }
 
-Text label_text(const Labels *labels, Text model, Text key, Arena *arena) {
-    const Json *value = labels_get(labels, key);
+Text value_text(const Json *value, Arena *arena) {
     if (!value)
-        return text_is(key, "model") ? model : NO_TEXT;
+        return NO_TEXT;
     return value->type == JSON_STRING ? json_text(value) : json_to_text(value, arena);
+}
+
+Text label_text(const Labels *labels, const Judgement *judgement, Text key, Arena *arena) {
+    const Json *value = labels_get(labels, key);
+    if (value || !judgement)
+        return value_text(value, arena);
+    if (text_is(key, "model"))
+        return judgement->model;
+    return text_is(key, "schema") ? judgement->schemas.first : NO_TEXT;
 }
 
 static bool wants_label(const Selection *selection, Text key, Text value) {
@@ -143,11 +151,11 @@ static bool wants_label(const Selection *selection, Text key, Text value) {
     return false;
 }
 
-bool selection_has_labels(const Selection *selection, const Labels *labels, Text model,
-                          Arena *arena) {
+bool selection_has_labels(const Selection *selection, const Labels *labels,
+                          const Judgement *judgement, Arena *arena) {
     for (size_t i = 0; i < selection->label_count; i++) {
         Text key = selection->labels[i].key;
-        if (!wants_label(selection, key, label_text(labels, model, key, arena)))
+        if (!wants_label(selection, key, label_text(labels, judgement, key, arena)))
             return false;
     }
     return true;
@@ -157,16 +165,38 @@ static bool allows(const TextList *list, Text text) {
     return list->count == 0 || (text.data && text_list_has(list, text));
 }
 
+bool selection_has_source(const Selection *selection, Text source) {
+    for (size_t i = 0; i < selection->sources.count; i++) {
+        Text name = selection->sources.items[i];
+        if (name.length && text_starts_with(source, name) &&
+            (source.length == name.length || source.data[name.length] == '/' ||
+             text_ends_with(name, TEXT("/"))))
+            return true;
+    }
+    return selection->sources.count == 0;
+}
+
+bool selection_has_line(const Selection *selection, const Record *record, Arena *arena) {
+    return selection_has_labels(selection, &record->labels, &record->judgement, arena) &&
+           selection_has_source(selection, record->source) &&
+           (!selection->ids.count ||
+            allows(&selection->ids, value_text(record->judgement.id, arena)));
+}
+
+bool selection_has_schema(const Selection *selection, Text schema) {
+    return allows(&selection->schemas, schema);
+}
+
 bool selection_has_reason(const Selection *selection, Text reason) {
     return allows(&selection->reasons, reason);
 }
 
-bool selection_has_cause(const Selection *selection, Text reason, Text rule, Text path,
+bool selection_has_cause(const Selection *selection, Text reason, Text rule, Text path, Text schema,
                          Arena *arena) {
     if (selection->paths.count && path.data)
         path = folded_path(path, arena);
     return selection_has_reason(selection, reason) && allows(&selection->rules, rule) &&
-           allows(&selection->paths, path);
+           allows(&selection->paths, path) && selection_has_schema(selection, schema);
 }
 
 bool selection_has_fault(const Selection *selection, const Judgement *judgement, Arena *arena) {
@@ -174,7 +204,9 @@ bool selection_has_fault(const Selection *selection, const Judgement *judgement,
         return false;
     Text reason = text_of(reason_names[judgement->reason]);
     EACH_FINDING (finding, &judgement->errors)
-        if (selection_has_cause(selection, reason, finding->rule, finding->path, arena))
+        if (selection_has_cause(selection, reason, finding->rule, finding->path,
+                                finding_schema(finding, judgement), arena))
             return true;
-    return selection_has_cause(selection, reason, NO_TEXT, NO_TEXT, arena);
+    return selection_has_cause(selection, reason, NO_TEXT, NO_TEXT, judgement->schemas.first,
+                               arena);
 }

@@ -3,6 +3,7 @@
 #define JLSIFT_REPORT_SELECTION_H
 
 #include "base/text_list.h"
+#include "record/key_set.h"
 #include "record/record.h"
 
 /* Times are seconds since 1970. This one is that of a record whose own cannot be read. */
@@ -22,6 +23,9 @@ typedef struct {
     TextList paths;      /* folded */
     WantedLabel *labels; /* every key must match, with any one of its values */
     size_t label_count;
+    TextList schemas;
+    TextList ids, sources;
+    const KeySet *accepted; /* under --open, the keys of the letters that are left out; else NULL */
 } Selection;
 
 typedef enum {
@@ -51,24 +55,50 @@ int64_t selection_earliest(const Selection *selection);
 
 Period selection_period(const Selection *selection, int64_t time);
 
-/* A label's value as the user would type it, or absent. `model` stands in for a label "model". */
-Text label_text(const Labels *labels, Text model, Text key, Arena *arena);
+/* A value as the user would type it: a string has no quotes. Absent if `value` is NULL. */
+Text value_text(const Json *value, Arena *arena);
 
-bool selection_has_labels(const Selection *selection, const Labels *labels, Text model,
-                          Arena *arena);
+/* That of a label. A record's own `model` and `schema` stand in for labels of those names; a
+ * summary has no `judgement`. */
+Text label_text(const Labels *labels, const Judgement *judgement, Text key, Arena *arena);
 
-bool selection_has_reason(const Selection *selection, Text reason);
+bool selection_has_labels(const Selection *selection, const Labels *labels,
+                          const Judgement *judgement, Arena *arena);
 
-/* A summary counts the letters of a reason, but not those that fail any of some rules or paths. */
-static inline bool selection_names_rules(const Selection *selection) {
-    return selection->rules.count || selection->paths.count;
+/* A selected name also stands for the files below it, if it is a folder's. */
+bool selection_has_source(const Selection *selection, Text source);
+
+/* Whether a record has the labels, the id and the source. */
+bool selection_has_line(const Selection *selection, const Record *record, Arena *arena);
+
+/* A summary does not count lines by id or by source. */
+static inline bool selection_names_lines(const Selection *selection) {
+    return selection->ids.count || selection->sources.count;
 }
 
-/* `path` need not be folded, and may be absent. */
-bool selection_has_cause(const Selection *selection, Text reason, Text rule, Text path,
+bool selection_has_reason(const Selection *selection, Text reason);
+bool selection_has_schema(const Selection *selection, Text schema);
+
+/* A summary counts the letters of a reason, but not those that fail any of some rules, paths or
+ * schemas. */
+static inline bool selection_names_rules(const Selection *selection) {
+    return selection->rules.count || selection->paths.count || selection->schemas.count;
+}
+
+static inline bool selection_names_causes(const Selection *selection) {
+    return selection->reasons.count || selection_names_rules(selection);
+}
+
+/* `path` need not be folded. It may be absent, as may `schema`. */
+bool selection_has_cause(const Selection *selection, Text reason, Text rule, Text path, Text schema,
                          Arena *arena);
 
-/* Whether a record is a letter, and one with a selected cause. Time and labels are not asked. */
+/* Whether a record is a letter, and one with a selected cause. Nothing else is asked. */
 bool selection_has_fault(const Selection *selection, const Judgement *judgement, Arena *arena);
+
+/* Whether --open leaves the letter out. */
+static inline bool selection_lacks_as_mended(const Selection *selection, const Record *letter) {
+    return selection->accepted && letter->key.data && key_set_has(selection->accepted, letter->key);
+}
 
 #endif

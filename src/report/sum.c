@@ -9,6 +9,8 @@ static void take_heading(Summary *summary, const Summary *first) {
     summary->program = arena_copy_if_present(arena, first->program);
     summary->time = arena_copy_if_present(arena, first->time);
     summary->contract = arena_copy_if_present(arena, first->contract);
+    for (size_t i = 0; i < first->options.count; i++)
+        text_list_add(&summary->options, arena_copy(arena, first->options.items[i]), arena);
     summary->replay = first->replay;
     summary->complete = first->complete;
     summary->has_status = first->has_status;
@@ -39,8 +41,10 @@ static void narrow_heading(Summary *summary, const Summary *part, Arena *scratch
         summary->program = TEXT("jlsift-report");
     if (time_of(part->time) < time_of(summary->time))
         summary->time = arena_copy_if_present(&summary->arena, part->time);
-    if (!text_equal(summary->contract, part->contract))
+    if (!text_equal(summary->contract, part->contract)) {
         summary->contract = NO_TEXT;
+        summary->options = (TextList){0};
+    }
     summary->replay &= part->replay;
     summary->complete &= part->complete;
     summary->has_status &= part->has_status;
@@ -50,10 +54,26 @@ static void narrow_heading(Summary *summary, const Summary *part, Arena *scratch
     keep_common_labels(&summary->labels, &part->labels, scratch);
 }
 
+static void merge_redacted_members(Summary *summary, const Map *members, Arena *scratch) {
+    Map declared = {0};
+    for (size_t i = 0; i < members->count; i++) {
+        const MemberCount *member = members->entries[i].value;
+        if (member->declared)
+            map_put(&declared, member_key(member->schema, member->path, scratch));
+    }
+    for (size_t i = 0; i < members->count; i++) {
+        MemberCount member = *(const MemberCount *)members->entries[i].value;
+        member.path = redacted_member_path(&member, &declared, scratch);
+        summary_add_member(summary, &member);
+    }
+    map_free(&declared);
+}
+
 static void merge_redacted(Summary *summary, const Summary *part, Arena *scratch) {
     Summary rest = *part;
-    rest.causes = (Map){0};
+    rest.causes = rest.members = (Map){0};
     summary_merge(summary, &rest);
+    merge_redacted_members(summary, &part->members, scratch);
     CauseCount *causes = summary_causes(part, scratch);
     for (size_t i = 0; i < part->causes.count; i++) {
         causes[i].path = redacted_path(&(Finding){.path = causes[i].path}, scratch);

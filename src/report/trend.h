@@ -4,6 +4,12 @@
 
 #include "report/aggregate.h"
 
+/* Both parts always come from the same source, or from two that agree. */
+typedef struct {
+    uint64_t count;
+    uint64_t lines; /* 0 if the rate is not known */
+} Rate;
+
 /* A count for each period. */
 typedef struct {
     uint64_t earlier, later;

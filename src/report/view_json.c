@@ -87,6 +87,40 @@ static void put_groups(Buffer *out, const Figures *figures, const CauseFigures *
     buffer_add_byte(out, ']');
 }
 
+static void put_schemas(Buffer *out, const Figures *figures, size_t top) {
+    json_put_open(out, "schemas", '[');
+    for (size_t i = 0; i < at_most(figures->schema_count, top); i++) {
+        const SchemaFigures *schema = &figures->schemas[i];
+        open_element(out);
+        json_put_string(out, "schema", schema->name);
+        put_measure(out, "count", schema->letters);
+        if (schema->letters.rate.lines)
+            json_put_count(out, "lines", schema->letters.rate.lines);
+        buffer_add_byte(out, '}');
+    }
+    buffer_add_byte(out, ']');
+}
+
+static void put_drift(Buffer *out, const DriftList *drift, size_t top, Arena *arena) {
+    json_put_open(out, "drift", '[');
+    for (const Drift *item = drift->items; item < drift->items + at_most(drift->count, top);
+         item++) {
+        Rate now = item->became ? item->became->now : item->now;
+        open_element(out);
+        json_put_string(out, "change", text_of(drift_names[item->kind]));
+        json_put_string(out, "path", item->path);
+        json_put_string(out, "to", item->became ? item->became->path : NO_TEXT);
+        json_put_string(out, "schema", item->record->member.schema);
+        json_put_boolean(out, "declared", item->record->member.declared);
+        if (item->time != NO_TIME)
+            json_put_string(out, "day", format_day(item->time, arena));
+        put_fraction(out, "earlier_rate", item->before.count, item->before.lines);
+        put_fraction(out, "later_rate", now.count, now.lines);
+        buffer_add_byte(out, '}');
+    }
+    buffer_add_byte(out, ']');
+}
+
 static void put_days(Buffer *out, const Figures *figures, Arena *arena) {
     json_put_open(out, "days", '[');
     for (size_t i = 0; i < figures->day_count; i++) {
@@ -137,6 +171,7 @@ static void put_name(Buffer *out, const CauseName *name) {
     json_put_string(out, "reason", cause_reason(name));
     json_put_string(out, "rule", name->rule);
     json_put_string(out, "path", name->path);
+    json_put_string(out, "schema", name->schema);
     if (name->pooled)
         json_put_boolean(out, "others", true);
 }
@@ -147,7 +182,10 @@ static void put_cause(Buffer *out, const Figures *figures, const CauseFigures *c
     put_name(out, &cause->name);
     put_measure(out, "count", cause->all);
     put_fraction(out, "share", cause->all.count, records);
+    put_fraction(out, "schema_rate", cause->schema_rate.count, cause->schema_rate.lines);
     put_seen(out, &cause->entry->timeline, arena);
+    put_time(out, "first_ever", cause->first_seen == INT64_MAX ? NO_TIME : cause->first_seen,
+             arena);
     json_put_string(out, "trend", text_of(trend_names[cause->change.trend]));
     if (figures->comparison.possible) {
         json_put_count(out, "earlier", cause->change.counts.earlier);
@@ -161,20 +199,24 @@ static void put_cause(Buffer *out, const Figures *figures, const CauseFigures *c
     put_examples(out, &cause->entry->details);
     json_put_string(out, "action", text_of(cause->advice.action));
     json_put_string(out, "next", cause->advice.text);
+    json_put_string(out, "select", cause->commands.select);
+    json_put_string(out, "replay", cause->commands.replay);
+    if (cause->commands.selects_more)
+        json_put_boolean(out, "selects_more", true);
     buffer_add_byte(out, '}');
 }
 
 static void put_causes(Buffer *out, const char *name, const Figures *figures, const CauseList *list,
                        size_t top, Arena *arena) {
     json_put_open(out, name, '[');
-    for (size_t i = 0; i < causes_shown(list, top); i++)
+    for (size_t i = 0; i < at_most(list->count, top); i++)
         put_cause(out, figures, &list->items[i], list->records, arena);
     buffer_add_byte(out, ']');
 }
 
 static void put_gone(Buffer *out, const CauseList *gone, size_t top) {
     json_put_open(out, "gone", '[');
-    for (size_t i = 0; i < causes_shown(gone, top); i++) {
+    for (size_t i = 0; i < at_most(gone->count, top); i++) {
         open_element(out);
         put_name(out, &gone->items[i].name);
         json_put_count(out, "earlier", gone->items[i].change.counts.earlier);
@@ -204,7 +246,7 @@ static void put_faults(Buffer *out, const RunFaults *faults, size_t top, Arena *
     for (InputFault fault = 0; fault < INPUT_FAULT_COUNT; fault++)
         json_put_count(out, input_fault_names[fault], faults->counts[fault]);
     json_put_open(out, "failures", '[');
-    for (size_t i = 0; i < failures_shown(faults, top); i++)
+    for (size_t i = 0; i < at_most(faults->listed.count, top); i++)
         put_failed_input(out, failed_input_at(faults, i), arena);
     buffer_add(out, TEXT("]}"));
 }
@@ -230,6 +272,9 @@ void view_json(Buffer *out, const Figures *figures, size_t top, Arena *scratch) 
     put_seen(out, &figures->listed->lines, scratch);
     put_measure(out, "letters", figures->letters);
     put_verdicts(out, figures->listed->letters[GROUP_ALL]);
+    json_put_count(out, "bad", figures->progress.bad.count);
+    json_put_count(out, "mended", figures->progress.mended);
+    json_put_count(out, "open", figures->progress.open);
     json_put_count(out, "audited", figures->audit.records);
     json_put_count(out, "duplicates", aggregate->repeats);
     json_put_count(out, "torn", figures->reading.torn);
@@ -242,7 +287,12 @@ void view_json(Buffer *out, const Figures *figures, size_t top, Arena *scratch) 
     json_put_string(out, "by", aggregate->by);
     if (aggregate->by.data)
         put_groups(out, figures, NULL);
+    if (figures->schema_count)
+        put_schemas(out, figures, top);
+    if (figures->drift.was_counted)
+        put_drift(out, &figures->drift, top, scratch);
     put_days(out, figures, scratch);
+    json_put_string(out, "set_files", aggregate->commands.preamble);
     put_causes(out, "causes", figures, &figures->causes, top, scratch);
     put_causes(out, "audit", figures, &figures->audit, top, scratch);
     put_gone(out, &figures->gone, top);

@@ -42,9 +42,11 @@ static void add_headline(Buffer *out, const Figures *figures, Arena *arena) {
                   counted(figures->letters.count, "letter", "letters", arena),
                   format_count(letters[VERDICT_REJECTED], arena).data,
                   counted(letters[VERDICT_DEAD_LETTER], "dead letter", "dead letters", arena));
-    if (figures->letters.rate.lines)
+    if (figures->letters.rate.lines && !figures->progress.is_news)
         buffer_printf(out, "; %s of all lines", format_rate(figures->letters.rate, arena).data);
     buffer_add_byte(out, '\n');
+    if (figures->progress.is_news)
+        add_paragraph(out, 0, "", progress_in_words(&figures->progress, arena), arena);
     if (figures->scope.length)
         add_paragraph(out, 0, "", figures->scope, arena);
     if (figures->earlier_rate.lines)
@@ -65,33 +67,89 @@ static void add_funnel(Buffer *out, const Figures *figures, Arena *arena) {
     add_table(out, &table);
 }
 
+static void add_more(Buffer *out, size_t count, size_t top, Arena *arena) {
+    if (count > top)
+        add_paragraph(out, 2, "", more_in_words(count - top, arena), arena);
+}
+
+static void add_measure_row(TextTable *table, Text name, Measure letters) {
+    table_add(table, name);
+    table_add_count(table, letters.count);
+    table_add(table,
+              letters.rate.lines ? format_count(letters.rate.lines, table->arena) : TEXT("-"));
+    table_add(table, format_rate(letters.rate, table->arena));
+    table_end_row(table);
+}
+
 static void add_groups(Buffer *out, const Figures *figures, Arena *arena) {
-    TextTable table = {arena, "lr", WIDEST_CELL};
+    TextTable table = {arena, "lr"};
     table_add(&table, figures->aggregate->by);
     table_add_headings(&table, "letters\tlines\trate");
-    for (size_t i = 0; i < figures->group_count; i++) {
-        Measure letters = figures->groups[i].letters;
-        table_add(&table, figures->groups[i].title);
-        table_add_count(&table, letters.count);
-        table_add(&table, letters.rate.lines ? format_count(letters.rate.lines, arena) : TEXT("-"));
-        table_add(&table, format_rate(letters.rate, arena));
+    for (size_t i = 0; i < figures->group_count; i++)
+        add_measure_row(&table, figures->groups[i].title, figures->groups[i].letters);
+    add_table(out, &table);
+}
+
+static void add_schemas(Buffer *out, const Figures *figures, size_t top, Arena *arena) {
+    TextTable table = {arena, "lr"};
+    table_add_headings(&table, "schema\tletters\tlines\trate");
+    for (size_t i = 0; i < at_most(figures->schema_count, top); i++)
+        add_measure_row(&table, figures->schemas[i].name, figures->schemas[i].letters);
+    add_table(out, &table);
+    add_more(out, figures->schema_count, top, arena);
+}
+
+/* A title is never cut, as two causes may differ anywhere in it. */
+static Text marked_title(const CauseFigures *cause, Arena *arena) {
+    Buffer title = buffer_in(arena);
+    buffer_add(&title, cause->title);
+    if (cause->change.trend != TREND_NONE)
+        buffer_printf(&title, "  [%s]", trend_names[cause->change.trend]);
+    return buffer_text(&title);
+}
+
+static void add_changes(Buffer *out, const Figures *figures, size_t top, Arena *arena) {
+    TextTable table = {arena, "rrrl"};
+    table_add_headings(&table, "#\tbefore\tnow\tcause that is new or growing");
+    for (size_t i = 0; i < at_most(figures->change_count, top); i++) {
+        const CauseFigures *cause = figures->changes[i];
+        table_add_count(&table, (uint64_t)(cause - figures->causes.items) + 1);
+        table_add_count(&table, cause->change.counts.earlier);
+        table_add_count(&table, cause->change.counts.later);
+        table_add(&table, marked_title(cause, arena));
         table_end_row(&table);
     }
     add_table(out, &table);
+    add_more(out, figures->change_count, top, arena);
+}
+
+static void add_drift(Buffer *out, const DriftList *drift, size_t top, Arena *arena) {
+    buffer_add_string(out, "\nDrift in the records' members:\n");
+    for (const Drift *item = drift->items; item < drift->items + at_most(drift->count, top);
+         item++) {
+        Buffer line = buffer_in(arena);
+        buffer_add(&line, drift_title(item, arena));
+        buffer_add_byte(&line, ' ');
+        buffer_add(&line, drift_in_words(item, arena));
+        add_paragraph(
+            out, 2,
+            arena_printf(arena, "%-12s", item->became ? "renamed?" : drift_names[item->kind]).data,
+            buffer_text(&line), arena);
+    }
+    add_more(out, drift->count, top, arena);
 }
 
 static void add_overview(Buffer *out, const CauseList *list, const char *headings, size_t top,
                          Arena *arena) {
-    TextTable table = {arena, "rrrrl", WIDEST_CELL};
+    TextTable table = {arena, "rrrrl"};
     table_add_headings(&table, headings);
-    for (size_t i = 0; i < causes_shown(list, top); i++) {
+    for (size_t i = 0; i < at_most(list->count, top); i++) {
         const CauseFigures *cause = &list->items[i];
         table_add_count(&table, i + 1);
         table_add_count(&table, cause->all.count);
         table_add(&table, format_share(cause->all.count, list->records, arena));
         table_add(&table, format_rate(cause->all.rate, arena));
-        table_add(&table, cause->title);
-        table_add(&table, text_of(trend_names[cause->change.trend]));
+        table_add(&table, marked_title(cause, arena));
         table_end_row(&table);
     }
     add_table(out, &table);
@@ -101,9 +159,9 @@ static void add_overview(Buffer *out, const CauseList *list, const char *heading
 }
 
 static void add_gone(Buffer *out, const CauseList *gone, size_t top, Arena *arena) {
-    TextTable table = {arena, "rl", WIDEST_CELL};
+    TextTable table = {arena, "rl"};
     table_add_headings(&table, "before\tcause that is gone");
-    for (size_t i = 0; i < causes_shown(gone, top); i++) {
+    for (size_t i = 0; i < at_most(gone->count, top); i++) {
         table_add_count(&table, gone->items[i].change.counts.earlier);
         table_add(&table, gone->items[i].title);
         table_end_row(&table);
@@ -169,12 +227,16 @@ static void add_cause_groups(Buffer *out, const Figures *figures, const CauseFig
     table_write(out, &table, EXCERPT_INDENT);
 }
 
+/* It has a line to itself, however long, so that it can be copied. */
+static void add_command(Buffer *out, int indent, const char *name, Text command) {
+    buffer_printf(out, "%*s%s\n%*s%.*s\n", indent, "", name, indent + INDENT, "",
+                  TEXT_ARG(command));
+}
+
 static void add_cause(Buffer *out, const Figures *figures, size_t index, Arena *arena) {
     const CauseFigures *cause = &figures->causes.items[index];
     buffer_printf(out, "\n%zu. ", index + 1);
-    terminal_add(out, cause->title);
-    if (cause->change.trend != TREND_NONE)
-        buffer_printf(out, "  [%s]", trend_names[cause->change.trend]);
+    terminal_add(out, marked_title(cause, arena));
     buffer_add_byte(out, '\n');
     add_paragraph(out, INDENT, "", size_in_words(cause, &figures->causes, arena), arena);
     Text history = history_in_words(cause, figures, arena);
@@ -187,6 +249,12 @@ static void add_cause(Buffer *out, const Figures *figures, size_t index, Arena *
     for (size_t i = 0; i < cause->entry->details.example_count; i++)
         add_example(out, &cause->entry->details.examples[i], arena);
     add_paragraph(out, INDENT, "Next: ", cause->advice.text, arena);
+    if (!cause->commands.select.data)
+        return;
+    add_command(out, INDENT, "Select:", cause->commands.select);
+    add_command(out, INDENT, "Replay:", cause->commands.replay);
+    if (cause->commands.selects_more)
+        add_paragraph(out, INDENT, "", SELECTS_MORE, arena);
 }
 
 static void add_remarks(Buffer *out, const char *lead, const TextList *remarks, Arena *arena) {
@@ -198,7 +266,7 @@ static void add_remarks(Buffer *out, const char *lead, const TextList *remarks, 
 
 static void add_failures(Buffer *out, const Figures *figures, size_t top, Arena *arena) {
     const RunFaults *faults = &figures->aggregate->faults;
-    size_t shown = failures_shown(faults, top);
+    size_t shown = at_most(faults->listed.count, top);
     buffer_add_byte(out, '\n');
     add_paragraph(out, 0, "Caution: ", figures->failures, arena);
     for (size_t i = 0; i < shown; i++) {
@@ -218,10 +286,16 @@ void view_terminal(Buffer *out, const Figures *figures, size_t top, Arena *scrat
     if (figures->failures.data)
         add_failures(out, figures, top, scratch);
     add_remarks(out, "Caution: ", &figures->cautions, scratch);
+    if (figures->change_count)
+        add_changes(out, figures, top, scratch);
+    if (figures->drift.count)
+        add_drift(out, &figures->drift, top, scratch);
     if (figures->totals)
         add_funnel(out, figures, scratch);
     if (figures->group_count)
         add_groups(out, figures, scratch);
+    if (figures->schema_count)
+        add_schemas(out, figures, top, scratch);
     if (figures->causes.count)
         add_overview(out, &figures->causes, "#\tletters\tshare\trate\tcause", top, scratch);
     if (figures->audit.count)
@@ -229,7 +303,11 @@ void view_terminal(Buffer *out, const Figures *figures, size_t top, Arena *scrat
                      scratch);
     if (figures->gone.count)
         add_gone(out, &figures->gone, top, scratch);
-    for (size_t i = 0; i < causes_shown(&figures->causes, top); i++)
+    for (size_t i = 0; i < at_most(figures->causes.count, top); i++)
         add_cause(out, figures, i, scratch);
+    if (figures->aggregate->commands.preamble.data) {
+        buffer_add_byte(out, '\n');
+        add_command(out, 0, "Files:", figures->aggregate->commands.preamble);
+    }
     add_remarks(out, "Note: ", &figures->notes, scratch);
 }

@@ -1,5 +1,4 @@
-/* The three ways to show a report. Each gives at most `top` causes of letters, and as many of
- * accepted lines and of failed inputs. */
+/* The three ways to show a report. Each gives at most `top` items of each list. */
 #ifndef JLSIFT_REPORT_VIEWS_H
 #define JLSIFT_REPORT_VIEWS_H
 
@@ -11,12 +10,8 @@ View view_terminal; /* has no control codes but newlines */
 View view_json;     /* one line */
 View view_page;     /* self-contained HTML */
 
-static inline size_t causes_shown(const CauseList *list, size_t top) {
-    return list->count < top ? list->count : top;
-}
-
-static inline size_t failures_shown(const RunFaults *faults, size_t top) {
-    return faults->listed.count < top ? faults->listed.count : top;
+static inline size_t at_most(size_t count, size_t top) {
+    return count < top ? count : top;
 }
 
 /* Values that each came once tell no more than the examples do. */

@@ -4,6 +4,25 @@
 
 #include "report/figures.h"
 
+#define SELECTS_MORE                                                                               \
+    TEXT("These commands also take the letters of other causes, which no option tells from this "  \
+         "one.")
+
+/* "412 lines were bad, 8.2% of all lines: 212 mended, 200 open." */
+Text progress_in_words(const Progress *progress, Arena *arena);
+
+/* "/attr", or "/attr in order.created". */
+Text drift_title(const Drift *drift, Arena *arena);
+
+/* "stopped on Tuesday 2026-05-12, when /attrs began; ..." */
+Text drift_in_words(const Drift *drift, Arena *arena);
+
+/* "120 lines, against 31 before" */
+Text change_in_words(const CauseFigures *cause, Arena *arena);
+
+/* "and 66 more; --top shows more" */
+Text more_in_words(uint64_t count, Arena *arena);
+
 /* "120 letters, a share of 29.1%; 1.2% of all lines." */
 Text size_in_words(const CauseFigures *cause, const CauseList *list, Arena *arena);
 

@@ -29,7 +29,7 @@ spoilt() {
     contains "$output" '- in/aged: read whole; no output was written; clean/aged is stale (2026-05-14 09:30)'
     contains "${output%%Accepted*}" 'and 1 more; --top shows more'
     page=$(jlsift-report --html - night.json)
-    contains "${page%%<dl class=\"tiles\"*}" '<code>in/gone</code> <bdi>unreadable: '
+    contains "${page%%<dl class=\"tiles\"*}" '<code>in/gone</code> unreadable: '
     lacks "$page" in/kept
     same "$(figures '.inputs | .failures |= map([.source, .status, .runs, has("message")])' \
         --redact letters.jsonl night.json night.json)" \

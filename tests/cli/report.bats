@@ -39,7 +39,7 @@ marked() {
 
 @test "gzip, standard input, CRLF and a byte-order mark give the same report" {
     sift_on 13 "$LOW" "$CUT"
-    expected=$(jlsift-report letters.jsonl)
+    expected=$(jlsift-report <letters.jsonl)
     contains "$expected" '2 letters'
     same "$(gzip <letters.jsonl | jlsift-report)" "$expected"
     same "$(sed 's/$/\r/; 1s/^/\xef\xbb\xbf/; G' letters.jsonl | jlsift-report -)" "$expected"

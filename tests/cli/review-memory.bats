@@ -15,3 +15,12 @@ within() {
     run -0 within 64 jlsift-eval -g gold --classes /c records
     contains "$output" 'macro F1 1.000'
 }
+
+@test "a long letter with a hundred errors is held once" {
+    no_sanitizer "a cap on memory"
+    printf '{"properties":{%s"z":true}}' "$(printf '"k%d":{"type":"string"},' {1..100})" >schema.json
+    printf '{"pad":[%s]%s}\n' "$(yes 0 | head -n 100000 | paste -sd,)" "$(printf ',"k%d":1' {1..100})" |
+        jlsift -q -s schema.json -r letters
+    run -0 within 48 jlsift-report --top 1 letters
+    contains "$output" '^^^^^^'
+}

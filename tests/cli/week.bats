@@ -28,6 +28,7 @@ with_database() {
     contains "$output" "After the last night was run again: $((all - mended)) rows"
     contains "$output" '1. schema: enum at /category  [new]'
     contains "$output" "After the replay: $all rows"
+    contains "$output" "of all lines: $mended mended, "
     jq -cS . rows | sort | cmp - good
     same "$(jlsift-report --json week/letters.jsonl | jq .letters)" \
         $(($(gzip -dc week/nights/*.gz | wc -l) - all))

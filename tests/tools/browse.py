@@ -4,11 +4,16 @@
 Steps, taken in order:
     click:SELECTOR   clicks the middle of an element with the mouse
     type:TEXT        types into what has the focus
-    print:SCRIPT     prints the value of a JavaScript expression
-    save:FILE        saves a screenshot
+    print:SCRIPT     prints the value of a JavaScript expression, or of the promise that it gives
+    back:            goes to another page, and comes back
+    paper:           does what printing does, and leaves the page as it is printed
+    save:FILE        saves a screenshot, or a PDF if that is the file's suffix
 
 Then it prints a line for each trouble: an error, a refusal by the page's security policy, or a
 request for anything but the page. A dialog is fatal. It talks to Chromium over a pipe.
+
+Chromium is slow to start. With --serve alone, one browser takes any number of such command lines
+from standard input, each on a line with tabs between its words, and ends each answer with "done".
 """
 
 import argparse
@@ -18,11 +23,12 @@ import json
 import os
 import pathlib
 import subprocess
+import sys
 import tempfile
 
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update", "--hide-scrollbars",
-         "--remote-debugging-pipe"]
+         "--remote-debugging-pipe", "--disable-back-forward-cache"]
 TROUBLES = ["Log.entryAdded", "Runtime.exceptionThrown"]
 
 
@@ -73,24 +79,48 @@ class Browser:
         return reply["result"]
 
     def evaluate(self, script):
-        reply = self.call("Runtime.evaluate", expression=script, returnByValue=True)
+        reply = self.call("Runtime.evaluate", expression=script, returnByValue=True,
+                          awaitPromise=True)
         if "exceptionDetails" in reply:
             raise SystemExit(f"{script}: {reply['result'].get('description')}")
         return reply["result"].get("value")
 
     def open(self, url, options):
-        target = self.call("Target.createTarget", url="about:blank")
-        self.session = self.call("Target.attachToTarget", flatten=True, **target)
-        for domain in ("Page", "Log", "Runtime", "Network"):
-            self.call(f"{domain}.enable")
+        if not self.session:
+            self.call("Browser.grantPermissions",
+                      permissions=["clipboardReadWrite", "clipboardSanitizedWrite"])
+            target = self.call("Target.createTarget", url="about:blank")
+            self.session = self.call("Target.attachToTarget", flatten=True, **target)
+            for domain in ("Page", "Log", "Runtime", "Network"):
+                self.call(f"{domain}.enable")
+            self.call("Emulation.setFocusEmulationEnabled", enabled=True)
+        self.leave()
+        self.events.clear()
         self.call("Emulation.setDeviceMetricsOverride", width=options.width, height=options.height,
                   deviceScaleFactor=options.scale, mobile=False)
-        self.call("Emulation.setEmulatedMedia",
+        self.call("Emulation.setEmulatedMedia", media="",
                   features=[{"name": "prefers-color-scheme", "value": options.scheme}])
         self.call("Emulation.setScriptExecutionDisabled", value=options.no_script)
         self.call("Page.navigate", url=url)
-        while self.evaluate("location.protocol + document.readyState") != "file:complete":
+        self.wait_for("file:")
+
+    def wait_for(self, protocol):
+        while self.evaluate("location.protocol + document.readyState") != protocol + "complete":
             pass
+
+    def leave(self):
+        self.call("Page.navigate", url="about:blank")
+        self.wait_for("about:")
+
+    def come_back(self):
+        history = self.call("Page.getNavigationHistory")
+        self.leave()
+        seen = len(self.events)
+        self.call("Page.navigateToHistoryEntry",
+                  entryId=history["entries"][history["currentIndex"]]["id"])
+        while not any(event["method"] == "Page.loadEventFired" for event in self.events[seen:]):
+            self.receive()
+        self.evaluate("new Promise(done => setTimeout(() => setTimeout(done)))")
 
     def click(self, selector):
         x, y = self.evaluate(f"""{{
@@ -110,10 +140,16 @@ class Browser:
             self.call("Input.insertText", text=argument)
         elif action == "print":
             value = self.evaluate(argument)
-            print(value if isinstance(value, str) else json.dumps(value, separators=(",", ":")))
+            print(value if isinstance(value, str)
+                  else json.dumps(value, separators=(",", ":"), ensure_ascii=False))
+        elif action == "back":
+            self.come_back()
+        elif action == "paper":
+            self.evaluate("dispatchEvent(new Event('beforeprint'))")
+            self.call("Emulation.setEmulatedMedia", media="print")
         elif action == "save":
-            picture = self.call("Page.captureScreenshot")["data"]
-            pathlib.Path(argument).write_bytes(base64.b64decode(picture))
+            method = "printToPDF" if argument.endswith(".pdf") else "captureScreenshot"
+            pathlib.Path(argument).write_bytes(base64.b64decode(self.call(f"Page.{method}")["data"]))
         else:
             raise SystemExit(f"no such step: {step}")
 
@@ -128,7 +164,7 @@ class Browser:
         self.process.wait()
 
 
-def main():
+def visit(browser, words):
     parser = argparse.ArgumentParser(description=__doc__,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--width", type=int, default=1100)
@@ -138,15 +174,31 @@ def main():
     parser.add_argument("--no-script", action="store_true")
     parser.add_argument("page", type=pathlib.Path)
     parser.add_argument("steps", nargs="*")
-    options = parser.parse_args()
+    options = parser.parse_args(words)
     url = options.page.resolve().as_uri()
+    browser.open(url, options)
+    for step in options.steps:
+        browser.take(step)
+    browser.print_troubles(url)
+
+
+def serve(browser):
+    for line in sys.stdin:
+        try:
+            visit(browser, line.rstrip("\n").split("\t"))
+        except SystemExit as failure:
+            print("trouble:", failure)
+        print("done", flush=True)
+
+
+def main():
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
         browser = Browser(profile)
         try:
-            browser.open(url, options)
-            for step in options.steps:
-                browser.take(step)
-            browser.print_troubles(url)
+            if sys.argv[1:] == ["--serve"]:
+                serve(browser)
+            else:
+                visit(browser, sys.argv[1:])
         finally:
             browser.close()
 

@@ -1,0 +1,102 @@
+#include "report/standing.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "framing/lines.h"
+#include "io/output.h"
+#include "io/source.h"
+#include "record/stored.h"
+
+enum { COPY_SIZE = 64 << 10 };
+
+void standing_add_bad(Standing *standing, Text key) {
+    if (key_set_add(&standing->bad_keys, key)) {
+        standing->bad++;
+        standing->mended += standing_is_mended(standing, key);
+    }
+}
+
+void standing_add_accepted(Standing *standing, Text key) {
+    if (key.data && key_set_add(&standing->accepted_keys, key)) {
+        standing->accepted++;
+        standing->mended += key_set_has(&standing->bad_keys, key);
+    }
+}
+
+static bool copy_bytes(const char *path, Output *copy, Error *error) {
+    Source source;
+    source_open(&source, path, NULL);
+    char bytes[COPY_SIZE];
+    bool ok = true;
+    for (size_t count; ok && (count = source_read(&source, bytes, sizeof bytes));)
+        ok = output_write(copy, (Text){bytes, count}, error);
+    source_close(&source);
+    errno = source.failure;
+    return ok && (!source.failure || fail_errno(error, "cannot read %s", path));
+}
+
+/* Returns the path of the copy, which lasts as long as the process; or NULL. */
+static const char *copy_pipe(const char *path, Arena *arena, Error *error) {
+    const char *folder = getenv("TMPDIR");
+    Buffer name = buffer_in(arena);
+    buffer_printf(&name, "%s/jlsift-XXXXXX", folder && *folder ? folder : "/tmp");
+    int descriptor = mkstemp(name.data);
+    if (descriptor < 0) {
+        fail_errno(error, "--open reads twice, and cannot copy %s to %s", path, name.data);
+        return NULL;
+    }
+    Output *copy = output_open(name.data, OUTPUT_REPLACE, error);
+    unlink(name.data);
+    bool ok = copy && copy_bytes(path, copy, error);
+    ok = output_close(copy, ok ? error : &(Error){0}) && ok;
+    return ok ? arena_printf(arena, "/dev/fd/%d", descriptor).data : NULL;
+}
+
+static bool can_be_read_twice(const char *path) {
+    struct stat status;
+    return !file_is_standard(path) &&
+           (stat(path, &status) != 0 || S_ISREG(status.st_mode) || S_ISDIR(status.st_mode));
+}
+
+static void read_accepted(Standing *standing, const char *path, JsonParser *parser) {
+    LineReader *lines = lines_open(path, record_longest());
+    Arena arena = {0};
+    Error unused;
+    for (Line line; lines_next(lines, &line); arena_reset(&arena)) {
+        const Json *parsed;
+        Record record;
+        if (!line.too_long && text_find(line.raw, TEXT("\"accepted\"")) &&
+            stored_read(parser, NO_TEXT, &line, &parsed, &record, &arena, &unused) ==
+                STORED_RECORD &&
+            record_verdict(&record) == VERDICT_ACCEPTED)
+            standing_add_accepted(standing, record.key);
+    }
+    lines_close(lines, &unused);
+    arena_free(&arena);
+}
+
+bool standing_read_ahead(Standing *standing, const FileList *files, FileList *paths, Arena *arena,
+                         Error *error) {
+    *paths = (FileList){0};
+    for (size_t i = 0; i < files->count; i++) {
+        const char *path = files->paths[i];
+        if (!can_be_read_twice(path) && !(path = copy_pipe(path, arena, error)))
+            return false;
+        file_list_add(paths, path, arena);
+    }
+    JsonParser *parser = json_parser_new(RECORD_DEEPEST);
+    for (size_t i = 0; i < paths->count; i++)
+        read_accepted(standing, paths->paths[i], parser);
+    json_parser_free(parser);
+    if (!standing->accepted)
+        diag_warn("--open found no accepted record, so every letter is open; name the output of a "
+                  "replay or a retry too");
+    return true;
+}
+
+void standing_free(Standing *standing) {
+    key_set_free(&standing->bad_keys);
+    key_set_free(&standing->accepted_keys);
+}

@@ -1,0 +1,30 @@
+/* Which bad lines are mended: those whose key is on an accepted record too. The rest are open. */
+#ifndef JLSIFT_REPORT_STANDING_H
+#define JLSIFT_REPORT_STANDING_H
+
+#include "io/path.h"
+#include "record/key_set.h"
+
+/* Zeroed, it is empty. The counts do not depend on the order in which keys are added. */
+typedef struct {
+    KeySet bad_keys, accepted_keys;
+    uint64_t bad, accepted, mended;
+} Standing;
+
+/* A key may be absent, and is then like no other. */
+void standing_add_bad(Standing *standing, Text key);
+void standing_add_accepted(Standing *standing, Text key);
+
+static inline bool standing_is_mended(const Standing *standing, Text key) {
+    return key.data && key_set_has(&standing->accepted_keys, key);
+}
+
+/* Adds the keys of the files' accepted records, so that each letter is known to be open or mended
+ * when the files are read again. That is done from `paths`, where a pipe's name has been replaced
+ * by that of a nameless temporary copy. What is wrong in a file is left to that second reading. */
+bool standing_read_ahead(Standing *standing, const FileList *files, FileList *paths, Arena *arena,
+                         Error *error);
+
+void standing_free(Standing *standing);
+
+#endif
