@@ -196,15 +196,16 @@ libjlsift_a_SOURCES += \
 libjlsift_a_SOURCES += \
 	src/pipeline/batch_reader.c src/pipeline/batch_reader.h src/pipeline/console.c \
 	src/pipeline/console.h src/pipeline/describe.c src/pipeline/describe.h \
-	src/pipeline/destination.c src/pipeline/destination.h src/pipeline/filter.c \
-	src/pipeline/filter.h src/pipeline/folder_plan.c src/pipeline/folder_plan.h \
-	src/pipeline/folder_run.c src/pipeline/folder_run.h src/pipeline/layout.c \
-	src/pipeline/layout.h src/pipeline/long_line.c src/pipeline/long_line.h \
-	src/pipeline/manifest.c src/pipeline/manifest.h src/pipeline/options.h \
-	src/pipeline/ordered_lock.h src/pipeline/output_batch.c src/pipeline/output_batch.h \
-	src/pipeline/routes.c src/pipeline/routes.h src/pipeline/sifter.c src/pipeline/sifter.h \
-	src/pipeline/streams.c src/pipeline/streams.h src/pipeline/threads.c \
-	src/pipeline/threads.h src/pipeline/workers.c src/pipeline/workers.h
+	src/pipeline/destination.c src/pipeline/destination.h src/pipeline/drift.c \
+	src/pipeline/drift.h src/pipeline/filter.c src/pipeline/filter.h \
+	src/pipeline/folder_plan.c src/pipeline/folder_plan.h src/pipeline/folder_run.c \
+	src/pipeline/folder_run.h src/pipeline/layout.c src/pipeline/layout.h \
+	src/pipeline/long_line.c src/pipeline/long_line.h src/pipeline/manifest.c \
+	src/pipeline/manifest.h src/pipeline/options.h src/pipeline/ordered_lock.h \
+	src/pipeline/output_batch.c src/pipeline/output_batch.h src/pipeline/routes.c \
+	src/pipeline/routes.h src/pipeline/sifter.c src/pipeline/sifter.h src/pipeline/streams.c \
+	src/pipeline/streams.h src/pipeline/threads.c src/pipeline/threads.h \
+	src/pipeline/workers.c src/pipeline/workers.h
 
 libjlsift_a_SOURCES += \
 	src/judge/contract.c src/judge/contract.h src/judge/duplicate_ids.c \
@@ -273,10 +274,10 @@ libjlsift_a_SOURCES += \
 	src/schema/keyword.h src/schema/link.c src/schema/lint.c src/schema/marks.h \
 	src/schema/memo.c src/schema/memo.h src/schema/meta.c src/schema/meta.h \
 	src/schema/names.c src/schema/names.h src/schema/node.h src/schema/nullable.c \
-	src/schema/reference.c src/schema/schema.c src/schema/schema.h src/schema/strict.c \
-	src/schema/tag.c src/schema/unquote.c src/schema/uri.c src/schema/uri.h \
-	src/schema/values.c src/schema/values.h src/schema/walk.c src/schema/walk.h \
-	src/schema/walk_expand.c
+	src/schema/reference.c src/schema/schema.c src/schema/schema.h src/schema/scope.c \
+	src/schema/scope.h src/schema/strict.c src/schema/tag.c src/schema/unquote.c \
+	src/schema/uri.c src/schema/uri.h src/schema/values.c src/schema/values.h \
+	src/schema/walk.c src/schema/walk.h src/schema/walk_expand.c
 
 libjlsift_a_SOURCES += \
 	src/format/date_hint.c src/format/date_hint.h src/format/format.c src/format/format.h \
@@ -338,6 +339,10 @@ libjlsift_a_SOURCES += \
 	src/base/recovery.h src/base/signals.c src/base/signals.h src/base/suggest.c \
 	src/base/suggest.h src/base/take.h src/base/terminal.c src/base/terminal.h \
 	src/base/text.c src/base/text.h src/base/text_list.h
+
+libjlsift_a_SOURCES += \
+	src/profile/count.c src/profile/ids.c src/profile/ids.h src/profile/node.h \
+	src/profile/profile.c src/profile/profile.h src/profile/values.c src/profile/values.h
 
 if HAVE_CURL
 libjlsift_a_SOURCES += src/retry/endpoint.c
