@@ -59,21 +59,22 @@ LDADD = libjlsift.a $(CONTRACT_LIBS) $(CORE_LIBS) $(CMOCKA_LIBS)
 
 BATS_TESTS = \
 	tests/cli/cel.bats tests/cli/codecs.bats tests/cli/commands.bats \
-	tests/cli/completion.bats tests/cli/dialects.bats tests/cli/eval.bats \
-	tests/cli/examples.bats tests/cli/fault-memory.bats tests/cli/fault-output.bats \
-	tests/cli/fault-queue.bats tests/cli/fault-signal.bats tests/cli/fault-sweep.bats \
-	tests/cli/fill.bats tests/cli/framing.bats tests/cli/guide.bats tests/cli/logs.bats \
-	tests/cli/night.bats tests/cli/orders.bats tests/cli/parsing.bats tests/cli/payload.bats \
-	tests/cli/postgres.bats tests/cli/provider.bats tests/cli/reading.bats \
-	tests/cli/released.bats tests/cli/repair.bats tests/cli/replay.bats \
-	tests/cli/report-drift.bats tests/cli/report-inputs.bats tests/cli/report-page.bats \
-	tests/cli/report-review.bats tests/cli/report.bats tests/cli/requests.bats \
-	tests/cli/retry-batch.bats tests/cli/retry-endpoint.bats tests/cli/retry-fault.bats \
-	tests/cli/retry-guard.bats tests/cli/retry.bats tests/cli/review-memory.bats \
-	tests/cli/rules.bats tests/cli/scanner.bats tests/cli/schema-cost.bats \
-	tests/cli/schema-errors.bats tests/cli/schema-loading.bats tests/cli/schema-suite.bats \
-	tests/cli/sqlite.bats tests/cli/stored.bats tests/cli/streams.bats tests/cli/tables.bats \
-	tests/cli/tags.bats tests/cli/tools.bats tests/cli/week.bats tests/cli/yaml.bats
+	tests/cli/completion.bats tests/cli/dialects.bats tests/cli/drift-counts.bats \
+	tests/cli/eval.bats tests/cli/examples.bats tests/cli/fault-memory.bats \
+	tests/cli/fault-output.bats tests/cli/fault-queue.bats tests/cli/fault-signal.bats \
+	tests/cli/fault-sweep.bats tests/cli/fill.bats tests/cli/framing.bats \
+	tests/cli/guide.bats tests/cli/logs.bats tests/cli/night.bats tests/cli/orders.bats \
+	tests/cli/parsing.bats tests/cli/payload.bats tests/cli/postgres.bats \
+	tests/cli/provider.bats tests/cli/reading.bats tests/cli/released.bats \
+	tests/cli/repair.bats tests/cli/replay.bats tests/cli/report-drift.bats \
+	tests/cli/report-inputs.bats tests/cli/report-page.bats tests/cli/report-review.bats \
+	tests/cli/report.bats tests/cli/requests.bats tests/cli/retry-batch.bats \
+	tests/cli/retry-endpoint.bats tests/cli/retry-fault.bats tests/cli/retry-guard.bats \
+	tests/cli/retry.bats tests/cli/review-memory.bats tests/cli/rules.bats \
+	tests/cli/scanner.bats tests/cli/schema-cost.bats tests/cli/schema-errors.bats \
+	tests/cli/schema-loading.bats tests/cli/schema-suite.bats tests/cli/sqlite.bats \
+	tests/cli/stored.bats tests/cli/streams.bats tests/cli/tables.bats tests/cli/tags.bats \
+	tests/cli/tools.bats tests/cli/week.bats tests/cli/yaml.bats
 
 TEST_HELPERS = \
 	tests/cli/common.bash tests/cli/fault.bash tests/cli/report.bash tests/cli/retry.bash \
@@ -208,6 +209,10 @@ libjlsift_a_SOURCES += \
 	src/pipeline/workers.c src/pipeline/workers.h
 
 libjlsift_a_SOURCES += \
+	src/profile/count.c src/profile/ids.c src/profile/ids.h src/profile/node.h \
+	src/profile/profile.c src/profile/profile.h src/profile/values.c src/profile/values.h
+
+libjlsift_a_SOURCES += \
 	src/judge/contract.c src/judge/contract.h src/judge/duplicate_ids.c \
 	src/judge/duplicate_ids.h src/judge/input_shape.c src/judge/input_shape.h \
 	src/judge/judge.c src/judge/judge.h src/judge/replay.c src/judge/replay.h \
@@ -339,10 +344,6 @@ libjlsift_a_SOURCES += \
 	src/base/recovery.h src/base/signals.c src/base/signals.h src/base/suggest.c \
 	src/base/suggest.h src/base/take.h src/base/terminal.c src/base/terminal.h \
 	src/base/text.c src/base/text.h src/base/text_list.h
-
-libjlsift_a_SOURCES += \
-	src/profile/count.c src/profile/ids.c src/profile/ids.h src/profile/node.h \
-	src/profile/profile.c src/profile/profile.h src/profile/values.c src/profile/values.h
 
 if HAVE_CURL
 libjlsift_a_SOURCES += src/retry/endpoint.c

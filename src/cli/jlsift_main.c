@@ -29,6 +29,10 @@ static const Option nightly[] = {
     {"redo", 0, NULL, "with -O, skip no input", option_flag, offsetof(FilterSettings, filter.redo)},
     {"fail-fast", 0, NULL, "stop reading once there are more bad lines than --max-bad N allows",
      option_flag, offsetof(FilterSettings, filter.fail_fast)},
+    {"drift", 0, NULL,
+     "count in the summary which members the records have, so that jlsift-report can name those "
+     "that are new, gone or renamed",
+     option_flag, offsetof(FilterSettings, filter.drift)},
     {0},
 };
 
@@ -36,6 +40,8 @@ static bool check_filter_options(const FilterOptions *options, Error *error) {
     BadLineLimit max_bad = options->streams.max_bad;
     if (options->redo && !options->streams.output_folder)
         return fail(error, "--redo needs -O");
+    if (options->drift && !options->streams.summary)
+        diag_warn("--drift does nothing without --summary");
     if (options->fail_fast && (!max_bad.given || max_bad.is_share))
         return fail(error, "--fail-fast needs a count of lines, as in --max-bad 100%s",
                     max_bad.given ? "; a percentage is known only at the end" : "");

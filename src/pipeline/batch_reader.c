@@ -113,6 +113,7 @@ bool batch_reader_next(BatchReader *reader, InputBatch *batch) {
         return false;
     bool has_lines = record_framer_next(reader->framer, &batch->block);
     batch->source = reader->source;
+    batch->input = reader->next_input - 1;
     batch->bytes_read = reader->earlier_bytes + input_consumed(reader->input);
     batch->bytes = input_length(reader->input);
     batch->ended = (InputSummary){0};

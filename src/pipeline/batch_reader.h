@@ -22,6 +22,7 @@ typedef struct {
  * ready for use. */
 typedef struct {
     Text source;           /* borrowed from the options, so it outlives the batch */
+    size_t input;          /* its index among the inputs */
     Block block;           /* its reader frees the bytes, after the last batch */
     uint64_t bytes_read;   /* from all the files so far */
     uint64_t lines, bytes; /* of this input so far, after decompression */

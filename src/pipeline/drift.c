@@ -54,8 +54,8 @@ static bool is_unlisted(const PathNode *member, const void *context) {
     const KnownNames *shown = object->listing->shown_names;
     if (shown && !shown->knows(shown->context, member->key))
         return true;
-    return key_is_data(member, &object->data) &&
-           !scope_of_member(object->scope, member->key, &object->listing->arena).is_named;
+    SchemaScope scope = scope_of_member(object->scope, member->key, &object->listing->arena);
+    return !scope.is_named && (scope.is_declared || key_is_data(member, &object->data));
 }
 
 static void list_below(MemberListing *listing, PathNode *node, const SchemaScope *scope,

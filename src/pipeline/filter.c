@@ -45,6 +45,7 @@ static Status sift(const FilterOptions *options, const Routes *routes, const Fil
                    .replay = options->replay,
                    .force = options->force,
                    .fail_fast = options->fail_fast,
+                   .drift = options->drift,
                    .reading = plan_reading(options, routes->contract),
                    .lock = PTHREAD_MUTEX_INITIALIZER};
     threads_plan(&run.threads, (size_t)options->streams.jobs);

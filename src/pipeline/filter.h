@@ -9,7 +9,7 @@ typedef struct {
     StreamOptions streams;
     FileList inputs; /* files and folders */
     bool replay;     /* the inputs are letters */
-    bool force, redo, fail_fast;
+    bool force, redo, fail_fast, drift;
 } FilterOptions;
 
 /* `error` is set if, and only if, the status is STATUS_FAILED. */

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "judge/duplicate_ids.h"
 #include "judge/replay.h"
+#include "pipeline/drift.h"
 #include "pipeline/ordered_lock.h"
 
 enum { MISSING_PER_OUTPUT = 64 };
@@ -51,6 +52,8 @@ typedef struct Sifter {
     size_t pending_count, subject_count, capacity;
     Instant now;
     Buffer time;
+    Profile *profile; /* of all that it has judged; NULL without --drift */
+    uint64_t profiled;
 } Sifter;
 
 typedef struct {
@@ -70,6 +73,8 @@ static Sifter *sifter_new(const SiftRun *run) {
     if (run->replay)
         sifter->letters = (LetterReader){run->contract, run->force,
                                          contract_parser_new(run->contract, RECORD_DEEPEST)};
+    if (run->drift)
+        sifter->profile = drift_profile_new(run->contract);
     sifter->holds_batch =
         run->replay || duplicate_ids_matter(run->contract) || judge_prefers_batches(run->contract);
     return sifter;
@@ -192,6 +197,8 @@ static void add_to_output(Sifter *sifter, PendingLine *line, OutputBatch *output
     const Routes *routes = sifter->shared->routes;
     for (Check check = 0; line->dropped >> check && !line->record.judgement.reason; check++)
         sifter->shared->accepted_without[check] += line->dropped >> check & 1;
+    if (sifter->profile && line->action == ACTION_JUDGE)
+        drift_count(sifter->profile, sifter->contract, &line->record.judgement, ++sifter->profiled);
     if (line->action == ACTION_JUDGE)
         output_batch_add(output, routes, &line->record, &sifter->arena);
     else if (line->action == ACTION_PASS_ON)
@@ -251,6 +258,7 @@ static void sift(void *worker, InputBatch *batch, uint64_t ticket, void *result)
 static bool give_up(SiftShared *shared, const SiftResult *last, Error *error) {
     const StreamOptions *options = shared->routes->options;
     shared->destination->failed_fast = true;
+    shared->run->has_failed_fast = true;
     batch_reader_stop(shared->reader);
     if (!options->output_folder)
         cancel_request(options->cancel); /* a thread may be waiting for a pipe */
@@ -312,7 +320,19 @@ static void return_sifter(void *worker) {
     pthread_mutex_unlock(&run->lock);
 }
 
+static void summarize_drift(const SiftRun *run) {
+    Profile *profile = drift_profile_new(run->contract);
+    for (Sifter *sifter = run->idle; sifter; sifter = sifter->next_idle)
+        profile_merge(profile, sifter->profile);
+    if (!run->has_failed_fast)
+        drift_summarize(profile, run->contract, run->reading.layout.redacts,
+                        streams_summary(run->streams));
+    profile_free(profile);
+}
+
 void sift_end(SiftRun *run) {
+    if (run->drift)
+        summarize_drift(run);
     for (Sifter *sifter; (sifter = run->idle); sifter_free(sifter))
         run->idle = sifter->next_idle;
 }

@@ -9,11 +9,12 @@
 typedef struct {
     const Contract *contract;
     WallClock clock;
-    bool replay, force, fail_fast;
+    bool replay, force, fail_fast, drift;
     BatchReaderOptions reading; /* all but the inputs */
     Streams *streams;
     ThreadBudget threads;
     atomic_bool saw_unique_value;
+    atomic_bool has_failed_fast; /* so some lines were judged, and then dropped */
 
     pthread_mutex_t lock; /* guards `idle` */
     struct Sifter *idle;  /* threads' state, kept between inputs for its connections and caches */
@@ -27,7 +28,7 @@ BatchReader *sift_open_reader(const SiftRun *run, const FileList *inputs);
 bool sift_inputs(SiftRun *run, const FileList *inputs, BatchReader *reader,
                  Destination *destination, Error *error);
 
-/* Frees what the run has kept. */
+/* Under --drift, gives the summary its members. Frees what the run has kept. */
 void sift_end(SiftRun *run);
 
 #endif

@@ -40,8 +40,8 @@ static PathNode *items_of(Profile *profile, PathNode *array) {
     return array->items ? array->items : (array->items = path_node_new(profile, TEXT("")));
 }
 
-/* `levels` is how many may still lie below the container, which is not empty. */
-static inline bool may_enter(const CountWalk *walk, const Json *container, size_t levels) {
+/* `levels` is how many may still lie below a container that is not empty. */
+static inline bool may_enter(const CountWalk *walk, size_t levels) {
     if (levels == 0)
         walk->profile->is_too_deep = true;
     else if (walk->profile->node_count >= walk->give_up_at)
@@ -54,7 +54,7 @@ static inline bool may_enter(const CountWalk *walk, const Json *container, size_
 /* Under DETAIL_PATHS. It runs beside the filter, and so does as little as it can. */
 static void count_paths(const CountWalk *walk, PathNode *node, const Json *container,
                         size_t levels) {
-    if (!may_enter(walk, container, levels))
+    if (!may_enter(walk, levels))
         return;
     if (container->type == JSON_ARRAY) {
         PathNode *items = items_of(walk->profile, node);
@@ -125,11 +125,11 @@ static void count_details(const CountWalk *walk, PathNode *node, const Json *val
     value_stats_add(&node->details->stats, value, &profile->counter);
     if (value->type == JSON_OBJECT) {
         uint64_t serial = ++profile->objects;
-        if (value->length && may_enter(walk, value, levels))
+        if (value->length && may_enter(walk, levels))
             count_members(walk, node, value, levels);
         if (profile->counter.detail == DETAIL_DIRT)
             note_missing_members(walk, node, serial);
-    } else if (value->type == JSON_ARRAY && value->length && may_enter(walk, value, levels)) {
+    } else if (value->type == JSON_ARRAY && value->length && may_enter(walk, levels)) {
         PathNode *items = items_of(profile, node);
         JSON_EACH_ELEMENT (item, value)
             count_details(walk, items, item, levels - 1);

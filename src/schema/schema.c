@@ -9,6 +9,7 @@
  *   names, values                             the sets that it looks keys and choices up in
  *   explain*, best_branch                     word the errors
  *   walk*, strict, unquote                    --strict, and the `numbers` repair
+ *   scope                                     what it declares at a path, for --drift
  *   bundle                                    the schema as text */
 #include "schema/schema.h"
 
@@ -18,6 +19,7 @@
 #include "schema/bundle.h"
 #include "schema/entry.h"
 #include "schema/explain.h"
+#include "schema/scope.h"
 #include "schema/walk.h"
 #include "json/pointer.h"
 #include "json/write.h"
@@ -110,6 +112,10 @@ uint64_t schema_fingerprint(const Schema *schema) {
 
 Text schema_text(const Schema *schema, Arena *arena) {
     return bundle_text(&schema->graph, schema->entry, arena);
+}
+
+const Node *schema_root_node(const Schema *schema) {
+    return schema->graph.root;
 }
 
 JsonTypes schema_root_types(const Schema *schema) {
