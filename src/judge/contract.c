@@ -182,6 +182,8 @@ Contract *contract_load(const ContractOptions *options, Error *error) {
     Contract *contract = NEW(Contract);
     contract->framing = options->framing;
     contract->unique_pointer = options->unique_pointer;
+    contract->checks |= options->schema.strict ? CHECK_BIT(CHECK_STRICT) : 0;
+    contract->checks |= options->unique_pointer.data ? CHECK_BIT(CHECK_UNIQUE) : 0;
     contract->max_line = options->max_line ? (size_t)options->max_line : DEFAULT_MAX_LINE;
     contract->max_depth = options->max_depth ? (size_t)options->max_depth : JSON_DEFAULT_DEPTH;
     contract->max_errors = options->max_errors ? (size_t)options->max_errors : DEFAULT_MAX_ERRORS;
