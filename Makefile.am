@@ -4,7 +4,8 @@ AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(CORE_CFLAGS) $(SCHEMA_CFLAGS) 
 # that it reaches. With hidden names, position independence costs the programs next to nothing.
 AM_CFLAGS = -std=c11 -pthread -fPIC -fvisibility=hidden -ffunction-sections -fdata-sections \
 	$(WARNING_CFLAGS) $(WERROR_CFLAGS) $(HARDENING_CFLAGS)
-AM_LDFLAGS = $(LINK_FLAGS)
+# base/memory.c says why free() is wrapped.
+AM_LDFLAGS = -Wl,--wrap=free $(LINK_FLAGS)
 ARFLAGS = cr
 
 ## Programs
@@ -340,7 +341,7 @@ libjlsift_a_SOURCES += \
 	src/base/buffer.h src/base/calendar.c src/base/calendar.h src/base/cancel.c \
 	src/base/cancel.h src/base/cause.c src/base/cause.h src/base/clock.c src/base/clock.h \
 	src/base/diag.c src/base/diag.h src/base/map.c src/base/map.h src/base/memory.c \
-	src/base/memory.h src/base/memory_cap.c src/base/normalize.c src/base/normalize.h \
+	src/base/memory.h src/base/memory_exit.c src/base/normalize.c src/base/normalize.h \
 	src/base/recovery.h src/base/signals.c src/base/signals.h src/base/suggest.c \
 	src/base/suggest.h src/base/take.h src/base/terminal.c src/base/terminal.h \
 	src/base/text.c src/base/text.h src/base/text_list.h

@@ -1,5 +1,6 @@
-/* Heap allocation. It does not fail: without memory the program says so and exits with status 2.
- * Outputs are written in whole records, so what has been written by then stands. */
+/* Heap allocation. It does not fail: without memory the program says so and exits with status 2,
+ * unless base/recovery.h is in use. Outputs are written in whole records, so what has been written
+ * by then stands. */
 #ifndef JLSIFT_BASE_MEMORY_H
 #define JLSIFT_BASE_MEMORY_H
 
