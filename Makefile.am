@@ -67,15 +67,15 @@ BATS_TESTS = \
 	tests/cli/guide.bats tests/cli/logs.bats tests/cli/night.bats tests/cli/orders.bats \
 	tests/cli/parsing.bats tests/cli/payload.bats tests/cli/postgres.bats \
 	tests/cli/provider.bats tests/cli/reading.bats tests/cli/released.bats \
-	tests/cli/repair.bats tests/cli/replay.bats tests/cli/report-drift.bats \
-	tests/cli/report-inputs.bats tests/cli/report-page.bats tests/cli/report-review.bats \
-	tests/cli/report.bats tests/cli/requests.bats tests/cli/retry-batch.bats \
-	tests/cli/retry-endpoint.bats tests/cli/retry-fault.bats tests/cli/retry-guard.bats \
-	tests/cli/retry.bats tests/cli/review-memory.bats tests/cli/rules.bats \
-	tests/cli/scanner.bats tests/cli/schema-cost.bats tests/cli/schema-errors.bats \
-	tests/cli/schema-loading.bats tests/cli/schema-suite.bats tests/cli/sqlite.bats \
-	tests/cli/stored.bats tests/cli/streams.bats tests/cli/tables.bats tests/cli/tags.bats \
-	tests/cli/tools.bats tests/cli/week.bats tests/cli/yaml.bats
+	tests/cli/repair.bats tests/cli/replay-care.bats tests/cli/replay.bats \
+	tests/cli/report-drift.bats tests/cli/report-inputs.bats tests/cli/report-page.bats \
+	tests/cli/report-review.bats tests/cli/report.bats tests/cli/requests.bats \
+	tests/cli/retry-batch.bats tests/cli/retry-endpoint.bats tests/cli/retry-fault.bats \
+	tests/cli/retry-guard.bats tests/cli/retry.bats tests/cli/review-memory.bats \
+	tests/cli/rules.bats tests/cli/scanner.bats tests/cli/schema-cost.bats \
+	tests/cli/schema-errors.bats tests/cli/schema-loading.bats tests/cli/schema-suite.bats \
+	tests/cli/sqlite.bats tests/cli/stored.bats tests/cli/streams.bats tests/cli/tables.bats \
+	tests/cli/tags.bats tests/cli/tools.bats tests/cli/week.bats tests/cli/yaml.bats
 
 TEST_HELPERS = \
 	tests/cli/common.bash tests/cli/fault.bash tests/cli/report.bash tests/cli/retry.bash \
@@ -204,8 +204,9 @@ libjlsift_a_SOURCES += \
 	src/pipeline/folder_run.h src/pipeline/layout.c src/pipeline/layout.h \
 	src/pipeline/long_line.c src/pipeline/long_line.h src/pipeline/manifest.c \
 	src/pipeline/manifest.h src/pipeline/options.h src/pipeline/ordered_lock.h \
-	src/pipeline/output_batch.c src/pipeline/output_batch.h src/pipeline/routes.c \
-	src/pipeline/routes.h src/pipeline/sifter.c src/pipeline/sifter.h src/pipeline/streams.c \
+	src/pipeline/output_batch.c src/pipeline/output_batch.h src/pipeline/record_reader.c \
+	src/pipeline/record_reader.h src/pipeline/routes.c src/pipeline/routes.h \
+	src/pipeline/sifter.c src/pipeline/sifter.h src/pipeline/streams.c \
 	src/pipeline/streams.h src/pipeline/threads.c src/pipeline/threads.h \
 	src/pipeline/workers.c src/pipeline/workers.h
 
@@ -301,10 +302,10 @@ libjlsift_a_SOURCES += \
 	src/record/budget.c src/record/budget.h src/record/finding.c src/record/finding.h \
 	src/record/judgement.c src/record/judgement.h src/record/key.c src/record/key.h \
 	src/record/key_set.c src/record/key_set.h src/record/labels.c src/record/labels.h \
-	src/record/reader.c src/record/reader.h src/record/record.c src/record/record.h \
-	src/record/record_read.c src/record/redact.c src/record/redact.h src/record/retries.c \
-	src/record/retries.h src/record/stored.c src/record/stored.h src/record/summary.c \
-	src/record/summary.h src/record/summary_format.c
+	src/record/record.c src/record/record.h src/record/record_read.c src/record/redact.c \
+	src/record/redact.h src/record/retries.c src/record/retries.h src/record/stored.c \
+	src/record/stored.h src/record/summary.c src/record/summary.h \
+	src/record/summary_format.c
 
 libjlsift_a_SOURCES += \
 	src/framing/collector.c src/framing/collector.h src/framing/cri.c src/framing/cri.h \

@@ -121,12 +121,11 @@ static Status review(ReportSettings *settings, const FileList *files, Arena *are
         return STATUS_FAILED;
     Selection selection = settings->selection;
     selection.accepted = settings->open ? &standing.accepted_keys : NULL;
-    RecordReader *reader = record_reader_open(files, KEEP_REPEATS);
-    record_reader_redirect(reader, &paths);
+    RecordFiles inputs = {files, &paths};
     Status status =
         is_extracting(settings)
-            ? extract_letters(reader, &selection, settings->extract, error)
-            : report_run(reader, &selection, &standing, &settings->report, arena, error);
+            ? extract_letters(&inputs, &selection, settings->extract, error)
+            : report_run(&inputs, &selection, &standing, &settings->report, arena, error);
     standing_free(&standing);
     return status;
 }

@@ -106,13 +106,24 @@ static RunRecord answer_of(const RecordItem *item, Arena *arena) {
     return answer;
 }
 
+typedef struct {
+    RunRecords *answers;
+    Arena *arena;
+} AnswerSink;
+
+static bool add_answer(void *context, const RecordItem *item, Error *error) {
+    (void)error;
+    const AnswerSink *sink = context;
+    if (item->kind == STORED_RECORD)
+        *ARENA_PUSH(sink->arena, sink->answers->items, sink->answers->count) =
+            answer_of(item, sink->arena);
+    return true;
+}
+
 bool answers_read(RunRecords *answers, const FileList *files, Arena *arena, Error *error) {
     *answers = (RunRecords){0};
-    RecordReader *reading = record_reader_open(files, SKIP_REPEATS);
-    for (const RecordItem *item; (item = record_reader_next(reading));)
-        if (item->kind == STORED_RECORD)
-            *ARENA_PUSH(arena, answers->items, answers->count) = answer_of(item, arena);
-    answers->reading = record_reader_close(reading);
+    records_read(&(RecordFiles){files, .skips_repeats = true}, add_answer,
+                 &(AnswerSink){answers, arena}, &answers->reading, error);
     return answers->count || answers->reading.torn + answers->reading.summaries == 0 ||
            fail(error, "no line is a record; score what jlsift --all writes");
 }

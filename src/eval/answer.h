@@ -2,7 +2,7 @@
 #ifndef JLSIFT_EVAL_ANSWER_H
 #define JLSIFT_EVAL_ANSWER_H
 
-#include "record/reader.h"
+#include "pipeline/record_reader.h"
 
 /* How far a case got. Each level includes those before it. */
 typedef enum {

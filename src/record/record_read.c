@@ -60,10 +60,11 @@ static SchemaNames read_schemas(const Json *first, const Json *others, Arena *ar
 
 /* Records are long and many, so one walk over the members finds them all. */
 typedef struct {
-    const Json *verdict, *reason, *source, *line, *offset, *key, *id, *time, *replayed, *contract,
-        *checks, *extra_checks, *labels, *model, *usage, *errors, *more_errors, *warnings, *repairs,
-        *repairable, *retries, *value, *payload, *payload_at, *prefill, *request, *raw, *raw_base64,
-        *raw_partial, *raw_file, *frame, *fragment, *length, *schema, *other_schemas;
+    const Json *jlsift, *verdict, *reason, *source, *line, *offset, *key, *id, *time, *replayed,
+        *contract, *checks, *extra_checks, *labels, *model, *usage, *errors, *more_errors,
+        *warnings, *repairs, *repairable, *retries, *value, *payload, *payload_at, *prefill,
+        *request, *raw, *raw_base64, *raw_partial, *raw_file, *frame, *fragment, *length, *schema,
+        *other_schemas;
 } RecordMembers;
 
 #define MEMBER(name)                                                                               \
@@ -74,24 +75,23 @@ static RecordMembers find_members(const Json *line) {
         Text name;
         size_t offset;
     } known[] = {
-        MEMBER(verdict),  MEMBER(reason),        MEMBER(source),
-        MEMBER(line),     MEMBER(offset),        MEMBER(key),
-        MEMBER(id),       MEMBER(time),          MEMBER(replayed),
-        MEMBER(contract), MEMBER(checks),        MEMBER(extra_checks),
-        MEMBER(labels),   MEMBER(model),         MEMBER(usage),
-        MEMBER(errors),   MEMBER(more_errors),   MEMBER(warnings),
-        MEMBER(repairs),  MEMBER(repairable),    MEMBER(retries),
-        MEMBER(value),    MEMBER(payload),       MEMBER(request),
-        MEMBER(raw),      MEMBER(raw_base64),    MEMBER(raw_partial),
-        MEMBER(raw_file), MEMBER(length),        MEMBER(payload_at),
-        MEMBER(prefill),  MEMBER(frame),         MEMBER(fragment),
-        MEMBER(schema),   MEMBER(other_schemas),
+        MEMBER(jlsift),      MEMBER(verdict),       MEMBER(reason),     MEMBER(source),
+        MEMBER(line),        MEMBER(offset),        MEMBER(frame),      MEMBER(key),
+        MEMBER(id),          MEMBER(time),          MEMBER(replayed),   MEMBER(contract),
+        MEMBER(schema),      MEMBER(other_schemas), MEMBER(checks),     MEMBER(extra_checks),
+        MEMBER(labels),      MEMBER(model),         MEMBER(usage),      MEMBER(errors),
+        MEMBER(more_errors), MEMBER(warnings),      MEMBER(repairs),    MEMBER(repairable),
+        MEMBER(retries),     MEMBER(value),         MEMBER(payload_at), MEMBER(prefill),
+        MEMBER(payload),     MEMBER(request),       MEMBER(raw),        MEMBER(raw_base64),
+        MEMBER(raw_partial), MEMBER(fragment),      MEMBER(raw_file),   MEMBER(length),
     };
     RecordMembers members = {0};
+    /* The table is in the writer's order, so the search goes on from the last member found. */
+    size_t at = 0;
     JSON_EACH_MEMBER (key, line) {
-        for (size_t i = 0; i < COUNT_OF(known); i++) {
-            if (text_equal(json_text(key), known[i].name)) {
-                *(const Json **)((char *)&members + known[i].offset) = json_value_of(key);
+        for (size_t tries = COUNT_OF(known); tries--; at = at + 1 < COUNT_OF(known) ? at + 1 : 0) {
+            if (text_equal_short(json_text(key), known[at].name)) {
+                *(const Json **)((char *)&members + known[at].offset) = json_value_of(key);
                 break;
             }
         }
@@ -113,8 +113,8 @@ static bool read_reason(const RecordMembers *members, Reason *reason, Error *err
 /* The writer does not escape these members, so one that would need it must not get that far. */
 static bool read_word(const Json *value, const char *name, Text *word, Error *error) {
     *word = json_string(value);
-    for (size_t i = 0; i < word->length; i++)
-        if (word->data[i] < ' ' || word->data[i] == '"' || word->data[i] == '\\')
+    for (const char *at = word->data, *end = at ? at + word->length : at; at != end; at++)
+        if (*at <= '"' ? *at < ' ' || *at == '"' : *at == '\\')
             return fail(error, "its \"%s\" is damaged", name);
     return true;
 }

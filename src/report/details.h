@@ -2,7 +2,7 @@
 #ifndef JLSIFT_REPORT_DETAILS_H
 #define JLSIFT_REPORT_DETAILS_H
 
-#include "record/reader.h"
+#include "pipeline/record_reader.h"
 #include "report/excerpt.h"
 #include "report/top_values.h"
 

@@ -14,6 +14,8 @@
 enum { WRITE_SIZE = 64 << 10 };
 
 typedef struct {
+    const Selection *selection;
+    ExtractOptions options;
     Output *output;
     bool to_terminal;
     Buffer pending;
@@ -103,25 +105,25 @@ static bool is_repeat(Extraction *extraction, const RecordItem *item) {
            !key_set_add(&extraction->keys, item->record.key);
 }
 
-static bool print_items(Extraction *extraction, RecordReader *reader, const Selection *selection,
-                        ExtractOptions options, Error *error) {
-    for (const RecordItem *item; (item = record_reader_next(reader));) {
-        if (is_selected(item, selection) == options.invert || is_repeat(extraction, item))
-            continue;
-        if (options.raw && !is_letter_item(item))
-            continue;
-        if (!(options.raw ? print_raw(extraction, item, error)
-                          : print_line(extraction, item->line.raw, error)))
-            return false;
-    }
-    return flush(extraction, error);
+static bool print_item(void *context, const RecordItem *item, Error *error) {
+    Extraction *extraction = context;
+    ExtractOptions options = extraction->options;
+    if (is_selected(item, extraction->selection) == options.invert || is_repeat(extraction, item))
+        return true;
+    if (options.raw)
+        return !is_letter_item(item) || print_raw(extraction, item, error);
+    return print_line(extraction, item->line.raw, error);
 }
 
-Status extract_letters(RecordReader *reader, const Selection *selection, ExtractOptions options,
+Status extract_letters(const RecordFiles *files, const Selection *selection, ExtractOptions options,
                        Error *error) {
-    Extraction extraction = {output_open("-", OUTPUT_REPLACE, error), isatty(STDOUT_FILENO)};
-    bool printed = extraction.output && print_items(&extraction, reader, selection, options, error);
-    Status status = record_reader_close(reader).status;
+    Extraction extraction = {selection, options, output_open("-", OUTPUT_REPLACE, error),
+                             isatty(STDOUT_FILENO)};
+    if (!extraction.output)
+        return STATUS_FAILED;
+    ReadCounts reading;
+    bool printed =
+        records_read(files, print_item, &extraction, &reading, error) && flush(&extraction, error);
     bool closed = output_close(extraction.output, printed ? error : &(Error){0});
     buffer_free(&extraction.pending);
     key_set_free(&extraction.keys);
@@ -130,5 +132,5 @@ Status extract_letters(RecordReader *reader, const Selection *selection, Extract
                   extraction.lineless);
     if (!printed || !closed)
         return STATUS_FAILED;
-    return extraction.degraded ? STATUS_DEGRADED : status;
+    return extraction.degraded ? STATUS_DEGRADED : reading.status;
 }

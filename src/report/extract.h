@@ -2,7 +2,7 @@
 #ifndef JLSIFT_REPORT_EXTRACT_H
 #define JLSIFT_REPORT_EXTRACT_H
 
-#include "record/reader.h"
+#include "pipeline/record_reader.h"
 #include "report/selection.h"
 
 typedef struct {
@@ -10,9 +10,9 @@ typedef struct {
     bool invert; /* all that is not a selected letter, even what is no letter at all */
 } ExtractOptions;
 
-/* Writes to standard output, each key once, and closes the reader. With STATUS_FAILED it has filled
+/* Writes to standard output, each key once. With STATUS_FAILED it has filled
  * `error`. */
-Status extract_letters(RecordReader *reader, const Selection *selection, ExtractOptions options,
+Status extract_letters(const RecordFiles *files, const Selection *selection, ExtractOptions options,
                        Error *error);
 
 #endif

@@ -20,14 +20,13 @@ static bool belongs_in_sum(const Selection *selection, const RecordItem *item) {
            selection_has_labels(selection, &summary->labels, NULL, item->arena);
 }
 
-static void read_all(Report *report, RecordReader *reader) {
-    for (const RecordItem *item; (item = record_reader_next(reader));) {
-        aggregate_add(&report->aggregate, item);
-        if (report->options->json && belongs_in_sum(report->aggregate.selection, item))
-            sum_add(&report->sum, &item->summary, report->options->redact, item->arena);
-    }
-    report->reading = record_reader_close(reader);
-    aggregate_finish(&report->aggregate);
+static bool add_item(void *context, const RecordItem *item, Error *error) {
+    (void)error;
+    Report *report = context;
+    aggregate_add(&report->aggregate, item);
+    if (report->options->json && belongs_in_sum(report->aggregate.selection, item))
+        sum_add(&report->sum, &item->summary, report->options->redact, item->arena);
+    return true;
 }
 
 /* A sum has no place for groups, or for a choice among causes or lines. */
@@ -70,14 +69,15 @@ static bool write_views(Report *report, Arena *arena, Error *error) {
     return written;
 }
 
-Status report_run(RecordReader *reader, const Selection *selection, Standing *standing,
+Status report_run(const RecordFiles *files, const Selection *selection, Standing *standing,
                   const ReportOptions *options, Arena *arena, Error *error) {
     Report *report = ARENA_NEW(arena, Report);
     *report = (Report){
         options,
         {selection, text_of(options->by), options->redact, options->html != NULL, standing}};
     report->aggregate.index = (LetterIndex){options->redact, text_of(options->by)};
-    read_all(report, reader);
+    records_read(files, add_item, report, &report->reading, error);
+    aggregate_finish(&report->aggregate);
     bool written = write_views(report, arena, error);
     aggregate_free(&report->aggregate);
     summary_free(&report->sum.summary);

@@ -14,7 +14,7 @@
 #ifndef JLSIFT_REPORT_REPORT_H
 #define JLSIFT_REPORT_REPORT_H
 
-#include "record/reader.h"
+#include "pipeline/record_reader.h"
 #include "report/selection.h"
 #include "report/standing.h"
 
@@ -26,8 +26,8 @@ typedef struct {
     uint64_t top; /* 0 for each view's own default */
 } ReportOptions;
 
-/* Closes the reader. With STATUS_FAILED it has filled `error`. */
-Status report_run(RecordReader *reader, const Selection *selection, Standing *standing,
+/* With STATUS_FAILED it has filled `error`. */
+Status report_run(const RecordFiles *files, const Selection *selection, Standing *standing,
                   const ReportOptions *options, Arena *arena, Error *error);
 
 #endif
