@@ -54,8 +54,8 @@ uninstall-local:
 check_PROGRAMS = \
 	tests/unit/base tests/unit/cell tests/unit/coprocess tests/unit/decoder \
 	tests/unit/format tests/unit/guard tests/unit/judge tests/unit/number tests/unit/outage \
-	tests/unit/parse tests/unit/pattern tests/unit/pattern_property tests/unit/repair \
-	tests/unit/splitting
+	tests/unit/parse tests/unit/pattern tests/unit/pattern_property tests/unit/quantity \
+	tests/unit/repair tests/unit/splitting
 LDADD = libjlsift.a $(CONTRACT_LIBS) $(CORE_LIBS) $(CMOCKA_LIBS)
 
 BATS_TESTS = \
@@ -190,10 +190,10 @@ libjlsift_a_SOURCES += \
 	src/retry/guard.h src/retry/job.c src/retry/job.h src/retry/letter_input.c \
 	src/retry/letter_input.h src/retry/moves.c src/retry/moves.h src/retry/nesting.c \
 	src/retry/nesting.h src/retry/options.h src/retry/prompt.c src/retry/prompt.h \
-	src/retry/reorder_queue.c src/retry/reorder_queue.h src/retry/results.c \
-	src/retry/retry.c src/retry/retry.h src/retry/retype.c src/retry/retype.h \
-	src/retry/scheduler.c src/retry/scheduler.h src/retry/threaded.c src/retry/transport.h \
-	src/retry/write_batch.c
+	src/retry/quantity.c src/retry/quantity.h src/retry/reorder_queue.c \
+	src/retry/reorder_queue.h src/retry/results.c src/retry/retry.c src/retry/retry.h \
+	src/retry/retype.c src/retry/retype.h src/retry/scheduler.c src/retry/scheduler.h \
+	src/retry/threaded.c src/retry/transport.h src/retry/write_batch.c
 
 libjlsift_a_SOURCES += \
 	src/pipeline/batch_reader.c src/pipeline/batch_reader.h src/pipeline/console.c \

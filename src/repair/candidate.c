@@ -122,9 +122,12 @@ typedef struct {
     Enclosure enclosure;
     Piece first_copy; /* of the candidate, which counts as one */
     Piece last_copy;
-    size_t repeated;   /* where a copy stands that may be a record of its own, or 0 */
-    size_t elided;     /* where a comment stands for data, or 0 */
-    size_t prose_from; /* the prose before this has been searched */
+    size_t repeated;    /* where a copy stands that may be a record of its own, or 0 */
+    size_t elided;      /* where a comment stands for data, or 0 */
+    size_t prose_from;  /* the prose before this has been searched */
+    size_t announced;   /* where another answer is announced after the last copy, or 0 */
+    size_t empty_fence; /* where the last piece opens a fence for one, or 0 */
+    Setting setting;
     bool in_prose;
 } Examination;
 
@@ -150,6 +153,7 @@ static void see_copy(Examination *exam, Piece copy, const Span *span) {
             exam->repeated = copy.from;
     }
     exam->last_copy = copy;
+    exam->announced = 0;
     end_prose(exam, copy.from, copy.to);
 }
 
@@ -171,10 +175,45 @@ static void see_other_span(Examination *exam, const Piece *piece) {
         see_copy(exam, *piece, span);
 }
 
+static Text language_of(const Examination *exam, const Piece *fence) {
+    size_t at = fence->from;
+    while (at < fence->to && !is_letter(exam->rivals.text.data[at]))
+        at++;
+    return text_slice(exam->rivals.text, at, fence->to);
+}
+
+/* A bare fence right after the answer closes one that the prompt opened, or is one too many. */
+static void see_fence(Examination *exam, const Piece *piece) {
+    Text language = language_of(exam, piece);
+    bool opens = exam->reading.scanner.in_fence;
+    bool is_yaml =
+        text_equal_folded(language, TEXT("yaml")) || text_equal_folded(language, TEXT("yml"));
+    exam->setting = !opens || !language.length ? SETTING_PROSE
+                    : is_yaml                  ? SETTING_YAML
+                                               : SETTING_CODE;
+    if (opens && exam->first_copy.kind &&
+        (language.length || (exam->in_prose && exam->reading.candidate->fenced)))
+        exam->empty_fence = piece->from;
+}
+
+/* What follows the answer may correct it, in a form that is no JSON. */
+static void see_later_prose(Examination *exam, const Piece *piece) {
+    Candidate *candidate = exam->reading.candidate;
+    if (candidate->kind != CANDIDATE_ONE || !exam->first_copy.kind)
+        return;
+    Text text = exam->rivals.text;
+    const char *correction = correction_in(text_slice(text, piece->from, piece->to));
+    if (correction)
+        exam->announced = (size_t)(correction - text.data);
+    rivals_search_bare_keys(&exam->rivals, piece->from, piece->to, exam->setting,
+                            spare_span(candidate));
+}
+
 /* Returns the kind of repair that drops the piece. */
 static RepairKind see_piece(Examination *exam, const Piece *piece) {
     switch (piece->kind) {
     case PIECE_FENCE:
+        see_fence(exam, piece);
         return REPAIR_FENCE;
     case PIECE_REASONING:
         end_prose(exam, piece->from, piece->to);
@@ -191,6 +230,7 @@ static RepairKind see_piece(Examination *exam, const Piece *piece) {
         see_other_span(exam, piece);
         return REPAIR_PROSE;
     default:
+        see_later_prose(exam, piece);
         return REPAIR_PROSE;
     }
 }
@@ -207,16 +247,24 @@ static bool has_fragment(const Examination *exam) {
             is_fragment_at(text, &exam->last_copy));
 }
 
+static Doubt doubt_of_call(size_t at) {
+    return (Doubt){REASON_SYNTAX, CAUSE_TOOL_CALL,
+                   TEXT("the text holds a tool call in the model's own markup, which the "
+                        "server did not parse"),
+                   at};
+}
+
 static Doubt doubt_of_marker(const CandidateSearch *search, const Piece *piece) {
     if (piece->marker.kind == MARKER_CALL)
-        return (Doubt){REASON_SYNTAX, CAUSE_TOOL_CALL,
-                       TEXT("the text holds a tool call in the model's own markup, which the "
-                            "server did not parse"),
-                       piece->from};
+        return doubt_of_call(piece->from);
     Text marker = text_trim(text_slice(search->text, piece->from, piece->to));
     Text message = arena_printf(
-        search->arena, "the value may be a draft or a part: jlsift cannot tell what %.*s encloses",
-        TEXT_ARG(text_clip(marker, LONGEST_MARKER_SHOWN)));
+        search->arena,
+        "the value may be a draft or a part: jlsift cannot tell what %.*s encloses%s",
+        TEXT_ARG(text_clip(marker, LONGEST_MARKER_SHOWN)),
+        piece->marker.name.data
+            ? "; if it is the answer, remove the tag, or have the prompt ask for <answer> instead"
+            : "");
     return (Doubt){REASON_SYNTAX, CAUSE_UNKNOWN_MARKER, message, piece->from};
 }
 
@@ -232,6 +280,11 @@ static Doubt first_doubt(const Examination *exam) {
     if (exam->rivals.found && !(fragment && exam->rivals.is_member))
         return (Doubt){REASON_AMBIGUOUS, CAUSE_SEVERAL_VALUES, exam->rivals.message,
                        exam->rivals.at};
+    Text text = exam->rivals.text;
+    const Span *span = candidate->span;
+    if (exam->reading.search->in_payload &&
+        is_argument(text_slice(text, 0, span->from), text_from(text, span->to)))
+        return doubt_of_call(candidate->span->from);
     if (fragment)
         return (Doubt){REASON_SYNTAX, CAUSE_FRAGMENT,
                        TEXT("the value here is only a part of a larger one, which is broken"),
@@ -240,6 +293,10 @@ static Doubt first_doubt(const Examination *exam) {
         return (Doubt){REASON_AMBIGUOUS, CAUSE_SEVERAL_VALUES,
                        TEXT("the same value stands here again, and may be a record of its own"),
                        exam->repeated};
+    if (exam->announced || exam->empty_fence)
+        return (Doubt){REASON_AMBIGUOUS, CAUSE_SEVERAL_VALUES,
+                       TEXT("the text goes on to announce another answer, which cannot be read"),
+                       exam->announced ? exam->announced : exam->empty_fence};
     if (exam->elided)
         return (Doubt){REASON_SYNTAX, CAUSE_ELIDED,
                        TEXT("a comment stands in place of data that was left out"), exam->elided};
@@ -262,6 +319,7 @@ void candidate_examine(Candidate *candidate, const CandidateSearch *search, Repa
     if (candidate->start)
         marks_add(marks, REPAIR_REASONING, 0);
     for (Piece piece; (piece = scanner_next(&exam.reading.scanner)).kind != PIECE_END;) {
+        exam.empty_fence = 0;
         if (candidate->span && piece.from == candidate->span->from) {
             see_candidate(&exam, &piece);
             continue;

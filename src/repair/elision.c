@@ -1,5 +1,7 @@
 #include "repair/elision.h"
 
+#include "repair/lexer.h"
+
 static const char *const sure_words[] = {
     "abbreviated", "abridged", "brevity", "elided",  "etc",       "omitted",
     "omitting",    "skipped",  "snip",    "snipped", "shortened", "truncated",
@@ -22,6 +24,12 @@ static const char *const data_words[] = {
     "objects", "properties", "records", "results", "rows",  "values",
 };
 
+static const char *const source_words[] = {
+    "article", "author", "customer", "document", "email",    "form",    "image",  "input",
+    "invoice", "letter", "mail",     "message",  "original", "passage", "prompt", "receipt",
+    "request", "scan",   "sender",   "source",   "text",     "user",
+};
+
 static bool is_among(Text word, const char *const *words, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (text_equal_folded(word, text_of(words[i])))
@@ -42,24 +50,54 @@ static bool is_sure(Text previous, Text word) {
             (text_equal_folded(word, TEXT("more")) || text_equal_folded(word, TEXT("others"))));
 }
 
-Elision elision_of(Text comment) {
-    if (text_find(comment, TEXT("...")) || text_find(comment, TEXT("…")) ||
-        text_find(comment, TEXT("省略"))) /* "omitted", in Chinese and Japanese */
-        return ELISION_SURE;
+/* The first word from `*at` on, which is empty at the end. */
+static Text next_word(Text comment, size_t *at) {
+    while (*at < comment.length && !is_letter(comment.data[*at]) && !is_digit(comment.data[*at]))
+        ++*at;
+    size_t from = *at;
+    while (*at < comment.length && (is_letter(comment.data[*at]) || is_digit(comment.data[*at])))
+        ++*at;
+    return text_slice(comment, from, *at);
+}
+
+/* Whether words such as "in the mail" follow: then it was not the model that left something out. */
+static bool blames_source(Text comment, size_t at) {
+    Text word = next_word(comment, &at);
+    if (!text_equal_folded(word, TEXT("in")) && !text_equal_folded(word, TEXT("by")))
+        return false;
+    word = next_word(comment, &at);
+    if (text_equal_folded(word, TEXT("the")))
+        word = next_word(comment, &at);
+    return IS_AMONG(word, source_words);
+}
+
+/* Between two words, as in "hmm... fine", an ellipsis may be only a pause. */
+static Elision elision_of_dots(Text comment, Text dots) {
     Elision elision = ELISION_NONE;
-    Text previous = NO_TEXT;
-    for (size_t at = 0; at < comment.length; at++) {
-        size_t from = at;
-        while (at < comment.length && (is_letter(comment.data[at]) || is_digit(comment.data[at])))
-            at++;
-        if (at == from)
-            continue;
-        Text word = text_slice(comment, from, at);
-        if (is_sure(previous, word))
+    Text rest = comment;
+    for (const char *found; (found = text_find(rest, dots)); elision = ELISION_IF_LAST) {
+        rest = text_from(rest, (size_t)(found - rest.data) + dots.length);
+        if (found == comment.data || !is_letter(found[-1]) || byte_at(rest, 0) != ' ' ||
+            !is_letter(byte_at(rest, 1)))
             return ELISION_SURE;
-        if (IS_AMONG(word, more_words))
-            elision = ELISION_IF_LAST;
-        previous = word;
     }
     return elision;
+}
+
+Elision elision_of(Text comment) {
+    Elision dots = elision_of_dots(comment, TEXT("...")),
+            sign = elision_of_dots(comment, TEXT("…"));
+    if (dots == ELISION_SURE || sign == ELISION_SURE ||
+        text_find(comment, TEXT("省略"))) /* "omitted", in Chinese and Japanese */
+        return ELISION_SURE;
+    bool has_pause = dots || sign, has_more = false;
+    size_t at = 0;
+    for (Text word, previous = NO_TEXT; (word = next_word(comment, &at)).length; previous = word) {
+        if (is_sure(previous, word) && (IS_AMONG(word, data_words) || !blames_source(comment, at)))
+            return ELISION_SURE;
+        has_more |= IS_AMONG(word, more_words);
+    }
+    if (has_pause && has_more)
+        return ELISION_SURE;
+    return has_pause || has_more ? ELISION_IF_LAST : ELISION_NONE;
 }

@@ -1,8 +1,18 @@
 #include "repair/enclosure.h"
 
+#include "repair/lexer.h"
+
 static void keep_first(Piece *kept, const Piece *piece) {
     if (kept->kind == PIECE_END)
         *kept = *piece;
+}
+
+/* As in "For <customer> we have", where a sentence goes on around it. */
+static bool is_word_of_sentence(Text text, const Piece *piece) {
+    char next = byte_at(text, piece->to), then = byte_at(text, piece->to + 1);
+    return piece->from >= 2 && text.data[piece->from - 1] == ' ' &&
+           is_letter(text.data[piece->from - 2]) &&
+           (next == ' ' ? then >= 'a' && then <= 'z' : next && strchr(",.;'", next));
 }
 
 /* List<String> and `<div>` only speak of a tag, and a label within prose is seldom a marker. If
@@ -11,7 +21,8 @@ static bool opens(const Enclosure *enclosure, const Piece *piece) {
     if (piece->from == enclosure->start)
         return true;
     char before = enclosure->text.data[piece->from - 1];
-    return piece->marker.kind == MARKER_OPENING_TAG && !is_letter(before) && before != '`';
+    return piece->marker.kind == MARKER_OPENING_TAG && !is_letter(before) && before != '`' &&
+           !is_word_of_sentence(enclosure->text, piece);
 }
 
 static void see_closing_tag(Enclosure *enclosure, const Piece *piece) {

@@ -57,6 +57,18 @@ static bool is_sign_of_latex(Text string, size_t at, bool is_command) {
            (is_command && ((c != 'b' && c != 'f') || byte_at(string, end) == ' '));
 }
 
+/* What a formula has, and a Windows path has not. */
+static bool has_math(Text string) {
+    size_t dollars = 0;
+    for (size_t at = 0; at < string.length; at++) {
+        char c = string.data[at], next = byte_at(string, at + 1);
+        dollars += c == '$';
+        if (c == '^' || (c == '\\' && next && strchr("%$,;!", next)))
+            return true;
+    }
+    return dollars > 1;
+}
+
 Escapes escapes_plan(Text text, Token token, EscapeMode mode) {
     Text string = text_slice(text, token.from + 1, token.cut ? token.to : token.to - 1);
     Escapes escapes = {.single_quoted = text.data[token.from] == '\'',
@@ -77,14 +89,14 @@ Escapes escapes_plan(Text text, Token token, EscapeMode mode) {
         if (!has_invalid && (invalid || (command && !escapes.has_bare_command)))
             escapes.first = escapes.start + at;
         has_invalid |= invalid;
-        has_doubtful |= is_doubtful(string, at);
+        has_doubtful |= is_doubtful(string, at) && !(latex && command);
         looks_like_latex |= is_sign_of_latex(string, at, command);
         escapes.has_bare_command |= command || (invalid && is_letter(string.data[at + 1]));
         at++;
     }
     escapes.kind = latex || has_doubtful ? REPAIR_LATEX : REPAIR_ESCAPES;
-    escapes.mends = latex ? has_invalid || escapes.has_bare_command
-                          : has_invalid && (!has_doubtful || looks_like_latex);
+    escapes.mends = has_invalid ? !has_doubtful || looks_like_latex || (latex && has_math(string))
+                                : latex && escapes.has_bare_command;
     return escapes;
 }
 

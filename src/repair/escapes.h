@@ -9,7 +9,8 @@ typedef enum {
     ESCAPES_LEFT,  /* as they are */
     ESCAPES_SAFE,  /* mended by `escapes`; or, so that a letter can name it, by `latex` if that
                       would be needed and the string looks like LaTeX */
-    ESCAPES_LATEX, /* every string is taken to be LaTeX */
+    ESCAPES_LATEX, /* a string is taken to be LaTeX, unless it has invalid and doubtful
+                      escapes, and neither a command nor math */
 } EscapeMode;
 
 typedef enum {

@@ -68,6 +68,31 @@ static bool precedes_rest_of_string(Text after) {
     return false;
 }
 
+static bool ends_with_name(Text text) {
+    char last = byte_at(text, text.length - 1);
+    return is_letter(last) || is_digit(last) || last == '_';
+}
+
+/* Whether a parenthesis that follows a name is still open at the end. */
+static bool ends_in_call(Text text) {
+    for (size_t at = text.length, depth = 0; at--;) {
+        depth += text.data[at] == ')';
+        if (text.data[at] == '(' && depth-- == 0)
+            return ends_with_name(text_slice(text, 0, at));
+    }
+    return false;
+}
+
+bool is_argument(Text before, Text after) {
+    char next = byte_at(after, text_skip_space(after, 0));
+    if (next != ',' && next != ')')
+        return false;
+    Text rest = before;
+    if (take_last(&rest, TEXT("=")))
+        return ends_with_name(rest) || ends_in_call(rest);
+    return (next == ',' || !take_last(&rest, TEXT("("))) && ends_in_call(before);
+}
+
 bool is_fragment(Text before, Text after, bool enclosed) {
     return follows_key(before) || starts_with_key(before) ||
            (enclosed && is_item_of_prose(before, after)) || precedes_item(after) ||

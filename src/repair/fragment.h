@@ -8,4 +8,8 @@
  * the prose before it is still open. Linear in the text. */
 bool is_fragment(Text before, Text after, bool enclosed);
 
+/* Whether the span is a named argument of a call, or one of several, as Llama writes them:
+ * `[order(items={...}, rush=True)]`. Linear time. */
+bool is_argument(Text before, Text after);
+
 #endif

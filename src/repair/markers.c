@@ -48,6 +48,8 @@ static const Row rows[] = {
     REASONING("<|plamo:begin_think:plamo|>", "<|plamo:end_think:plamo|>"), /* PLaMo */
     LEADING("Here is my thought process:", "Here is my response:"),        /* Granite */
     LEADING("Here are my reasoning steps:", "[BEGIN FINAL RESPONSE]"),     /* Apriel */
+    LEADING("Thinking...\n", "...done thinking."),                         /* Ollama's command */
+    LEADING("Thinking...\r\n", "...done thinking."),
     REASONING_END("[BEGIN FINAL RESPONSE]"),
     {MARKER_REASONING, TEXT_INIT(HARMONY_ANALYSIS)},                       /* gpt-oss */
     REASONING_END(HARMONY_FINAL),
@@ -204,6 +206,7 @@ static bool may_start(Text text, size_t at) {
     case 'a':
     case 't':
     case 'H':
+    case 'T':
         return at == text_skip_space(clip_after(text, 0), 0) || begins(rest, TEXT("assistant"));
     default:
         return begins(rest, TEXT("◁"));

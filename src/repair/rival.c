@@ -5,7 +5,7 @@
 #include "repair/scan.h"
 
 /* A comparison can take as long as the answer is. Past the last, all counts as different. */
-enum { MOST_COMPARISONS = 100, LONGEST_KEY = 256 };
+enum { MOST_COMPARISONS = 100, LONGEST_KEY = 256, LONGEST_HEADING = 30 };
 
 #define SEVERAL_VALUES "the text holds more than one value, and they differ"
 #define SECOND_MEMBER "the text gives a member again outside the value, and the two differ"
@@ -66,6 +66,23 @@ static bool shares_key(Rivals *rivals, const Span *span) {
     return false;
 }
 
+/* As in Python's f"{price:.2f}". */
+static bool is_format_field(Text text, const Span *span) {
+    if (text.data[span->from] != '{' || !span->ended || span->to - span->from > LONGEST_KEY)
+        return false;
+    for (size_t at = span->from; at < span->to; at++)
+        if (is_quote(text.data[at]) || is_space(text.data[at]))
+            return false;
+    for (size_t at = span->from; at > 2 && span->from - at < LONGEST_KEY; at--) {
+        if (text.data[at] == '\n')
+            break;
+        if (is_quote(text.data[at - 1]) && text.data[at - 2] == 'f' &&
+            !is_letter(text.data[at - 3]))
+            return true;
+    }
+    return false;
+}
+
 /* A fence outranks only what cannot be another version of its value. */
 static bool is_prose(Rivals *rivals, const Span *span, bool fenced) {
     if (fenced || !rivals->fenced)
@@ -79,7 +96,7 @@ static bool is_prose(Rivals *rivals, const Span *span, bool fenced) {
 bool rivals_weigh_span(Rivals *rivals, Span *span, bool fenced) {
     if (text_equal(buffer_text(&span->mended), buffer_text(&rivals->answer->mended)))
         return true;
-    if (rivals->found || is_prose(rivals, span, fenced))
+    if (rivals->found || is_prose(rivals, span, fenced) || is_format_field(rivals->text, span))
         return false;
     const Json *answer = value_of(rivals, rivals->answer), *other = value_of(rivals, span);
     Text difference = NO_TEXT;
@@ -101,7 +118,8 @@ static bool is_padding(char c) {
 
 /* The quoted key at the end of `before`, or absent. */
 static Text key_before(Text before) {
-    static const Text quotes[][2] = {{TEXT_INIT("\""), TEXT_INIT("\"")},
+    static const Text quotes[][2] = {{TEXT_INIT("\\\""), TEXT_INIT("\\\"")},
+                                     {TEXT_INIT("\""), TEXT_INIT("\"")},
                                      {TEXT_INIT("'"), TEXT_INIT("'")},
                                      {TEXT_INIT("“"), TEXT_INIT("”")}};
     while (before.length && is_padding(before.data[before.length - 1]))
@@ -121,7 +139,10 @@ static Text key_before(Text before) {
  * there, as in `"name": the buyer's name`. */
 static Text up_to_value(Text prose, size_t at) {
     if (is_quote(byte_at(prose, at)) || span_opens(prose, at) ||
-        text_starts_with(text_from(prose, at), TEXT("“")))
+        text_starts_with(text_from(prose, at), TEXT("“")) ||
+        text_starts_with(text_from(prose, at), TEXT("\\\"")) ||
+        text_starts_with(text_from(prose, at), TEXT("{\\\"")) ||
+        text_starts_with(text_from(prose, at), TEXT("[\\\"")))
         return prose;
     size_t end = at;
     for (char c; is_letter(c = byte_at(prose, end)) || is_digit(c) || (c && strchr("+-.", c));)
@@ -143,11 +164,15 @@ static void compare_member(Rivals *rivals, Text key, size_t at, Span *mention) {
         found(rivals, at, SECOND_MEMBER, difference);
 }
 
+static size_t next_separator(Text prose, size_t at) {
+    while (at < prose.length && prose.data[at] != ':' && prose.data[at] != '=')
+        at++;
+    return at;
+}
+
 void rivals_search_prose(Rivals *rivals, size_t from, size_t to, Span *spare) {
     Text prose = text_slice(rivals->text, 0, to);
-    const char *colon;
-    for (size_t at = from; !rivals->found && (colon = memchr(prose.data + at, ':', to - at));) {
-        at = (size_t)(colon - prose.data);
+    for (size_t at = from; !rivals->found && (at = next_separator(prose, at)) < to;) {
         Text written = key_before(text_slice(prose, from, at++));
         Text key = written.data ? unescape(rivals, written) : NO_TEXT;
         /* A broken answer has no values to compare, and its own fault says more. */
@@ -163,6 +188,85 @@ void rivals_search_prose(Rivals *rivals, size_t from, size_t to, Span *spare) {
         compare_member(rivals, key, (size_t)(written.data - prose.data), spare);
         at = spare->to;
     }
+}
+
+/* The name at the end of `before`, which may be empty. */
+static Text bare_key_before(Text before) {
+    while (before.length && is_padding(before.data[before.length - 1]))
+        before.length--;
+    size_t from = before.length;
+    for (char c; from && (is_letter(c = before.data[from - 1]) || is_digit(c) || c == '_' ||
+                          c == '-' || (c & 0x80));)
+        from--;
+    return text_from(before, from);
+}
+
+/* Whether a value ends at `at`, and no words or sums follow that would make it a remark. */
+static bool ends_statement(Text text, size_t at) {
+    char c;
+    while (is_padding(c = byte_at(text, at)) && c != '\n')
+        at++;
+    return !c || strchr("\n;}#", c) || ((c == '.' || c == ',') && !is_digit(byte_at(text, at + 1)));
+}
+
+/* Whether the answer's own string stands at `at`, without its quotes. */
+static bool restates(const Json *own, Text text, size_t at) {
+    return own->type == JSON_STRING && text_starts_with(text_from(text, at), json_text(own)) &&
+           ends_statement(text, at + own->length);
+}
+
+/* In YAML, whatever follows a key is its value. In prose it may be a description. */
+static void weigh_bare_member(Rivals *rivals, Text key, size_t at, Setting setting, Span *spare) {
+    Text text = rivals->text;
+    size_t key_at = (size_t)(key.data - text.data);
+    const Json *own = json_member(value_of(rivals, rivals->answer), key);
+    while (is_padding(byte_at(text, at)) && text.data[at] != '\n')
+        at++;
+    if (!own || restates(own, text, at))
+        return;
+    Text holder = up_to_value(text, at);
+    if (holder.data)
+        span_mend(spare, holder, at);
+    if (holder.data && ends_statement(text, spare->to))
+        compare_member(rivals, key, key_at, spare);
+    else if (setting == SETTING_YAML)
+        found(rivals, key_at, SECOND_MEMBER, NO_TEXT);
+}
+
+void rivals_search_bare_keys(Rivals *rivals, size_t from, size_t to, Setting setting, Span *spare) {
+    Text prose = text_slice(rivals->text, 0, to);
+    for (size_t at = from; !rivals->found && (at = next_separator(prose, at)) < to; at++) {
+        bool is_assignment = prose.data[at] == '=';
+        if (is_assignment ? setting == SETTING_CODE : !is_padding(byte_at(prose, at + 1)))
+            continue;
+        Text key = bare_key_before(text_slice(prose, from, at));
+        if (!key.length || !map_find(keys_of_answer(rivals), key) ||
+            !value_of(rivals, rivals->answer))
+            continue;
+        if (rivals->bare_keys++ < MOST_COMPARISONS)
+            weigh_bare_member(rivals, key, at + 1, setting, spare);
+        else
+            found(rivals, at, SECOND_MEMBER, NO_TEXT);
+    }
+}
+
+const char *correction_in(Text prose) {
+    static const Text words[] = {TEXT_INIT("corrected"), TEXT_INIT("correction"),
+                                 TEXT_INIT("revised")};
+    for (size_t at = 0, end; at < prose.length; at = end + 1) {
+        for (end = at; is_letter(byte_at(prose, end));)
+            end++;
+        for (size_t i = 0; i < COUNT_OF(words); i++) {
+            if (!text_equal_folded(text_slice(prose, at, end), words[i]))
+                continue;
+            size_t colon = end;
+            while (colon - end < LONGEST_HEADING && !strchr(":.\n", byte_at(prose, colon)))
+                colon++;
+            if (byte_at(prose, colon) == ':')
+                return prose.data + at;
+        }
+    }
+    return NULL;
 }
 
 void rivals_free(Rivals *rivals) {

@@ -15,7 +15,7 @@ typedef struct {
     Arena *arena;
     Map keys; /* the answer's own, once they are needed */
     bool has_keys;
-    size_t comparisons;
+    size_t comparisons, bare_keys;
     bool found;
     bool is_member; /* it is a member in prose, not a span */
     size_t at;      /* where the first rival starts */
@@ -26,8 +26,18 @@ typedef struct {
  * answer. If it is neither that nor a rival, it is prose. */
 bool rivals_weigh_span(Rivals *rivals, Span *span, bool fenced);
 
-/* Looks for `"key": value` in a stretch of prose. Overwrites `spare`. */
+/* Looks for `"key": value` or `"key" = value` in a stretch of prose. Overwrites `spare`. */
 void rivals_search_prose(Rivals *rivals, size_t from, size_t to, Span *spare);
+
+/* What a stretch of prose stands in. */
+typedef enum { SETTING_PROSE, SETTING_YAML, SETTING_CODE } Setting;
+
+/* Looks for `key: value`, without quotes, in a stretch that follows the answer. Overwrites
+ * `spare`. */
+void rivals_search_bare_keys(Rivals *rivals, size_t from, size_t to, Setting setting, Span *spare);
+
+/* Where the prose announces a correction, as in "Corrected version:"; or NULL. Linear time. */
+const char *correction_in(Text prose);
 
 /* Leaves what was found. */
 void rivals_free(Rivals *rivals);

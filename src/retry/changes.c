@@ -48,12 +48,15 @@ static void report(ChangeWalk *walk, const Json *before, const Json *after) {
         arena_copy(comparison->arena, buffer_text(&walk->path));
 }
 
-static bool is_filled(const ChangeWalk *walk) {
-    const TextList *filled = &walk->comparison->allowed->filled;
-    for (size_t i = 0; i < filled->count; i++)
-        if (pointer_matches(buffer_text(&walk->path), filled->items[i], true))
+bool changes_is_filled(const AllowedChanges *allowed, Text path) {
+    for (size_t i = 0; i < allowed->filled.count; i++)
+        if (pointer_matches(path, allowed->filled.items[i], true))
             return true;
     return false;
+}
+
+static bool is_filled(const ChangeWalk *walk) {
+    return changes_is_filled(walk->comparison->allowed, buffer_text(&walk->path));
 }
 
 /* To fault the whole value is to say nothing of what is wrong with it. */

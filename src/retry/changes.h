@@ -45,6 +45,9 @@ void changes_list(const ChangeSearch *comparison, const Json *before, const Json
 void changes_list_since_cut(const ChangeSearch *comparison, const Json *before, const Json *after,
                             size_t open);
 
+/* Whether the rules overwrite what is at `path`. */
+bool changes_is_filled(const AllowedChanges *allowed, Text path);
+
 /* Adds one finding. Either value may be NULL, for one that was added or dropped. */
 Finding *changes_add(Findings *findings, Text rule, const Json *before, const Json *after,
                      Arena *arena);

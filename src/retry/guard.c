@@ -1,7 +1,10 @@
 #include "retry/guard.h"
 
 #include "repair/candidate.h"
+#include "retry/retype.h"
+#include "json/compare.h"
 #include "json/duplicates.h"
+#include "json/pointer.h"
 
 void guard_free(Guard *guard) {
     faults_clear(&guard->allowed.faults);
@@ -17,6 +20,7 @@ static bool hold_to_value(Guard *guard, const Json *value, size_t open) {
         return false;
     guard->baseline = BASELINE_TEXT;
     guard->value = json_keep_last_keys(value, guard->arena);
+    guard->written = value;
     guard->open = open;
     return true;
 }
@@ -105,7 +109,39 @@ bool guard_learn(Guard *guard, Text output, const Judgement *judgement) {
         !uncovers_repeated_key(guard, output, judgement->reason))
         return true;
     faults_add(&guard->allowed.faults, &judgement->errors, guard->arena);
+    EACH_FINDING (error, &judgement->errors)
+        if (judgement->reason == REASON_DUPLICATE_KEY && error->path.data)
+            *ARENA_PUSH(guard->arena, guard->repeated.items, guard->repeated.count) = error->path;
     return hold_to_text(guard, output, judgement->reason);
+}
+
+/* Whether `value` is one of those that `written` has at the pointer. */
+static bool is_written_at(const Json *written, Text pointer, const Json *value, Arena *arena) {
+    Text token;
+    if (!written)
+        return false;
+    if (!pointer_next_token(&pointer, &token))
+        return json_equal(json_keep_last_keys(written, arena), value, arena) ||
+               retype_keeps(written, value);
+    if (written->type != JSON_OBJECT)
+        return is_written_at(pointer_step(written, token), pointer, value, arena);
+    Text name = pointer_unescape(token, arena);
+    JSON_EACH_MEMBER (key, written)
+        if (text_equal(json_text(key), name) &&
+            is_written_at(json_value_of(key), pointer, value, arena))
+            return true;
+    return false;
+}
+
+/* The error of a repeated key lets the answer choose among its values, and no more. */
+static void check_repeated(const Guard *guard, const Json *value, Text rule, Findings *changes) {
+    for (size_t i = 0; i < guard->repeated.count; i++) {
+        Text path = guard->repeated.items[i];
+        const Json *before = pointer_get(guard->value, path), *after = pointer_get(value, path);
+        if ((before || after) && !changes_is_filled(&guard->allowed, path) &&
+            !(after && is_written_at(guard->written, path, after, guard->arena)))
+            changes_add(changes, rule, before, after, guard->arena)->path = path;
+    }
 }
 
 /* Until an error has named a member, all are kept anyway. */
@@ -132,6 +168,8 @@ void guard_check(Guard *guard, const Json *parsed, const Judgement *judgement, F
     }
     changes_list_since_cut(&comparison, guard->value, value,
                            guard->baseline == BASELINE_TEXT ? guard->open : 0);
+    if (guard->baseline == BASELINE_TEXT)
+        check_repeated(guard, value, comparison.rule, changes);
     if (!changes->first)
         check_kept(guard, value, changes);
 }

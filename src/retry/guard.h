@@ -24,6 +24,8 @@ typedef struct {
     Atoms atoms;
     const Json *value;
     size_t open;            /* containers of `value` that a cut left open */
+    const Json *written;    /* `value`, with every member of a key that is repeated */
+    TextList repeated;      /* the pointers of those keys */
     AllowedChanges allowed; /* by the errors of `value` */
     DroppedMembers dropped; /* by all the answers that were checked */
 } Guard;

@@ -7,7 +7,7 @@
 /* The other types that can say what `value` does. None for one that says nothing, such as null. */
 JsonTypes retype_targets(const Json *value);
 
-/* Whether two scalars of different types say the same. */
+/* Whether a scalar says the same as one of another type, or as an amount with its unit. */
 bool retype_keeps(const Json *before, const Json *after);
 
 /* Whether `text` is a string that lists the scalars of `array`, in order, and nothing more. */

@@ -179,6 +179,79 @@ END
     done
 }
 
+# table [OPTION]...: each line of the input is what `gives` expects, a bar, and a text with \n for
+# its line breaks.
+table() {
+    jq -Rc 'index("|") as $bar | {id: .[:$bar], text: (.[$bar + 1:] | gsub("\\\\n"; "\n"))}' >table.jsonl
+    same "$(jlsift -q --all --payload /text --repair "$@" table.jsonl |
+        jq -r 'if .reason then .errors[0].rule else .value | tojson end' | cat -n)" \
+        "$(jq -r .id table.jsonl | cat -n)"
+}
+
+@test "a correction in any form outweighs the value before it, and a remark does not" {
+    table <<'END'
+several-values|{"p":9} No: {\"p\": 2}
+fragment|{"p":"a"} No: {\"p\": \"b\"}
+several-values|```json\n{"p":9}\n```\nCorrected: {"P":2}
+several-values|```json\n{"p":9}\n```\n**Revised answer:** two
+several-values|```json\n{"p":9}\n```\nNo, p: 2
+several-values|```json\n{"p":9}\n```\nSo p = 2.
+several-values|```json\n{"p":9}\n```\n"p" = 2
+several-values|```json\n{"p":"a"}\n```\n```yaml\np: b\n```
+several-values|```json\n{"p":[1]}\n```\n```yaml\np:\n- 2\n```
+several-values|```json\n{"p":9}\n```\nNo:\n```json\n
+several-values|```json\n{"p":9}\n```\nNo:\n```
+{"p":9}|{"p":9}\n```
+{"p":9}|Corrected: {"p":9}
+{"p":9}|{"p":9} Corrected: {"p":9.0}
+{"p":9}|p: 2 was wrong.\n{"p":9}
+{"p":9}|{"p":9}\n- p: the price\n- p: 3 times 3\n- p: 9
+{"p":"9"}|{"p":"9"}\nSo p = 9.
+{"p":"a","q":1}|```json\n{"p":"a","q":1}\n```\n```yaml\np: a\nq: 1\n```
+{"p":9}|```json\n{"p":9}\n```\n```python\np = 0\nprint(f"{p:.2f} of {p:10}")\n```
+several-values|```json\n{"p":9}\n```\nOr {p:2}
+END
+}
+
+@test "an argument of a call, or a draft in what Ollama's command prints, is not the answer" {
+    table <<'END'
+tool-call|[order(items={"p":2}, rush=True)]
+tool-call|[order(note=":)", items={"p":2})]
+tool-call|order({"p":2}, True)
+{"p":2}|result = {"p":2}
+{"p":2}|The order (that is, {"p":2}) is ready.
+{"p":2}|Thinking...\n{"p":9}\n...done thinking.\n\n{"p":2}
+no-json|Thinking...\n{"p":9}\n...done thinking.\n\nI cannot tell.
+unknown-marker|Thinking...\n{"p":9}
+END
+}
+
+@test "a tag that is a word of a sentence encloses nothing, and any other has a way out" {
+    table <<'END'
+{"p":1}|For <customer> we have:\n```json\n{"p":1}\n```
+unknown-marker|For <plan> we have {"p":1}</plan>
+unknown-marker|Let me see <plan>\n{"p":1}
+END
+    contains "$(record '<order>{"p":1}</order>' --repair)" "ask for <answer> instead"
+}
+
+@test "a pause, or a remark on what the source left out, stands for no data" {
+    table <<'END'
+{"p":2}|{"p":2 // currency omitted in the mail\n}
+{"p":2}|{"p":2 // hmm... fine\n}
+elided|{"p":2 // currency omitted\n}
+elided|{"p":2 // currency omitted in the answer\n}
+elided|{"p":2 // other fields omitted from the mail\n}
+elided|[1, 2 // and... more\n]
+elided|[1, 2, // three... ten\n]
+END
+}
+
+@test "latex leaves a string in doubt if it has no command and no math" {
+    gives '{"f":"C:\Users\tom\new"}' "syntax invalid-escape" --repair=latex
+    gives '["C:\Users\bin", "\Gamma^2\tso"]' '["C:\\Users\\bin","\\Gamma^2\tso"]' --repair=latex
+}
+
 @test "a bracket of the prose hides nothing, and a broken array gives up no element" {
     objects_only
     for prose in '[0, 5)' '[0, \frac{1}{2})' '[0, 5[' '[1, 2 and so on' '["a", "b" and so on' '{x: x > 0'; do
@@ -329,7 +402,7 @@ END
 @test "hostile text takes linear time" {
     for unit in '{' 'x[' '{"a":' '[] ' '{a ' '{/*' '{//' '[1]//' '<think>' '</think>' '```' "['" \
         '```a ' '{a:1,}' '[True,' '[THINK]' '[1{' "['a'," '[0,1)' '[1 x' '{a:b c' '<a>' '<|' ' as' \
-        '<|channel|>analysis' '"a":1 ' '":' '{"a":1.0} ' '{"b":1} '; do
+        '<|channel|>analysis' '"a":1 ' '":' '{"a":1.0} ' '{"b":1} ' 'a: 1 ' 'f"{a:1}' 'revised '; do
         jq -nc --arg unit "$unit" '{text: ("x " + $unit * 200000)},
             {text: ("```{\"a\":1}``` " + $unit * 200000)}'
     done >in.jsonl
@@ -337,7 +410,7 @@ END
         jq -nc --arg unit "$unit" '{text: ("[\"\\pi" + $unit * 500000 + "\"]")}'
     done >>in.jsonl
     timeout 120 jlsift -q --all --payload /text --repair --repair=latex in.jsonl >out.jsonl
-    same "$(wc -l <out.jsonl)" 62
+    same "$(wc -l <out.jsonl)" 68
 }
 
 @test "real answers are recovered, though none parses as it came" {

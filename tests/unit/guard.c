@@ -214,6 +214,21 @@ static void a_syntax_error_does_not_free_a_repeated_key(void **state) {
     check_table(trials, COUNT_OF(trials));
 }
 
+static void a_repeated_key_keeps_one_of_its_values(void **state) {
+    (void)state;
+    static const Trial trials[] = {
+        {"{`p`:1,`p`:2}", "{`p`:1}", PASSES},
+        {"{`p`:1,`p`:2}", "{`p`:2.0}", PASSES},
+        {"{`p`:`1`,`p`:`2`}", "{`p`:1}", PASSES},
+        {"{`p`:1,`p`:2}", "{`p`:900}", REFUSED},
+        {"{`p`:1,`p`:2}", "{}", REFUSED},
+        {"[{`a/b`:[1],`a/b`:[2]}]", "[{`a/b`:[1]}]", PASSES},
+        {"[{`a/b`:[1],`a/b`:[2]}]", "[{`a/b`:[3]}]", REFUSED},
+        {"[{`p`:1,`p`:2},{`p`:3}]", "[{`p`:3},{`p`:3}]", REFUSED},
+    };
+    check_table(trials, COUNT_OF(trials));
+}
+
 static Judgement failing(const char *text, const char *rule, const char *path, const Guard *guard) {
     Judgement judgement = decoded(requoted(text, guard->arena), false, guard);
     judgement.reason = REASON_SCHEMA;
@@ -425,6 +440,7 @@ int main(void) {
         cmocka_unit_test(broken_text_must_show_that_it_is_whole),
         cmocka_unit_test(broken_tokens_may_be_spelled_as_json_does),
         cmocka_unit_test(a_syntax_error_does_not_free_a_repeated_key),
+        cmocka_unit_test(a_repeated_key_keeps_one_of_its_values),
         cmocka_unit_test(a_repeated_element_may_go),
         cmocka_unit_test(cut_text_keeps_what_it_finished),
         cmocka_unit_test(an_edit_passes_just_where_an_error_is),
