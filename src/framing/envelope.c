@@ -37,7 +37,7 @@ void envelope_free(Envelope *envelope) {
 void envelope_reset(Envelope *envelope) {
     envelope->depth = 0;
     envelope->expected = EXPECT_VALUE;
-    envelope->has_array = envelope->repeats_key = false;
+    envelope->has_array = envelope->repeats_key = envelope->has_trailing_comma = false;
 }
 
 void envelope_add_to_key(Envelope *envelope, Text piece) {
@@ -80,6 +80,7 @@ EnvelopePart envelope_take(Envelope *envelope, char c) {
     EnvelopeLevel *level = &envelope->levels[envelope->depth - 1];
     SkimExpectation expected = envelope->expected;
     if (c == level->closer && expected != EXPECT_VALUE && expected != EXPECT_COLON) {
+        envelope->has_trailing_comma |= expected != EXPECT_COMMA && level->index;
         envelope->depth--;
         envelope->expected = EXPECT_COMMA;
     } else if (expected == EXPECT_COMMA && c == ',') {
@@ -113,6 +114,8 @@ Cause envelope_fault(Envelope *envelope, Text shell) {
         return CAUSE_DUPLICATE_KEY;
     if (!envelope->has_array)
         return CAUSE_NO_ARRAY;
+    if (envelope->has_trailing_comma)
+        return CAUSE_TRAILING_COMMA;
     Arena before = envelope->arena;
     bool is_json = shell.data && json_parse(envelope->parser, shell, &envelope->arena).value;
     arena_rewind(&envelope->arena, before);

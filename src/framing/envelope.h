@@ -14,7 +14,7 @@ typedef struct {
     size_t depth; /* the levels that are open */
     SkimExpectation expected;
     Buffer key; /* as it is written, or as much of it as could match */
-    bool has_array, repeats_key;
+    bool has_array, repeats_key, has_trailing_comma;
     JsonParser *parser;
     Arena arena;
 } Envelope;

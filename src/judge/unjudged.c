@@ -14,6 +14,9 @@ static const struct {
     [CAUSE_NO_ARRAY] = {REASON_NO_PAYLOAD, "the value has no array where --each points"},
     [CAUSE_DUPLICATE_KEY] = {REASON_DUPLICATE_KEY, "a key on the path of --each is repeated, and "
                                                    "only the first array there was read"},
+    [CAUSE_TRAILING_COMMA] = {REASON_SYNTAX,
+                              "a trailing comma stands before a closing bracket; the array's "
+                              "elements were judged, and are left out here"},
     [CAUSE_NOT_CRI] = {REASON_SYNTAX, "the line does not start as a container log's do: with a "
                                       "time, stdout or stderr, and P or F"},
     [CAUSE_MISSING_PIECE] = {REASON_TRUNCATED,
@@ -66,7 +69,8 @@ static const char *reworded(const JsonFault *fault) {
 }
 
 void refuse_fragment(JsonParser *parser, const Line *line, Judgement *judgement, Arena *arena) {
-    if (line->frame == FRAME_VALUES) {
+    /* Without its elements, [1,] is [,], which the parser would blame for a missing value. */
+    if (line->frame == FRAME_VALUES && line->fragment != CAUSE_TRAILING_COMMA) {
         JsonResult result = json_parse(parser, line->raw, arena);
         if (!result.value) {
             result.fault.message = reworded(&result.fault);

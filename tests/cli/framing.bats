@@ -133,6 +133,8 @@ letters() {
 
 @test "an envelope that is wrong outside its array is a letter too" {
     each /R '{"a":oops,"R":[1]}{"R":[2],"z":"\xff"}{"R":[3,]}' '1 syntax 2 encoding 3 syntax => 0'
+    each '' '[1,2,] [3]' '1 2 syntax 3 => 0'
+    same "$(letters '.errors[0].rule')" '"trailing-comma"'
     each /R '{"R":[1],"R":[2]}' '1 duplicate-key => 0'
     same "$(letters .raw)" '"{\"R\":[],\"R\":[2]}"'
     each /R '{"R":[1]] "z":2}\n{"R":[2]}' '1 syntax 2 => 0'
