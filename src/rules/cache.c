@@ -121,12 +121,22 @@ static void store(Cache *cache, Text name, const Question *question) {
                     (entry->row ? entry->row->span * sizeof(Json) : 0);
 }
 
+static void disconnect(Cache *cache) {
+    database_close(cache->connection);
+    cache->connection = NULL;
+}
+
 /* Connects if it must, and may. On failure, `cache->outage` says why. */
 static bool ask(Cache *cache, Question *questions, size_t count) {
     int64_t began_ms = clock_elapsed_ms();
-    if (!backoff_allows(&cache->backoff, began_ms))
-        return false;
     const Database *database = &cache->table->database;
+    /* Each new connection would hold up a stop afresh. */
+    if (!backoff_allows(&cache->backoff, began_ms) ||
+        (cache->backoff.failures && cancel_requested(database->cancel)))
+        return false;
+    if (cache->connection && database->driver->is_stale &&
+        database->driver->is_stale(cache->connection))
+        disconnect(cache);
     Error error;
     arena_reset(&cache->answers);
     if ((cache->connection ||
@@ -135,8 +145,7 @@ static bool ask(Cache *cache, Question *questions, size_t count) {
         cache->backoff = (Backoff){0};
         return true;
     }
-    database_close(cache->connection);
-    cache->connection = NULL;
+    disconnect(cache);
     cache->outage = keep_outage(cache, &error);
     backoff_fail(&cache->backoff, began_ms, clock_elapsed_ms());
     return false;

@@ -2,7 +2,7 @@
 #ifndef JLSIFT_RULES_DATABASE_H
 #define JLSIFT_RULES_DATABASE_H
 
-#include "base/cancel.h"
+#include "io/deadline.h"
 #include "json/tape.h"
 
 typedef struct DatabaseDriver DatabaseDriver;
@@ -21,6 +21,7 @@ typedef struct {
     Text *columns;
     size_t column_count;
     bool finds_any_key; /* the query gives a row even for NULL */
+    Grace grace;
     Arena arena;
 } Connection;
 
@@ -50,7 +51,8 @@ struct DatabaseDriver {
     /* Answers all, with text in `arena`; or fails, after which the connection is only closed. */
     bool (*ask)(Connection *connection, Question *questions, size_t count, Arena *arena,
                 Error *error);
-    void (*close)(Connection *connection); /* also after a failed `open` */
+    void (*close)(Connection *connection);    /* also after a failed `open` */
+    bool (*is_stale)(Connection *connection); /* a new one would see other data; may be NULL */
 };
 
 extern const DatabaseDriver sqlite_driver;
@@ -61,6 +63,9 @@ DatabaseState database_open(const Database *database, Connection **connection, E
 
 /* Takes NULL. */
 void database_close(Connection *connection);
+
+/* For drivers, when a wait has ended without an answer. Returns false. */
+bool connection_fail_late(const Connection *connection, Error *error);
 
 /* For drivers, while they open. */
 void connection_add_column(Connection *connection, const char *name);

@@ -131,6 +131,9 @@ static bool read_test(RulesLoader *loader, Rule *rule) {
         return spec_fail(spec, json_get(object, "timeout"), "\"timeout\" is only for a command");
     if (json_get(object, "check"))
         return compile(loader, rule, "check");
+    if (loader->options->no_commands)
+        return spec_fail(spec, json_get(object, "command"),
+                         "a command needs the option allow-commands");
     rule->cost = COST_COMMAND;
     rule->command = command_read(spec, object, rule->name, loader->rules->outages);
     loader->rules->uses_request |= loader->options->has_requests;
@@ -244,6 +247,7 @@ static bool compile_document(Rules *rules, const RulesOptions *options, Error *e
                           .options = options,
                           .spec = {.path = document->name,
                                    .cancel = options->cancel,
+                                   .no_databases = options->no_databases,
                                    .arena = &rules->arena,
                                    .error = error}};
     bool ok = read_file(&loader, document->root);

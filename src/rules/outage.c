@@ -4,6 +4,7 @@
 
 #include "base/map.h"
 #include "base/memory.h"
+#include "base/recovery.h"
 
 enum { MOST_OUTAGES = 100 };
 
@@ -33,13 +34,19 @@ void outages_free(Outages *outages) {
     free(outages);
 }
 
+static void unlock(void *outages) {
+    pthread_mutex_unlock(&((Outages *)outages)->lock);
+}
+
 const char *outages_keep(Outages *outages, const Error *error) {
     Text message = text_of(error->message);
     pthread_mutex_lock(&outages->lock);
+    recovery_enter_shared(outages, unlock);
     if (outages->messages.count >= MOST_OUTAGES && !map_find(&outages->messages, message))
         message = TEXT("a table or a command failed in yet another way");
     const char *kept = map_put(&outages->messages, message)->key.data;
-    pthread_mutex_unlock(&outages->lock);
+    recovery_leave_shared(outages);
+    unlock(outages);
     return kept;
 }
 

@@ -2,7 +2,6 @@
  * blocking, and is a transaction of its own, so that one key's error spoils no other's answer. */
 #include "base/clock.h"
 #include "base/memory.h"
-#include "io/deadline.h"
 #include "rules/database.h"
 #include "rules/libpq.h"
 #include "rules/rows.h"
@@ -16,7 +15,6 @@ typedef struct {
     Connection base;
     Libpq pq;
     PGconn *handle;
-    Grace grace;
 } Postgres;
 
 /* libpq's own messages about a connection string quote it, and so may quote a password. An '@' or
@@ -93,9 +91,8 @@ static bool await_result(Postgres *postgres, int64_t deadline_ms, Error *error) 
             break;
         struct pollfd watches[2] = {
             {.fd = pq->socket(postgres->handle), .events = unsent ? POLLIN | POLLOUT : POLLIN}};
-        if (!deadline_poll(watches, 1, deadline_ms, &postgres->grace))
-            return fail(error, "no answer within %g s",
-                        postgres->base.database->timeout_ms / 1000.0);
+        if (!deadline_poll(watches, 1, deadline_ms, &postgres->base.grace))
+            return connection_fail_late(&postgres->base, error);
         if (!pq->consumeInput(postgres->handle))
             return fail_connection(postgres, error);
     }
@@ -235,7 +232,6 @@ static DatabaseState open_postgres(Connection *connection, Error *error) {
     static DatabaseState (*const steps[])(Postgres *, Error *) = {start_session, describe_query,
                                                                   prepare_query, try_query};
     Postgres *postgres = (Postgres *)connection;
-    postgres->grace.cancel = connection->database->cancel;
     if (!libpq_load(&postgres->pq, error) ||
         !check_address(&postgres->pq, connection->database->address, error))
         return DATABASE_WRONG;

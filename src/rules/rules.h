@@ -18,6 +18,7 @@ typedef struct {
     const Schema *schema; /* or NULL */
     bool has_requests;    /* without them, a rule that uses `request` is a mistake */
     bool only_examples;   /* no input is read, so the request of a rule's examples will do */
+    bool no_commands, no_databases; /* the library's caller has not allowed them */
 } RulesOptions;
 
 /* Borrows the token, and the context of `log`. */

@@ -8,6 +8,7 @@
 typedef struct {
     const char *path;
     const Cancel *cancel;
+    bool no_databases;
     Arena *arena;           /* of the compiled rules */
     const Json *error_node; /* where the mistake in `error` stands */
     Error *error;

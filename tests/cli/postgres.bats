@@ -202,3 +202,18 @@ EOF
     query 'SELECT id FROM t WHERE id = $1' 'self in t'
     LD_LIBRARY_PATH=$PWD refused "PostgreSQL tables need libpq 14 or later" "$PWD/libpq.so.5"
 }
+
+is_sleeping() {
+    [[ $(sql -c "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep'") ]]
+}
+
+@test "a stop leaves slow queries undecided, and asks no more" {
+    query 'SELECT id FROM t, pg_sleep(0.1) WHERE id = $1' 'self in t' 'timeout: 60'
+    start_run
+    ask 1 ok
+    seq 2 400 >&"$feed_fd"
+    eventually is_sleeping
+    kill -TERM "$run_pid"
+    finish_run 143
+    same "$(grep -c 'no answer before the run was stopped' verdicts.jsonl)" 399
+}

@@ -33,6 +33,10 @@ unlock() {
     wait "$locker"
 }
 
+has_read_all() {
+    ! read -r -t 0 <>feed
+}
+
 @test "keys are bound, never pasted, and compared as their column's type" {
     query 'SELECT id FROM t WHERE id = ?' 'self in t'
     judge 7 7.0 '"7"' 9007199254740993 9007199254740992 7.5 '"abc"' '"7 OR 1=1"' null
@@ -154,4 +158,57 @@ EOF
 @test "a folder in place of the file is a mistake, and no outage" {
     table_rule '{"sqlite": ".", "query": "SELECT ?"}' 'self in t'
     refused "is a folder"
+}
+
+@test "a computed REAL has 15 digits, whatever SQLite's own text for it" {
+    rules '{"tables": {"t": {"sqlite": "t.db", "query": "SELECT 4.35 * ? AS p, 1e-7 AS q"}},
+            "fill": [{"field": "row", "value": "t[self.n]"}]}'
+    judge '{"n":100}'
+    contains "$output" '"row":{"p":435,"q":1.0e-07}'
+}
+
+@test "a key with a fraction is found in a column of any type, and in an expression" {
+    sqlite3 t.db "CREATE TABLE u (untyped, real REAL, text TEXT, doc);
+        INSERT INTO u VALUES (1.1, 1.1, '1.1', '[1.1]'), (1e-5, 1e-5, '0.00001', '[1e-5]')"
+    for column in untyped real text "json_extract(doc, '\$[0]')"; do
+        query "SELECT 1 FROM u WHERE $column = ?" 'self in t'
+        judge 1.1 1.10 0.00001 1.2 1e400
+        same "$column: $(reasons)" "$column: ok ok ok rule rule"
+    done
+    query 'SELECT 1 WHERE ? > 2' 'self in t'
+    judge 1.5 2.5
+    same "$(reasons)" "rule ok"
+}
+
+@test "a file that is replaced in a run is opened again" {
+    query 'SELECT id FROM t WHERE id = ?' 'self in t' 'cache: 0'
+    start_run
+    ask 7 ok
+    sqlite3 new.db 'CREATE TABLE t (id); INSERT INTO t VALUES (1)'
+    mv new.db t.db
+    ask 1 ok
+    ask 7 rule
+    rm t.db
+    ask 1 ok
+    finish_run 0
+}
+
+@test "a view may have a string in double quotes" {
+    sqlite3 t.db '.dbconfig dqs_ddl on' 'CREATE VIEW v AS SELECT id FROM t WHERE code = "twin"'
+    query 'SELECT id FROM v WHERE id = ?' 'self in t'
+    judge 8 7
+    same "$(reasons)" "ok rule"
+}
+
+@test "a stop does not wait an hour for a lock" {
+    query 'SELECT id FROM t WHERE id = ?' 'self in t' 'timeout: 3600'
+    start_run
+    ask 7 ok
+    lock
+    seq 102 200 >&"$feed_fd"
+    eventually has_read_all
+    kill -TERM "$run_pid"
+    finish_run 143
+    unlock
+    same "$(grep -c '"reason":"undecided"' verdicts.jsonl)" 99
 }
