@@ -72,15 +72,17 @@ BATS_TESTS = \
 	tests/cli/report-review.bats tests/cli/report.bats tests/cli/requests.bats \
 	tests/cli/retry-batch.bats tests/cli/retry-endpoint.bats tests/cli/retry-fault.bats \
 	tests/cli/retry-guard.bats tests/cli/retry.bats tests/cli/review-memory.bats \
-	tests/cli/rules.bats tests/cli/scanner.bats tests/cli/schema-cost.bats \
-	tests/cli/schema-errors.bats tests/cli/schema-loading.bats tests/cli/schema-suite.bats \
-	tests/cli/sqlite.bats tests/cli/stored.bats tests/cli/streams.bats tests/cli/tables.bats \
-	tests/cli/tags.bats tests/cli/tools.bats tests/cli/week.bats tests/cli/yaml.bats
+	tests/cli/rules-cost.bats tests/cli/rules.bats tests/cli/scanner.bats \
+	tests/cli/schema-cost.bats tests/cli/schema-errors.bats tests/cli/schema-loading.bats \
+	tests/cli/schema-suite.bats tests/cli/sqlite.bats tests/cli/stored.bats \
+	tests/cli/streams.bats tests/cli/tables.bats tests/cli/tags.bats tests/cli/tools.bats \
+	tests/cli/week.bats tests/cli/yaml.bats
 
 TEST_HELPERS = \
 	tests/cli/common.bash tests/cli/fault.bash tests/cli/report.bash tests/cli/retry.bash \
 	tests/cli/rules.bash tests/cli/schema.bash tests/fuzz/fuzz.h tests/unit/guarded_pages.h \
-	tests/unit/same_parse.h tests/unit/splitting.h tests/unit/unit.h
+	tests/unit/pattern_search.h tests/unit/same_parse.h tests/unit/splitting.h \
+	tests/unit/unit.h
 
 # Those in which threads share something. CI runs them under ThreadSanitizer.
 THREADED_TESTS = \
@@ -252,7 +254,7 @@ libjlsift_a_SOURCES += \
 	src/rules/outage.c src/rules/outage.h src/rules/program.h src/rules/rows.c \
 	src/rules/rows.h src/rules/rules.c src/rules/rules.h src/rules/runner.c \
 	src/rules/runner.h src/rules/sheet.c src/rules/sheet.h src/rules/spec.c src/rules/spec.h \
-	src/rules/table.c src/rules/table.h
+	src/rules/table.c src/rules/table.h src/rules/table_file.c src/rules/table_file.h
 
 libjlsift_a_SOURCES += \
 	src/expr/access.c src/expr/access.h src/expr/check.c src/expr/compiler.c \

@@ -20,7 +20,7 @@ static ValueSet *new_index(Run *run, const Json *container) {
 /* NULL if the collection is not worth one, or may not outlast this run. */
 static ValueSet *index_of(Run *run, const Value *collection) {
     const Json *container = collection->node;
-    if (collection->count <= FEW_ITEMS || run->budget.steps < STEPS_BEFORE_INDEXING ||
+    if (collection->count <= FEW_ITEMS || run->cost.steps < STEPS_BEFORE_INDEXING ||
         !(tape_holds(run->input->root, container) || tape_holds(run->input->line, container) ||
           tape_holds(run->input->request, container)))
         return NULL;
@@ -117,7 +117,10 @@ static bool find_element(Run *run, const Value *list, const Value *position, Val
     return run_spend(run, at) && found(run, result, json_element(list->node, (size_t)at));
 }
 
-static bool find_row(Run *run, const ExprNode *table, const Value *key, Value *result) {
+/* Unless `wants_row`, any row is given as null. */
+static bool find_row(Run *run, const ExprNode *table, const Value *key, bool wants_row,
+                     Value *result) {
+    static const Json any_row = {.type = JSON_NULL, .span = 1};
     if (!(key->kind & KIND_KEY))
         return found(run, result, NULL);
     if (!run_spend(run, value_weight(key)))
@@ -125,9 +128,10 @@ static bool find_row(Run *run, const ExprNode *table, const Value *key, Value *r
     RunMark mark = run_mark(run);
     Value computed = *key; /* so that a number is spelt afresh */
     computed.node = NULL;
-    const Json *row = NULL;
+    const Json *row = &any_row;
     LookupAnswer answer =
-        run->lookup(run->context, table->index, value_to_json(&computed, &run->scratch), &row);
+        run->lookup(run->context, table->index, value_to_json(&computed, &run->scratch),
+                    wants_row ? &row : NULL);
     run_rewind(run, &mark);
     if (answer == LOOKUP_PENDING || answer == LOOKUP_DOWN)
         return run_give_up(run, answer == LOOKUP_DOWN ? EXPR_DOWN : EXPR_PENDING, table,
@@ -138,7 +142,7 @@ static bool find_row(Run *run, const ExprNode *table, const Value *key, Value *r
 static bool find_selected(Run *run, const ExprNode *node, const Value *from, const Value *key,
                           Value *result) {
     if (node->operands[0]->op == OP_TABLE)
-        return find_row(run, node->operands[0], key, result);
+        return find_row(run, node->operands[0], key, true, result);
     if (from->kind == KIND_MAP && from->node && from->count <= FEW_ITEMS &&
         key->kind == KIND_STRING)
         return run_spend(run, value_weight(key) - 1) &&
@@ -198,8 +202,9 @@ static bool test_membership(Run *run, const ExprNode *node, Value *result) {
         run_want(run, node->operands[1], among, KIND_COLLECTION);
         return among->kind == KIND_STRING && run_advise(run, ADVICE_FOR_IN);
     }
-    bool ok = node->operands[1]->op == OP_TABLE ? find_row(run, node->operands[1], wanted, result)
-                                                : find_equal(run, among, wanted, result);
+    bool ok = node->operands[1]->op == OP_TABLE
+                  ? find_row(run, node->operands[1], wanted, false, result)
+                  : find_equal(run, among, wanted, result);
     return ok && set_bool(result, result->kind != KIND_NONE);
 }
 

@@ -184,7 +184,7 @@ static bool check_use(CelCompiler *compiler, const ExprNode *parent, size_t posi
 
 /* A failure is a mistake only in a function's argument: `false && 1 / 0 > 0` has a value. */
 static bool fold(CelCompiler *compiler, ExprNode *node) {
-    Run run = {.scratch = *compiler->arena, .budget.steps = RUN_FREE_STEPS - FOLDING_STEPS};
+    Run run = {.scratch = *compiler->arena, .cost.allowed = FOLDING_STEPS};
     Value value;
     bool folded = evaluate(&run, node, &value);
     *compiler->arena = run.scratch;

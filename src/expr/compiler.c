@@ -73,6 +73,13 @@ bool expr_uses_variable(const Expr *expr, ExprVariable variable) {
     return expr->variables >> variable & 1;
 }
 
+const char *expr_caveat(const Expr *expr) {
+    const char *caveat = NULL;
+    for (size_t i = 0; !caveat && i < expr->pattern_count; i++)
+        caveat = pattern_caveat(expr->patterns[i]);
+    return caveat;
+}
+
 bool expr_uses_table(const Expr *expr, size_t table) {
     return expr->tables[table];
 }

@@ -7,6 +7,8 @@
 #include "expr/set.h"
 #include "json/arithmetic.h"
 
+enum { FREE_STEPS = 100000 }; /* for each rule, however small the record */
+
 static bool read_constant(Run *run, const ExprNode *node, Value *result) {
     (void)run;
     *result = node->constant;
@@ -137,7 +139,9 @@ void expr_evaluator_free(ExprEvaluator *evaluator) {
 }
 
 static inline void start_run(Run *run, const ExprInput *input) {
-    if (!input->budget.steps) {
+    run->cost = input->cost;
+    if (!input->cost.steps) {
+        run->cost.allowed = FREE_STEPS;
         if (run->indexes.count)
             run_forget_indexes(run);
         run->last_pattern_paid = false;
@@ -145,7 +149,8 @@ static inline void start_run(Run *run, const ExprInput *input) {
     run_clear_scratch(run);
     run->input = input;
     run->budget = input->budget;
-    run->memory = input->budget.kept_bytes;
+    run->spent_before = input->budget->spent;
+    run->memory = input->cost.kept_bytes;
     run->met_pending = false;
 }
 
@@ -158,7 +163,7 @@ ExprOutcome expr_check(ExprEvaluator *evaluator, const Expr *expr, ExprInput *in
     Value result;
     bool ok = run_spend(evaluator, expr->root->size) &&
               evaluate_as(evaluator, expr->root, KIND_BOOL, &result);
-    input->budget = evaluator->budget;
+    input->cost = evaluator->cost;
     if (ok && result.truth)
         return EXPR_TRUE;
     if (ok)
@@ -171,7 +176,7 @@ static const Json *hand_over(Run *run, const ExprNode *root, const Value *value,
     size_t weight = (size_t)(value_weight(value) + value_reading_steps(value));
     if (!run_afford(run, weight, TAPE_BYTES_PER_WEIGHT))
         return NULL;
-    run->budget.kept_bytes += weight * TAPE_BYTES_PER_WEIGHT;
+    run->cost.kept_bytes += weight * TAPE_BYTES_PER_WEIGHT;
     const Json *tape = value_to_json(value, &run->scratch);
     if (tape)
         return json_copy(tape, arena);
@@ -185,6 +190,6 @@ ExprOutcome expr_evaluate(ExprEvaluator *evaluator, const Expr *expr, ExprInput 
     Value result;
     bool ok = run_spend(evaluator, expr->root->size) && evaluate(evaluator, expr->root, &result);
     *value = ok ? hand_over(evaluator, expr->root, &result, arena) : NULL;
-    input->budget = evaluator->budget;
+    input->cost = evaluator->cost;
     return *value ? EXPR_TRUE : outcome_of_failure(evaluator);
 }

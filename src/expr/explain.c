@@ -299,7 +299,7 @@ static void say_alternatives(Explainer *explainer, const ExprNode *node, bool tr
 static void find_cause(Explainer *explainer, const ExprNode *node, bool truth) {
     Run *run = explainer->run;
     Value values[2];
-    run->budget.steps = 0; /* a part costs no more than the whole did */
+    run_rehearse(run);
     const Value *item =
         node->op == (truth ? OP_EXISTS : OP_ALL) ? loop_seek(run, node, truth) : NULL;
     if (node->op == OP_NOT) {
@@ -381,7 +381,7 @@ ExprExplanation expr_explain(ExprEvaluator *evaluator, const Expr *expr, const E
                            .message = buffer_in(arena),
                            .place = input->self};
     RunError fault = evaluator->fault;
-    evaluator->budget.steps = 0;
+    run_rehearse(evaluator);
     evaluator->input = input;
     evaluator->memory = 0;
     if (fault.outcome == EXPR_FALSE) {

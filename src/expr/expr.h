@@ -4,7 +4,7 @@
 #define JLSIFT_EXPR_EXPR_H
 
 #include "base/calendar.h"
-#include "json/tape.h"
+#include "record/budget.h"
 
 typedef enum { EXPR_SELF, EXPR_ROOT, EXPR_LINE, EXPR_REQUEST, EXPR_NOW } ExprVariable;
 
@@ -33,6 +33,9 @@ void expr_free(Expr *expr);
 
 bool expr_uses_variable(const Expr *expr, ExprVariable variable);
 
+/* Why one of its patterns may not match what CEL says, as a sentence for a warning; or NULL. */
+const char *expr_caveat(const Expr *expr);
+
 /* `table` is an index into the scope's tables. */
 bool expr_uses_table(const Expr *expr, size_t table);
 
@@ -45,8 +48,8 @@ bool expr_selects_record_member(const Expr *expr, Text name);
 typedef enum { LOOKUP_FOUND, LOOKUP_ABSENT, LOOKUP_PENDING, LOOKUP_DOWN } LookupAnswer;
 
 /* `key` is a string, a boolean, or a number as `number_write` spells it, and lasts only for the
- * call. (A key of another type is in no table.) With LOOKUP_FOUND, sets `row` to a value that lasts
- * until the run has been explained. */
+ * call. (A key of another type is in no table.) With LOOKUP_FOUND, sets `row`, unless that is NULL,
+ * to a value that lasts until the run has been explained. */
 typedef LookupAnswer ExprLookup(void *context, size_t table, const Json *key, const Json **row);
 
 /* What changes while running. One for each thread; it needs 2 MiB of that thread's stack. */
@@ -56,12 +59,14 @@ typedef struct ExprEvaluator ExprEvaluator;
 ExprEvaluator *expr_evaluator_new(ExprLookup *lookup, void *context);
 void expr_evaluator_free(ExprEvaluator *evaluator);
 
-/* What a rule has spent on a record. The allowance grows with the size of the record. */
+/* What a rule has spent on a record. Steps in proportion to the record's size are free, and the
+ * rest come out of the record's budget. */
 typedef struct {
     int64_t steps;
-    int64_t record_size; /* measured only once a rule has proved costly */
-    size_t kept_bytes;   /* in the values that `expr_evaluate` has given */
-} ExprBudget;
+    int64_t allowed;   /* steps that are free or paid for */
+    bool is_measured;  /* the record is, once the rule has proved costly */
+    size_t kept_bytes; /* in the values that `expr_evaluate` has given */
+} ExprCost;
 
 /* No value has duplicate keys. */
 typedef struct {
@@ -70,7 +75,8 @@ typedef struct {
     const Json *line;    /* NULL counts as null */
     const Json *request; /* likewise */
     Instant now;
-    ExprBudget budget; /* zero it for each rule, and keep it across the elements of an `each` */
+    Budget *budget; /* the record's */
+    ExprCost cost;  /* zero it for each rule, and keep it across the elements of an `each` */
 } ExprInput;
 
 typedef enum {
@@ -79,7 +85,7 @@ typedef enum {
     EXPR_FAILED,      /* it cannot be evaluated on this record: a member is missing, say */
     EXPR_OVER_BUDGET, /* of steps, memory, nesting, a number's digits, or a pattern */
     EXPR_DOWN,        /* the result depends on a lookup that is down */
-    EXPR_PENDING,     /* run it again, with a new budget, once the pending keys are fetched */
+    EXPR_PENDING,     /* run it again, at no cost so far, once the pending keys are fetched */
 } ExprOutcome;
 
 /* A run goes on past a pending key wherever it can, so as to ask for many. Whatever else was

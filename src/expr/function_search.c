@@ -54,7 +54,7 @@ static bool index_of(FunctionCall *call, Value *result) {
 }
 
 static bool prepare_pattern(ExprNode *call, Text source, Expr *expr, Error *error) {
-    Pattern *pattern = pattern_compile(source, error);
+    Pattern *pattern = pattern_compile_re2(source, error);
     if (pattern)
         call->pattern = *ARENA_PUSH(&expr->arena, expr->patterns, expr->pattern_count) = pattern;
     return pattern;
@@ -67,7 +67,7 @@ static const Pattern *compile_pattern(FunctionCall *call) {
     Text source = call->arguments[1].text;
     bool known = run->last_pattern && text_equal(source, buffer_text(&run->last_pattern_source));
     if (!known || !run->last_pattern_paid)
-        run->budget.steps += COMPILING_STEPS + STEPS_PER_BYTE * (int64_t)source.length;
+        run->cost.steps += COMPILING_STEPS + STEPS_PER_BYTE * (int64_t)source.length;
     run->last_pattern_paid = true;
     if (known)
         return run->last_pattern;
@@ -75,7 +75,20 @@ static const Pattern *compile_pattern(FunctionCall *call) {
     run->last_pattern_source.length = 0;
     buffer_add(&run->last_pattern_source, source);
     Error unused;
-    return run->last_pattern = pattern_compile(source, &unused);
+    return run->last_pattern = pattern_compile_re2(source, &unused);
+}
+
+static Match search_slowly(Run *run, const Pattern *pattern, Text text) {
+    if (!run->budget)
+        return MATCH_UNDECIDED;
+    int64_t left = budget_left(run->budget, run->input->root);
+    int64_t offered = left > 0 ? left : 0, spare = offered;
+    Match match = pattern_search_slowly(pattern, run->matcher, text, &spare);
+    run->budget->spent += offered - spare;
+    /* It has used up its free steps too, and a loop could do that on each of its turns. */
+    if (match == MATCH_UNDECIDED)
+        run->cost.steps += BYTES_PER_STEP * (int64_t)text.length;
+    return match;
 }
 
 static bool matches(FunctionCall *call, Value *result) {
@@ -85,11 +98,11 @@ static bool matches(FunctionCall *call, Value *result) {
         return call_refuse(call, 1, "not a regular expression");
     if (!run->matcher)
         run->matcher = pattern_matcher_new();
-    Match match = pattern_search(pattern, run->matcher, call->arguments[0].text);
+    Match match = pattern_search_quickly(pattern, run->matcher, call->arguments[0].text);
+    if (match == MATCH_UNDECIDED)
+        match = search_slowly(run, pattern, call->arguments[0].text);
     if (match != MATCH_UNDECIDED)
         return set_bool(result, match == MATCH_YES);
-    /* Or a loop could use up a pattern's budget on each of its turns. */
-    run->budget.steps += RUN_FREE_STEPS / 4;
     return run_give_up(run, EXPR_OVER_BUDGET, call->node, "takes too many steps on this text");
 }
 

@@ -97,7 +97,7 @@ static bool join_lists(Run *run, const Value *a, const Value *b, Value *result) 
     size_t count = 0;
     Cursor in_a = cursor_on(a), in_b = cursor_on(b);
     while (cursor_next(&in_a, &items[count], NULL) || cursor_next(&in_b, &items[count], NULL))
-        run->budget.steps += value_reading_steps(&items[count++]);
+        run->cost.steps += value_reading_steps(&items[count++]);
     return run_collect(run, KIND_LIST, items, count, result);
 }
 

@@ -1,5 +1,11 @@
 #include "expr/run.h"
 
+enum {
+    FREE_STEPS_PER_WEIGHT = 100,
+    BUDGET_STEPS_PER_STEP = 4, /* an operator is more work than reading a byte */
+    STEPS_AHEAD = 1000,
+};
+
 void run_forget_indexes(Run *run) {
     map_free(&run->indexes);
     arena_free(&run->index_arena);
@@ -40,13 +46,32 @@ void run_ask_ahead(Run *run, const ExprNode *node, size_t next) {
     run->fault = first;
 }
 
+void run_rehearse(Run *run) {
+    run->cost.steps = 0;
+    run->rehearsal = *run->budget;
+    run->rehearsal.spent = run->spent_before;
+    run->budget = &run->rehearsal;
+}
+
+/* A few steps ahead, so that most need no call. */
+static bool draw_on_budget(Run *run) {
+    int64_t steps = run->cost.steps - run->cost.allowed + STEPS_AHEAD;
+    if (steps > budget_left(run->budget, run->input->root) / BUDGET_STEPS_PER_STEP)
+        return false;
+    run->budget->spent += steps * BUDGET_STEPS_PER_STEP;
+    run->cost.allowed += steps;
+    return true;
+}
+
 bool run_may_go_on(Run *run) {
     const ExprInput *input = run->input;
-    ExprBudget *budget = &run->budget;
-    if (input && !budget->record_size)
-        budget->record_size =
-            tape_weight(input->root) + tape_weight(input->line) + tape_weight(input->request);
-    return budget->steps <= RUN_FREE_STEPS + RUN_STEPS_PER_WEIGHT * budget->record_size ||
+    ExprCost *cost = &run->cost;
+    if (input && !cost->is_measured)
+        cost->allowed +=
+            FREE_STEPS_PER_WEIGHT *
+            (tape_weight(input->root) + tape_weight(input->line) + tape_weight(input->request));
+    cost->is_measured = true;
+    return cost->steps <= cost->allowed || (input && draw_on_budget(run)) ||
            run_give_up(run, EXPR_OVER_BUDGET, NULL, "takes too many steps on this record");
 }
 

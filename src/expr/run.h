@@ -6,8 +6,6 @@
 #include "expr/node.h"
 
 enum {
-    RUN_FREE_STEPS = 10000000,
-    RUN_STEPS_PER_WEIGHT = 100, /* more, for the record's own size */
     RUN_MOST_MEMORY = 128 << 20,
     BUFFER_OVERHEAD = 4, /* what a byte may take of an arena, in a buffer that grows */
     BUFFER_LEAST = 128,  /* and what the shortest buffer takes */
@@ -30,7 +28,10 @@ struct ExprEvaluator {
     ExprLookup *lookup;
     void *context;
     const ExprInput *input; /* NULL while constants are folded */
-    ExprBudget budget;
+    ExprCost cost;
+    Budget *budget;       /* the record's, or `rehearsal`; NULL while constants are folded */
+    int64_t spent_before; /* of the record's budget, when this run started */
+    Budget rehearsal;
     Arena scratch;
     const char *scratch_start; /* its `next` when it was last empty; most runs leave it so */
     size_t memory;             /* afforded so far, which covers all that stays in `scratch` */
@@ -38,13 +39,13 @@ struct ExprEvaluator {
     bool met_pending;
     Value locals[EXPR_MOST_LOCALS];
 
-    Map indexes; /* of the record's large containers, while the budget is the same */
+    Map indexes; /* of the record's large containers, for one rule on one record */
     Arena index_arena;
 
     PatternMatcher *matcher;
     Pattern *last_pattern; /* of those that came from records */
     Buffer last_pattern_source;
-    bool last_pattern_paid; /* from this budget; no verdict may depend on the record before */
+    bool last_pattern_paid; /* by this rule; no verdict may depend on the record before */
 };
 
 void run_forget_indexes(Run *run);
@@ -116,11 +117,15 @@ static inline void run_note_fault(const Run *run, RunError *worst) {
         *worst = run->fault;
 }
 
+/* Before a part of the last run is evaluated again to explain it. The part may cost what the whole
+ * could, and the record is not charged. */
+void run_rehearse(Run *run);
+
 /* The slow half of `run_spend`. */
 bool run_may_go_on(Run *run);
 
 static inline bool run_spend(Run *run, int64_t steps) {
-    return (run->budget.steps += steps) <= RUN_FREE_STEPS || run_may_go_on(run);
+    return (run->cost.steps += steps) <= run->cost.allowed || run_may_go_on(run);
 }
 
 /* Before taking that much from `scratch`. */

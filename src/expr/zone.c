@@ -120,7 +120,10 @@ static const char *take_block(Text *file, size_t time_size, size_t *changes, siz
 }
 
 const Zone *zone_load(Text name, Arena *arena) {
-    Text file, path = arena_printf(arena, "/usr/share/zoneinfo/%.*s", TEXT_ARG(name));
+    const char *folder = getenv("TZDIR");
+    Text file,
+        path = arena_printf(arena, "%s/%.*s", folder && *folder ? folder : "/usr/share/zoneinfo",
+                            TEXT_ARG(name));
     size_t changes, types;
     const char *times;
     if (text_find(name, TEXT(".")) ||

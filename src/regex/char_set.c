@@ -17,6 +17,8 @@ static const NamedClass NAMED_CLASSES[] = {
     {"digit", {{'0', '9'}}},
     {"word", {{'0', '9'}, {'A', 'Z'}, {'_', '_'}, {'a', 'z'}}},
     {"line-end", {{'\n', '\n'}, {'\r', '\r'}, {0x2028, 0x2029}}},
+    {"re2-line-end", {{'\n', '\n'}}},
+    {"re2-space", {{'\t', '\n'}, {'\f', '\r'}, {' ', ' '}}},
     {"ecma-space",
      {{'\t', '\r'},
       {' ', ' '},

@@ -29,8 +29,8 @@ void charset_add(CharSet *set, uint32_t first, uint32_t last, Arena *arena);
 /* Adds the ranges and properties of a set that is not negated. */
 void charset_add_all(CharSet *set, const CharSet *other, Arena *arena);
 
-/* Adds a POSIX class, "word", "ecma-space" or "line-end", or all that is outside it. False for any
- * other name. */
+/* Adds a POSIX class, "word", "ecma-space", "line-end", "re2-space" or "re2-line-end", or all that
+ * is outside it. False for any other name. */
 bool charset_add_named(CharSet *set, Text name, bool outside, Arena *arena);
 
 /* Adds what \p{name} takes, or \P{name}. False for an unknown name. */

@@ -10,12 +10,19 @@ static bool skip_past(PatternReader *reader, const char *closer) {
     return reader_take(reader, closer);
 }
 
-static void skip_verbose_space(PatternReader *reader) {
-    while (reader->flags & FLAG_VERBOSE) {
-        reader_skip(reader, text_skip_space(reader->rest, 0));
-        if (!reader_take(reader, "#"))
+/* Skips \Q and \E, and the spaces and comments of (?x). */
+static void skip_between_terms(PatternReader *reader) {
+    for (;;) {
+        if (reader->is_re2 && reader_take(reader, reader->is_quoting ? "\\E" : "\\Q"))
+            reader->is_quoting = !reader->is_quoting;
+        else if (reader->is_quoting || !(reader->flags & FLAG_VERBOSE))
             return;
-        skip_past(reader, "\n");
+        else if (is_space(reader_peek(reader)))
+            reader_skip(reader, 1);
+        else if (reader_take(reader, "#"))
+            skip_past(reader, "\n");
+        else
+            return;
     }
 }
 
@@ -72,6 +79,8 @@ static unsigned take_flags(PatternReader *reader) {
             flags |= FLAG_DOT_ALL;
         else if (reader_take_foreign(reader, "x"))
             flags |= FLAG_VERBOSE;
+        else if (reader->is_re2 && reader_take(reader, "U"))
+            flags |= FLAG_LAZY;
         else
             return flags;
     }
@@ -118,7 +127,7 @@ static Term *read_group(PatternReader *reader) {
 static Term *edge_of_text_or_line(PatternReader *reader, TermKind edge, TermKind side) {
     if (!(reader->flags & FLAG_MULTILINE))
         return term_new(edge, reader->arena);
-    Term *term = term_around(side, reader_any_but(reader, "line-end"), reader->arena);
+    Term *term = term_around(side, reader_in_line(reader), reader->arena);
     term->negated = true;
     return term;
 }
@@ -143,6 +152,8 @@ static Term *take_anchor(PatternReader *reader) {
 
 /* "*" | "+" | "?" | "{" count ["," [count]] "}". Any other brace is itself. */
 static bool take_quantifier(PatternReader *reader, Counts *counts) {
+    if (reader->is_quoting)
+        return false;
     char sign = reader_peek(reader);
     counts->min = sign == '+';
     counts->max = sign == '?' ? 1 : UNBOUNDED;
@@ -168,28 +179,30 @@ static Term *read_term(PatternReader *reader) {
         return reader_fail(reader, "there is nothing to repeat");
     bool behind = text_starts_with(reader->rest, TEXT("(?<=")) ||
                   text_starts_with(reader->rest, TEXT("(?<!"));
-    Term *term = take_anchor(reader);
+    Term *term = reader->is_quoting ? reader_atom(reader) : take_anchor(reader);
     bool repeatable = !term && !behind;
     if (!term)
         term = reader_take(reader, "(") ? read_group(reader) : reader_atom(reader);
-    skip_verbose_space(reader);
+    skip_between_terms(reader);
     if (!term || !take_quantifier(reader, &counts))
         return term;
     if (counts.min > counts.max)
         return reader_fail(reader, "the counts in braces are out of order");
     reader->tree->foreign |= !repeatable;
-    term = term_repeat(term, counts, reader_take(reader, "?"), reader->arena);
-    if (!term->lazy && reader_take_foreign(reader, "+"))
-        return term_around(TERM_ATOMIC, term, reader->arena);
-    return term;
+    if (reader_take_foreign(reader, "+"))
+        return term_around(TERM_ATOMIC, term_repeat(term, counts, false, reader->arena),
+                           reader->arena);
+    bool lazy_by_default = reader->flags & FLAG_LAZY;
+    return term_repeat(term, counts, reader_take(reader, "?") != lazy_by_default, reader->arena);
 }
 
 /* term* */
 static Term *read_sequence(PatternReader *reader) {
     Term *sequence = term_new(TERM_SEQUENCE, reader->arena);
     for (;;) {
-        skip_verbose_space(reader);
-        if (!reader->rest.length || reader_peek(reader) == '|' || reader_peek(reader) == ')')
+        skip_between_terms(reader);
+        char next = reader_peek(reader);
+        if (!reader->rest.length || (!reader->is_quoting && (next == '|' || next == ')')))
             return sequence;
         Term *term = read_term(reader);
         if (!term)
@@ -219,10 +232,9 @@ static bool read_pattern(PatternReader *reader) {
     return reader->tree->root;
 }
 
-bool pattern_parse(Text source, PatternTree *tree, Arena *arena, Error *error) {
-    if (source.length > PATTERN_MAX_LENGTH)
-        return fail(error, "it is longer than %d bytes", PATTERN_MAX_LENGTH);
-    PatternReader first = {.source = source, .tree = tree, .arena = arena, .error = error};
+static bool parse(PatternReader first) {
+    if (first.source.length > PATTERN_MAX_LENGTH)
+        return fail(first.error, "it is longer than %d bytes", PATTERN_MAX_LENGTH);
     PatternReader second = first;
     bool parsed = read_pattern(&first);
     /* What \2 means depends on groups that may come after it. */
@@ -233,4 +245,21 @@ bool pattern_parse(Text source, PatternTree *tree, Arena *arena, Error *error) {
     map_free(&first.groups.numbers);
     map_free(&second.groups.numbers);
     return parsed;
+}
+
+bool pattern_parse(Text source, PatternTree *tree, Arena *arena, Error *error) {
+    return parse((PatternReader){source, .allows_empty_class = true, .tree = tree, .arena = arena,
+                                 .error = error});
+}
+
+bool pattern_parse_re2(Text source, PatternTree *tree, Arena *arena, Error *error) {
+    PatternReader reader = {source, .is_re2 = true, .tree = tree, .arena = arena, .error = error};
+    if (parse(reader))
+        return true;
+    reader.allows_empty_class = true;
+    reader.error = &(Error){0};
+    if (!parse(reader))
+        return false;
+    tree->caveat = "RE2 would refuse the pattern, so [] and [^] are read as in JavaScript";
+    return true;
 }

@@ -140,7 +140,10 @@ static int32_t read_property(PatternReader *reader, CharSet *set, bool outside) 
     }
     if (!name.length || memchr(name.data, 0, name.length))
         return fail_item(reader, "\\p needs the name of a property, as in \\p{Letter}");
-    if (charset_add_property(set, name, outside, reader->arena))
+    /* To PCRE2, a bare script takes in the marks and signs that are used with it. */
+    Text script = arena_printf(reader->arena, "sc=%.*s", TEXT_ARG(name));
+    if ((reader->is_re2 && charset_add_property(set, script, outside, reader->arena)) ||
+        charset_add_property(set, name, outside, reader->arena))
         return ITEM_WAS_SET;
     /* Java has \p{Alnum} and \p{IsLatin}. */
     reader->tree->foreign = true;
@@ -173,12 +176,22 @@ static int32_t read_escape(PatternReader *reader, CharSet *set) {
     if (small == 'p')
         return read_property(reader, set, capital);
     if (small == 'd' || small == 's' || small == 'w') {
-        const char *name = small == 'd' ? "digit" : small == 's' ? "ecma-space" : "word";
+        const char *space = reader->is_re2 ? "re2-space" : "ecma-space";
+        const char *name = small == 'd' ? "digit" : small == 's' ? space : "word";
         charset_add_named(set, text_of(name), capital, reader->arena);
         return ITEM_WAS_SET;
     }
+    if (letter == 'Q' && reader->is_re2)
+        return fail_item(reader, "\\Q cannot stand in a class");
     if (letter == 'Q')
         return fail_item(reader, "\\Q is not ECMA-262; put a backslash before each sign instead");
+    if (reader->is_re2 && letter == 'a')
+        return '\a';
+    if (reader->is_re2)
+        reader->tree->caveat = letter == 'C'
+                                   ? "\\C matches the letter C here, not any byte as in RE2"
+                                   : "a backslash stands before a letter that has no "
+                                     "meaning in RE2, so it matches that letter";
     /* Annex B makes any other letter itself, and keeps the backslash of a stray \c. */
     reader->tree->foreign = true;
     if (letter != 'c')
@@ -235,6 +248,13 @@ static bool read_range(PatternReader *reader, CharSet *set) {
 /* After the bracket. */
 static bool read_class(PatternReader *reader, CharSet *set) {
     set->negated = reader_take(reader, "^");
+    if (!reader->allows_empty_class && reader_peek(reader) == ']') {
+        if (set->negated && reader->rest.length > 1 && strchr("*+{", reader->rest.data[1]))
+            reader->tree->caveat = "[^] is not any character, as it is in JavaScript: in RE2, this "
+                                   "] is a part of the class; write (?s:.) or [^\\]";
+        if (!read_range(reader, set))
+            return false;
+    }
     while (!reader_take(reader, "]"))
         if (!read_range(reader, set))
             return false;
@@ -277,20 +297,31 @@ static Term *take_numbered_reference(PatternReader *reader) {
     return NULL;
 }
 
-Term *reader_any_but(PatternReader *reader, const char *name) {
+Term *reader_in_line(PatternReader *reader) {
     Term *term = term_new(TERM_SET, reader->arena);
-    charset_add_named(&term->set, text_of(name), true, reader->arena);
+    Text ends = reader->is_re2 ? TEXT("re2-line-end") : TEXT("line-end");
+    charset_add_named(&term->set, ends, true, reader->arena);
+    return term;
+}
+
+static Term *read_quoted(PatternReader *reader) {
+    Term *term = term_new(TERM_SET, reader->arena);
+    term->set.caseless = reader->flags & FLAG_CASELESS;
+    add_item(reader, &term->set, take_character(reader));
+    charset_finish(&term->set, reader->arena);
     return term;
 }
 
 Term *reader_atom(PatternReader *reader) {
+    if (reader->is_quoting)
+        return read_quoted(reader);
     if (reader_take(reader, "\\k<"))
         return reader_named_reference(reader, ">");
     Term *term = take_numbered_reference(reader);
     if (term)
         return term;
     if (!(reader->flags & FLAG_DOT_ALL) && reader_take(reader, "."))
-        return reader_any_but(reader, "line-end");
+        return reader_in_line(reader);
     term = term_new(TERM_SET, reader->arena);
     CharSet *set = &term->set;
     if (reader_take(reader, ".")) {

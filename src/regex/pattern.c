@@ -12,6 +12,7 @@
 #include <stdatomic.h>
 
 #include "base/memory.h"
+#include "base/recovery.h"
 #include "regex/runs.h"
 #include "regex/translate.h"
 
@@ -44,7 +45,8 @@ struct Pattern {
     Runs *runs;
     FixedPattern *fixed;
     bool anchored;
-    bool has_unsteady_reference;
+    bool is_re2;
+    const char *caveat;
     uint32_t steps_per_read; /* of one byte */
     Program *plain, *metered;
     size_t length;
@@ -88,6 +90,7 @@ static pcre2_code *compile(Text translation, Error *error) {
 
 /* A pattern on its way to PCRE2. */
 typedef struct {
+    bool is_re2;
     Arena arena;
     PatternTree tree;
     Translation translation;
@@ -95,7 +98,8 @@ typedef struct {
 
 /* The caller frees the arena of `work`, also after a failure. */
 static pcre2_code *build(PatternBuild *work, Text source, bool metered, Error *error) {
-    if (!pattern_parse(source, &work->tree, &work->arena, error))
+    if (!(work->is_re2 ? pattern_parse_re2 : pattern_parse)(source, &work->tree, &work->arena,
+                                                            error))
         return NULL;
     pattern_simplify(&work->tree, &work->arena);
     pcre2_code *code = NULL;
@@ -115,6 +119,7 @@ static Program *program_new(pcre2_code *code) {
 
 static void program_free(Program *program) {
     pthread_mutex_destroy(&program->lock);
+    recovery_forget(program->code);
     pcre2_code_free(program->code);
     free(program);
 }
@@ -126,7 +131,12 @@ static Pattern *pattern_new(Text source, PatternBuild *work, pcre2_code *code) {
     pattern->runs = runs_compile(&work->tree);
     pattern->fixed = fixed_pattern_compile(&work->tree);
     pattern->anchored = options & PCRE2_ANCHORED;
-    pattern->has_unsteady_reference = pattern_has_unsteady_reference(&work->tree, &work->arena);
+    pattern->is_re2 = work->is_re2;
+    pattern->caveat = work->tree.caveat;
+    if (pattern_has_unsteady_reference(&work->tree, &work->arena))
+        pattern->caveat =
+            "a backreference here may see what its group matched in another turn of "
+            "a repeat, so the pattern may not match the same strings as in JavaScript";
     pattern->steps_per_read = 1 + (uint32_t)(work->translation.largest_set / RANGES_PER_STEP);
     pattern->plain = program_new(code);
     pattern->metered = program_new(NULL);
@@ -135,12 +145,26 @@ static Pattern *pattern_new(Text source, PatternBuild *work, pcre2_code *code) {
     return pattern;
 }
 
-Pattern *pattern_compile(Text source, Error *error) {
-    PatternBuild work = {0};
+static void release_code(void *code) {
+    pcre2_code_free(code);
+}
+
+static Pattern *compile_source(Text source, bool is_re2, Error *error) {
+    PatternBuild work = {is_re2};
     pcre2_code *code = build(&work, source, false, error);
+    if (code)
+        recovery_note(code, release_code);
     Pattern *pattern = code ? pattern_new(source, &work, code) : NULL;
     arena_free(&work.arena);
     return pattern;
+}
+
+Pattern *pattern_compile(Text source, Error *error) {
+    return compile_source(source, false, error);
+}
+
+Pattern *pattern_compile_re2(Text source, Error *error) {
+    return compile_source(source, true, error);
 }
 
 void pattern_free(Pattern *pattern) {
@@ -158,14 +182,11 @@ const FixedPattern *pattern_fixed(const Pattern *pattern) {
 }
 
 const char *pattern_caveat(const Pattern *pattern) {
-    if (!pattern->has_unsteady_reference)
-        return NULL;
-    return "a backreference here may see what its group matched in another turn of a repeat, so "
-           "the pattern may not match the same strings as in JavaScript";
+    return pattern->caveat;
 }
 
 static pcre2_code *compile_metered(const Pattern *pattern) {
-    PatternBuild work = {0};
+    PatternBuild work = {pattern->is_re2};
     pcre2_code *code = build(&work, (Text){pattern->source, pattern->length}, true, &(Error){0});
     arena_free(&work.arena);
     return code;
@@ -174,10 +195,14 @@ static pcre2_code *compile_metered(const Pattern *pattern) {
 static const Program *finished(const Pattern *pattern, Program *program) {
     if (atomic_load_explicit(&program->ready, memory_order_acquire))
         return program;
+    /* Outside the lock, which must not be held when memory runs out. */
+    pcre2_code *metered = program == pattern->metered ? compile_metered(pattern) : NULL;
     pthread_mutex_lock(&program->lock);
-    if (!program->ready) {
-        if (program == pattern->metered)
-            program->code = compile_metered(pattern);
+    if (program->ready) {
+        pcre2_code_free(metered);
+    } else {
+        if (metered)
+            program->code = metered;
         program->native =
             program->code && pcre2_jit_compile(program->code, PCRE2_JIT_COMPLETE) == 0;
         program->ready = true;
@@ -316,11 +341,4 @@ Match pattern_search_slowly(const Pattern *pattern, PatternMatcher *matcher, Tex
     if (has_meter || match == MATCH_UNDECIDED)
         *spare -= BASE_STEPS;
     return match;
-}
-
-Match pattern_search(const Pattern *pattern, PatternMatcher *matcher, Text subject) {
-    Match match = pattern_search_quickly(pattern, matcher, subject);
-    if (match != MATCH_UNDECIDED)
-        return match;
-    return pattern_search_slowly(pattern, matcher, subject, &(int64_t){INT64_MAX});
 }

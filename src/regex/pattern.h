@@ -1,4 +1,4 @@
-/* ECMA-262 regular expressions, run by PCRE2 under a budget. */
+/* Regular expressions of ECMA-262 or RE2, run by PCRE2 under a budget. */
 #ifndef JLSIFT_REGEX_PATTERN_H
 #define JLSIFT_REGEX_PATTERN_H
 
@@ -14,6 +14,10 @@ typedef enum { MATCH_NO, MATCH_YES, MATCH_UNDECIDED } Match;
 
 /* `source` is valid UTF-8. The error gives the cause, and does not repeat the pattern. */
 Pattern *pattern_compile(Text source, Error *error);
+
+/* The same for RE2's dialect. What only ECMA-262 has, such as lookahead, is taken too. */
+Pattern *pattern_compile_re2(Text source, Error *error);
+
 void pattern_free(Pattern *pattern);
 
 /* The pattern as a table that lives as long as it does, or NULL if it has no such form. */
@@ -22,15 +26,11 @@ const FixedPattern *pattern_fixed(const Pattern *pattern);
 PatternMatcher *pattern_matcher_new(void);
 void pattern_matcher_free(PatternMatcher *matcher);
 
-/* Why it may not match just what ECMA-262 says, as a sentence for a warning; or NULL. */
+/* Why it may not match just what its dialect says, as a sentence for a warning; or NULL. */
 const char *pattern_caveat(const Pattern *pattern);
 
-/* Searches anywhere in `subject`, which is valid UTF-8. It gives up after a number of steps that
- * depends only on the subject's length. */
-Match pattern_search(const Pattern *pattern, PatternMatcher *matcher, Text subject);
-
-/* The same in two halves, for a caller that has one budget for many searches. The first decides
- * nearly all, and gives up early. */
+/* A search, anywhere in a `subject` of valid UTF-8, has two halves. The first decides nearly all,
+ * and gives up early. */
 Match pattern_search_quickly(const Pattern *pattern, PatternMatcher *matcher, Text subject);
 
 /* The second has a few steps for each byte. It takes any more from `*spare`, which is not negative,

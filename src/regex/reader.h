@@ -1,12 +1,12 @@
-/* What the two halves of the pattern parser share: pattern_parse.c reads the structure, and
- * pattern_atom.c what stands for characters. */
+/* What the two halves of the pattern parser share: parse.c reads the structure, and
+ * parse_atom.c what stands for characters. */
 #ifndef JLSIFT_REGEX_READER_H
 #define JLSIFT_REGEX_READER_H
 
 #include "base/map.h"
 #include "regex/tree.h"
 
-enum { FLAG_CASELESS = 1, FLAG_MULTILINE = 2, FLAG_DOT_ALL = 4, FLAG_VERBOSE = 8 };
+enum { FLAG_CASELESS = 1, FLAG_MULTILINE = 2, FLAG_DOT_ALL = 4, FLAG_VERBOSE = 8, FLAG_LAZY = 16 };
 
 typedef struct {
     uint32_t count;
@@ -16,6 +16,9 @@ typedef struct {
 typedef struct {
     Text source;
     Text rest;
+    bool is_re2;
+    bool allows_empty_class; /* as ECMA-262 does; to RE2, a ] that comes first is itself */
+    bool is_quoting;         /* between \Q and \E */
     unsigned flags;
     unsigned depth;
     PatternGroups groups;            /* those so far */
@@ -61,8 +64,8 @@ Text reader_take_name(PatternReader *reader, const char *closer);
 /* A backreference, from its name on. */
 Term *reader_named_reference(PatternReader *reader, const char *closer);
 
-/* One character outside a class that `charset_add_named` knows. */
-Term *reader_any_but(PatternReader *reader, const char *name);
+/* Any character that does not end a line. */
+Term *reader_in_line(PatternReader *reader);
 
 /* A character, a dot, a class, an escape or a backreference. */
 Term *reader_atom(PatternReader *reader);

@@ -46,7 +46,8 @@ typedef struct PatternTree {
     Term *root;
     bool has_references; /* only then are there captures */
     bool has_caseless;
-    bool foreign; /* it borrows syntax that ECMA-262 lacks */
+    bool foreign;       /* it borrows syntax that ECMA-262 lacks */
+    const char *caveat; /* why it may not mean what its author thinks; or NULL */
 } PatternTree;
 
 static inline Term *term_new(TermKind kind, Arena *arena) {
@@ -76,6 +77,9 @@ static inline Term *term_repeat(Term *part, Counts counts, bool lazy, Arena *are
 /* Reads ECMA-262 with its `u` flag, the leniencies of its Annex B, and what is plain in the
  * dialects of Python, Go and Java. */
 bool pattern_parse(Text source, PatternTree *tree, Arena *arena, Error *error);
+
+/* The same, but where RE2 gives the same text another meaning, it has RE2's. */
+bool pattern_parse_re2(Text source, PatternTree *tree, Arena *arena, Error *error);
 
 /* Whether a backreference may find other text under PCRE2 than ECMA-262 says. */
 bool pattern_has_unsteady_reference(const PatternTree *tree, Arena *arena);

@@ -3,8 +3,7 @@
 
 /* These two return whether to go on to the next element. */
 static inline bool evaluate(StageResult *result, const Rule *rule) {
-    if (rule->cost == COST_LOOKUP)
-        runner_trim(result->runner);
+    runner_trim(result->runner, rule);
     ExprOutcome outcome = expr_check(result->runner->evaluator, rule->expr, &result->input);
     return outcome == EXPR_TRUE || feedback_outcome(result, rule, outcome);
 }
@@ -18,7 +17,7 @@ static bool ask_command(StageResult *result, const Rule *rule) {
 static inline void apply(StageResult *result, const Rule *rule) {
     ExprInput *input = &result->input;
     Targets targets = targets_of(rule, input->root);
-    input->budget = (ExprBudget){0};
+    input->cost = (ExprCost){0};
     if (targets.wrong_type)
         feedback_wrong_type(result, rule, targets.wrong_type, targets.wanted);
     for (input->self = targets.first; input->self < targets.end;

@@ -7,11 +7,13 @@ enum { SHOWN_BYTES = 60 };
 
 typedef struct {
     Header header;
-    Sheet sheet;        /* the rows below the header */
     char decimal_mark;  /* 0 if nothing shows which it is */
     size_t decimal_row; /* the row that showed it, or 0 */
     Buffer scratch;
-    Arena *arena; /* of the table */
+    Arena arena; /* of the row in hand */
+    Rows *rows;
+    Error *error;
+    bool failed;
 } Csv;
 
 /* The cell as a JSON number, until the next call; or absent. */
@@ -22,19 +24,21 @@ static Text read_number(Csv *csv, Text cell, char decimal_mark) {
 }
 
 /* The first number that can be read in only one way settles it for the file. */
-static void find_decimal_mark(Csv *csv) {
-    for (size_t r = 0; r < csv->sheet.count; r++)
-        for (size_t c = 0; c < csv->header.width; c++) {
-            if (!csv->header.columns[c].is_number)
-                continue;
-            Text cell = sheet_cell(&csv->sheet.rows[r], c);
-            bool with_point = read_number(csv, cell, '.').data;
-            if (with_point != (read_number(csv, cell, ',').data != NULL)) {
-                csv->decimal_mark = with_point ? '.' : ',';
-                csv->decimal_row = csv->sheet.rows[r].number;
-                return;
-            }
+static bool seek_decimal_mark(void *context, const SheetRow *row) {
+    Csv *csv = context;
+    if (row->number <= csv->header.row_number)
+        return true;
+    for (size_t c = 0; c < csv->header.width && c < row->width; c++) {
+        if (!csv->header.columns[c].is_number)
+            continue;
+        bool with_point = read_number(csv, row->cells[c], '.').data;
+        if (with_point != (read_number(csv, row->cells[c], ',').data != NULL)) {
+            csv->decimal_mark = with_point ? '.' : ',';
+            csv->decimal_row = row->number;
+            return false;
         }
+    }
+    return true;
 }
 
 /* Where commas part the cells, 1.234 is the plain number that it looks like. */
@@ -66,14 +70,14 @@ static bool fail_number(Csv *csv, Text cell, Error *error) {
 static bool read_cell(Csv *csv, const Column *column, Text cell, Json *value, Error *error) {
     *value = json_scalar(JSON_NULL, NO_TEXT);
     if (!column->is_number) {
-        *value = json_scalar(JSON_STRING, arena_copy(csv->arena, cell));
+        *value = json_scalar(JSON_STRING, cell);
     } else if (cell.length) {
         Text number = read_number(csv, cell, csv->decimal_mark == ',' ? ',' : '.');
         if (!number.data || is_ambiguous(csv, cell)) {
             fail_number(csv, cell, error);
             return fail_within(error, "column \"%.*s\"", TEXT_ARG(column->name));
         }
-        *value = json_scalar(JSON_NUMBER, arena_copy(csv->arena, number));
+        *value = json_scalar(JSON_NUMBER, arena_copy(&csv->arena, number));
     }
     return true;
 }
@@ -88,7 +92,7 @@ static bool check_key(const Column *column, Text cell, Error *error) {
                 TEXT_ARG(text_clip(cell, SHOWN_BYTES)));
 }
 
-static bool add_row(Rows *rows, Csv *csv, const SheetRow *row, Error *error) {
+static bool add_row(Csv *csv, const SheetRow *row, Error *error) {
     const Header *header = &csv->header;
     if (row->width > header->width && row->count > header->cell_count)
         return fail(error,
@@ -99,46 +103,52 @@ static bool add_row(Rows *rows, Csv *csv, const SheetRow *row, Error *error) {
                    error))
         return false;
 
-    Json *object = ARENA_ARRAY(csv->arena, Json, 1 + 2 * rows->column_count);
-    *object = (Json){.type = JSON_OBJECT, .span = 1};
-    const Json *key = object;
-    for (size_t c = 0; c < header->width; c++) {
+    arena_reset(&csv->arena);
+    Json *values = ARENA_ARRAY(&csv->arena, Json, row->width);
+    const Json *key = values;
+    size_t count = 0;
+    for (size_t c = 0; c < header->width && c < row->width; c++) {
         if (!header->columns[c].name.length)
             continue;
-        Json *member = object + object->span;
-        member[0] = json_scalar(JSON_STRING, rows->columns[object->length++]);
-        if (!read_cell(csv, &header->columns[c], sheet_cell(row, c), &member[1], error))
-            return false;
         if (c == header->key_column)
-            key = &member[1];
-        object->span += 2;
+            key = &values[count];
+        if (!read_cell(csv, &header->columns[c], row->cells[c], &values[count++], error))
+            return false;
     }
-    return rows_add(rows, key, (Row){object, row->number}, "row", csv->arena, error);
+    return rows_add(csv->rows, key, values, count, row->number, error);
 }
 
-static bool add_rows(Rows *rows, Csv *csv, Error *error) {
-    while (csv->sheet.count && csv->sheet.rows->number <= csv->header.row_number)
-        csv->sheet = (Sheet){csv->sheet.rows + 1, csv->sheet.count - 1};
-    for (size_t c = 0; c < csv->header.width; c++) {
-        Text name = arena_copy(csv->arena, csv->header.columns[c].name);
-        if (name.length)
-            *ARENA_PUSH(csv->arena, rows->columns, rows->column_count) = name;
-    }
-    if (!csv->decimal_mark)
-        find_decimal_mark(csv);
-    for (size_t r = 0; r < csv->sheet.count; r++)
-        if (!add_row(rows, csv, &csv->sheet.rows[r], error))
-            return fail_within(error, "row %zu", csv->sheet.rows[r].number);
-    return true;
+static bool visit_row(void *context, const SheetRow *row) {
+    Csv *csv = context;
+    csv->failed = row->number > csv->header.row_number && !add_row(csv, row, csv->error);
+    return !csv->failed || fail_within(csv->error, "row %zu", row->number);
 }
 
-bool rows_read_csv(Rows *rows, Text text, const RowsOptions *options, Arena *arena, Error *error) {
-    Arena cells = {0};
-    Csv csv = {.decimal_mark = options->decimal_mark, .arena = arena};
-    bool ok = header_find(&csv.header, text, options, &cells, error) &&
-              sheet_read(&csv.sheet, text, csv.header.separator, &cells, error) &&
-              add_rows(rows, &csv, error);
+static void add_columns(Rows *rows, const Header *header, Arena *arena) {
+    rows->blanks = ARENA_ARRAY(arena, Json, header->width);
+    for (const Column *column = header->columns; column < header->columns + header->width;
+         column++) {
+        if (!column->name.length)
+            continue;
+        rows->blanks[rows->column_count] =
+            json_scalar(column->is_number ? JSON_NULL : JSON_STRING, TEXT(""));
+        *ARENA_PUSH(arena, rows->columns, rows->column_count) = arena_copy(arena, column->name);
+    }
+}
+
+bool table_file_read_csv(Rows *rows, Text text, const RowsOptions *options, Arena *arena,
+                         Error *error) {
+    Arena header_arena = {0};
+    Csv csv = {.decimal_mark = options->decimal_mark, .rows = rows, .error = error};
+    bool ok = header_find(&csv.header, text, options, &header_arena, error);
+    if (ok && options->number_count && !csv.decimal_mark)
+        ok = sheet_read(text, csv.header.separator, seek_decimal_mark, &csv, error);
+    if (ok) {
+        add_columns(rows, &csv.header, arena);
+        ok = sheet_read(text, csv.header.separator, visit_row, &csv, error) && !csv.failed;
+    }
     buffer_free(&csv.scratch);
-    arena_free(&cells);
+    arena_free(&csv.arena);
+    arena_free(&header_arena);
     return ok;
 }

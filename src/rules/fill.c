@@ -4,39 +4,33 @@
 #include "json/compare.h"
 #include "json/pointer.h"
 
-/* The member of one object is to become `value`. */
 typedef struct {
-    const Json *object;
-    size_t index;    /* of the object, among the targets */
-    const Json *old; /* NULL if it is to be added */
-    const Json *value;
-} Change;
-
-typedef struct {
-    Change *items;
-    size_t count;
+    Targets targets;
+    const Json **values; /* for each target, what its member is to become, or NULL if it stays */
+    bool any;
     ptrdiff_t growth; /* in nodes */
 } Changes;
 
-static ptrdiff_t growth_of(const Change *change) {
-    return (ptrdiff_t)change->value->span + (change->old ? -(ptrdiff_t)change->old->span : 1);
+/* `old` is NULL if the member is to be added. */
+static ptrdiff_t growth_of(const Json *old, const Json *value) {
+    return (ptrdiff_t)value->span + (old ? -(ptrdiff_t)old->span : 1);
 }
 
 /* Returns whether to go on to the next element. */
 static bool plan_change(StageResult *result, const Rule *fill, size_t index, Changes *changes) {
-    Change change = {.object = result->input.self, .index = index};
-    if (change.object->type != JSON_OBJECT)
-        return feedback_wrong_type(result, fill, change.object, JSON_OBJECT);
-    if (fill->cost == COST_LOOKUP)
-        runner_trim(result->runner);
-    ExprOutcome outcome = expr_evaluate(result->runner->evaluator, fill->expr, &result->input,
-                                        &change.value, result->arena);
+    const Json *object = result->input.self, *value;
+    if (object->type != JSON_OBJECT)
+        return feedback_wrong_type(result, fill, object, JSON_OBJECT);
+    runner_trim(result->runner, fill);
+    ExprOutcome outcome =
+        expr_evaluate(result->runner->evaluator, fill->expr, &result->input, &value, result->arena);
     if (outcome != EXPR_TRUE)
         return feedback_outcome(result, fill, outcome);
-    change.old = json_member(change.object, fill->field);
-    if (!change.old || !json_equal(change.old, change.value, result->arena)) {
-        *ARENA_PUSH(result->arena, changes->items, changes->count) = change;
-        changes->growth += growth_of(&change);
+    const Json *old = json_member(object, fill->field);
+    if (!old || !json_equal(old, value, result->arena)) {
+        changes->values[index] = value;
+        changes->any = true;
+        changes->growth += growth_of(old, value);
     }
     return true;
 }
@@ -57,37 +51,44 @@ static const Json *rewrite(const Json *root, Text field, const Changes *changes,
     Json *tape = arena_alloc(arena, (size_t)size * sizeof *tape);
     Json *to = tape;
     const Json *from = root;
-    for (size_t i = 0; i < changes->count; i++) {
-        const Change *change = &changes->items[i];
-        Json *object = to + (change->object - from);
-        to = copy_nodes(to, from, change->old ? change->old : json_next(change->object));
-        from = json_next(change->old ? change->old : change->object);
-        if (!change->old) {
+    const Json *const *value = changes->values;
+    for (const Json *object = changes->targets.first; object < changes->targets.end;
+         object = json_next(object), value++) {
+        if (!*value)
+            continue;
+        const Json *old = json_member(object, field);
+        Json *copy = to + (object - from);
+        to = copy_nodes(to, from, old ? old : json_next(object));
+        from = json_next(old ? old : object);
+        if (!old) {
             *to++ = json_scalar(JSON_STRING, field);
-            object->length++;
+            copy->length++;
         }
-        to = copy_nodes(to, change->value, json_next(change->value));
-        widen(object, growth_of(change));
+        to = copy_nodes(to, *value, json_next(*value));
+        widen(copy, growth_of(old, *value));
     }
     copy_nodes(to, from, json_next(root));
 
-    /* The objects are siblings, and what holds them starts before the first change. */
-    const Json *first = changes->items[0].object;
-    for (const Json *node = root; node < first; node++)
-        if (json_next(node) > first)
+    /* The objects are siblings, and what holds them starts before the first. */
+    for (const Json *node = root; node < changes->targets.first; node++)
+        if (json_next(node) > changes->targets.first)
             widen(&tape[node - root], changes->growth);
     return tape;
 }
 
 static void record_changes(Judgement *judgement, const Rule *fill, const Changes *changes,
                            Arena *arena) {
-    for (size_t i = 0; i < changes->count; i++) {
-        Buffer path = buffer_in(arena);
+    Buffer path = buffer_in(arena);
+    for (size_t i = 0; i < changes->targets.count; i++) {
+        if (!changes->values[i])
+            continue;
+        path.length = 0;
         buffer_add(&path, fill->each);
         if (fill->each.data)
-            pointer_add_index(&path, changes->items[i].index);
+            pointer_add_index(&path, i);
         pointer_add_key(&path, fill->field);
-        repairs_add(&judgement->repairs, REPAIR_FILL, arena)->path = buffer_text(&path);
+        repairs_add(&judgement->repairs, REPAIR_FILL, arena)->path =
+            arena_copy(arena, buffer_text(&path));
     }
 }
 
@@ -98,14 +99,14 @@ static void fill_record(RulesRunner *runner, const Rule *fill, const RulesSubjec
     Targets targets = targets_of(fill, judgement->value);
     if (targets.wrong_type)
         feedback_wrong_type(&result, fill, targets.wrong_type, targets.wanted);
-    Changes changes = {0};
+    Changes changes = {targets, ARENA_ARRAY(arena, const Json *, targets.count)};
     result.input.self = targets.first;
     for (size_t i = 0; result.input.self < targets.end && plan_change(&result, fill, i, &changes);
          i++)
         result.input.self = json_next(result.input.self);
     if (result.last_undecided)
         feedback_add_undecided(&result);
-    if (judgement->reason || !changes.count)
+    if (judgement->reason || !changes.any)
         return;
     if (!judgement->unfilled)
         judgement->unfilled = judgement->value;

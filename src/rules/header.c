@@ -128,6 +128,22 @@ static size_t count_named(const SheetRow *row, const RowsOptions *options, Arena
     return named;
 }
 
+typedef struct {
+    Arena *arena;
+    SheetRow *rows;
+    size_t count;
+} FirstRows;
+
+static bool keep_row(void *context, const SheetRow *row) {
+    FirstRows *first = context;
+    SheetRow *kept = ARENA_PUSH(first->arena, first->rows, first->count);
+    *kept = *row;
+    kept->cells = ARENA_ARRAY(first->arena, Text, row->width);
+    for (size_t i = 0; i < row->width; i++)
+        kept->cells[i] = arena_copy(first->arena, row->cells[i]);
+    return first->count < SEARCHED_ROWS;
+}
+
 bool header_find(Header *header, Text text, const RowsOptions *options, Arena *arena,
                  Error *error) {
     const SheetRow *best = NULL;
@@ -136,10 +152,10 @@ bool header_find(Header *header, Text text, const RowsOptions *options, Arena *a
     Text separators = separators_of(text);
     fail(error, "it is empty; a CSV table needs a header row");
     for (size_t s = 0; s < separators.length; s++) {
-        Sheet sheet;
-        sheet_read(&sheet, text_clip(text, SEARCHED_BYTES), separators.data[s], arena, error);
-        for (size_t r = 0; r < sheet.count && r < SEARCHED_ROWS; r++) {
-            const SheetRow *row = &sheet.rows[r];
+        FirstRows first = {.arena = arena};
+        sheet_read(text_clip(text, SEARCHED_BYTES), separators.data[s], keep_row, &first, error);
+        for (size_t r = 0; r < first.count; r++) {
+            const SheetRow *row = &first.rows[r];
             if (!widest || row->width > widest->width)
                 widest = row;
             size_t named = count_named(row, options, arena);

@@ -2,7 +2,7 @@
 #ifndef JLSIFT_RULES_HEADER_H
 #define JLSIFT_RULES_HEADER_H
 
-#include "rules/rows.h"
+#include "rules/table_file.h"
 
 typedef struct {
     Text name; /* as the rules spell it; empty if the header gives it none */

@@ -1,4 +1,4 @@
-/* Warns of what is allowed in a rules file, but would make a rule pass or fail every record. */
+/* Warns of what is allowed in a rules file, but is unlikely to do what was meant. */
 #include "rules/program.h"
 #include "json/pointer.h"
 
@@ -38,7 +38,7 @@ static bool reads_a_column(const Rules *rules, const Table *table) {
 }
 
 static void lint_table(const Rules *rules, const Table *table) {
-    if (!table_is_database(table) && !table->rows.index.count)
+    if (!table_is_database(table) && !table->rows.count)
         warn(rules, json_get(table->source, "file"), "table", table->name,
              TEXT("the file has no rows, so no key is in it"));
     if (table->finds_any_key && !reads_a_column(rules, table))
@@ -47,9 +47,22 @@ static void lint_table(const Rules *rules, const Table *table) {
                   "in the table; write SELECT 1 FROM ... WHERE ... LIMIT 1"));
 }
 
+static void lint_patterns(const Rules *rules, const RuleList *list, const char *kind,
+                          const char *member) {
+    for (size_t i = 0; i < list->count; i++) {
+        const Rule *rule = &list->items[i];
+        const char *caveat = rule->expr ? expr_caveat(rule->expr) : NULL;
+        if (caveat)
+            warn(rules, json_get(rule->source, member), kind,
+                 rule->name.data ? rule->name : rule->field, text_of(caveat));
+    }
+}
+
 void rules_lint(const Rules *rules, const Schema *schema) {
     for (size_t i = 0; i < rules->table_count; i++)
         lint_table(rules, &rules->tables[i]);
+    lint_patterns(rules, &rules->fills, "fill", "value");
+    lint_patterns(rules, &rules->checks, "rule", "check");
     if (!schema)
         return;
     Arena arena = {0};

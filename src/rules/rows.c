@@ -1,129 +1,179 @@
+/* A packed row is its key, its place, a count of nodes, and those nodes. A node is its length and
+ * type as one count, and then a scalar's text or a container's span. */
 #include "rules/rows.h"
 
-#include <unistr.h>
-
-#include "base/suggest.h"
-#include "io/file.h"
+#include "base/memory.h"
 #include "json/number.h"
-#include "json/parse.h"
 #include "json/write.h"
 
-enum { LARGEST_FILE = JSON_LONGEST_TEXT, SHOWN_KEY = 80 };
+enum {
+    TYPE_BITS = 3,
+    KEY_AS_STRING = JSON_OBJECT + 1, /* two more types, which spare a second copy of the key */
+    KEY_AS_NUMBER,
+    ENTRY_BYTES = 64, /* a map's own cost for one key, roughly */
+    SHOWN_KEY = 80,
+};
 
-static MapEntry *put_key(Map *index, const Json *key) {
-    if (key->type != JSON_NUMBER)
-        return map_put(index, table_key_text(key));
-    Number number = number_parse(json_text(key));
+/* Seven bits to a byte, lowest first. */
+static void pack_count(Buffer *out, uint64_t count) {
+    for (; count > 0x7F; count >>= 7)
+        buffer_add_byte(out, (char)(count | 0x80));
+    buffer_add_byte(out, (char)count);
+}
+
+static inline uint64_t take_count(const char **at) {
+    uint64_t count = 0;
+    for (unsigned shift = 0;; shift += 7) {
+        unsigned char byte = (unsigned char)*(*at)++;
+        count |= (uint64_t)(byte & 0x7F) << shift;
+        if (byte <= 0x7F)
+            return count;
+    }
+}
+
+static inline Text take_key(const char **at) {
+    size_t length = take_count(at);
+    *at += length;
+    return (Text){*at - length, length};
+}
+
+static inline bool has_text(unsigned type) {
+    return type == JSON_STRING || type == JSON_NUMBER;
+}
+
+static void pack_node(Buffer *out, const Json *node, Text key) {
+    if (has_text(node->type) && text_equal(json_text(node), key)) {
+        pack_count(out, node->type == JSON_STRING ? KEY_AS_STRING : KEY_AS_NUMBER);
+        return;
+    }
+    pack_count(out, (uint64_t)node->length << TYPE_BITS | node->type);
+    if (has_text(node->type))
+        buffer_add(out, json_text(node));
+    else if (node->type >= JSON_ARRAY)
+        pack_count(out, node->span);
+}
+
+static inline Json take_node(const char **at, Text key) {
+    uint64_t head = take_count(at);
+    unsigned type = head & ((1 << TYPE_BITS) - 1);
+    if (type >= KEY_AS_STRING)
+        return json_scalar(type == KEY_AS_STRING ? JSON_STRING : JSON_NUMBER, key);
+    Json node = json_scalar((JsonType)type, (Text){NULL, head >> TYPE_BITS});
+    if (has_text(type)) {
+        node.text = *at;
+        *at += node.length;
+    } else if (type >= JSON_ARRAY) {
+        node.span = take_count(at) & JSON_MOST_NODES;
+    }
+    return node;
+}
+
+bool rows_add(Rows *rows, const Json *key, const Json *nodes, size_t count, size_t place,
+              Error *error) {
+    Buffer *out = &rows->packed;
+    if (out->length >= UINT32_MAX)
+        return fail(error, "the table is too large; keep it in a database");
     Buffer spelling = {0};
-    number_write(&spelling, &number);
-    MapEntry *entry = map_put(index, buffer_text(&spelling));
+    if (key->type == JSON_NUMBER) {
+        Number number = number_parse(json_text(key));
+        number_write(&spelling, &number);
+    }
+    Text text = spelling.data ? buffer_text(&spelling) : table_key_text(key);
+    pack_count(out, text.length);
+    buffer_add(out, text);
+    pack_count(out, place);
+    pack_count(out, count);
+    for (size_t i = 0; i < count; i++)
+        pack_node(out, &nodes[i], text);
     buffer_free(&spelling);
-    return entry;
-}
-
-bool rows_add(Rows *rows, const Json *key, Row row, const char *unit, Arena *arena, Error *error) {
-    MapEntry *entry = put_key(&rows->index, key);
-    const Row *earlier = entry->value;
-    if (earlier)
-        return fail(error, "the key %s is also in %s %zu",
-                    arena_copy(arena, json_quote(text_clip(entry->key, SHOWN_KEY), arena)).data,
-                    unit, earlier->place);
-    entry->value = memcpy(ARENA_NEW(arena, Row), &row, sizeof row);
+    rows->count++;
     return true;
 }
 
-static bool fail_no_key(const Json *row, Text name, Error *error) {
-    Suggestion suggestion = {.wrong = name};
-    JSON_EACH_MEMBER (key, row)
-        suggest_offer(&suggestion, json_text(key));
-    if (!suggestion.nearest.data)
-        return fail(error, "it has no member \"%.*s\"", TEXT_ARG(name));
-    return fail(error, "it has no member \"%.*s\"; did you mean \"%.*s\"?", TEXT_ARG(name),
-                TEXT_ARG(suggestion.nearest));
+/* The slot of the row with that key, or the empty one where it belongs. */
+static uint32_t *slot_of(const Rows *rows, Text key) {
+    size_t i = (uint32_t)hash_text(key, 0) * (uint64_t)rows->slot_count >> 32;
+    for (; rows->slots[i]; i = i + 1 < rows->slot_count ? i + 1 : 0) {
+        const char *at = rows->packed.data + rows->slots[i] - 1;
+        if (text_equal(take_key(&at), key))
+            break;
+    }
+    return &rows->slots[i];
 }
 
-static bool check_numbers(const Json *row, const RowsOptions *options, Error *error) {
-    for (size_t i = 0; i < options->number_count; i++) {
-        const Json *value = json_member(row, options->numbers[i]);
-        if (value && value->type != JSON_NUMBER && value->type != JSON_NULL)
-            return fail(error, "\"%.*s\" is not a number", TEXT_ARG(options->numbers[i]));
+static bool fail_repeated(const Rows *rows, const char *earlier, size_t place, Error *error) {
+    const char *unit = rows->blanks ? "row" : "line";
+    Arena arena = {0};
+    Text key = json_quote(text_clip(take_key(&earlier), SHOWN_KEY), &arena);
+    fail(error, "%s %zu: the key %.*s is also in %s %zu", unit, place, TEXT_ARG(key), unit,
+         (size_t)take_count(&earlier));
+    arena_free(&arena);
+    return false;
+}
+
+bool rows_index(Rows *rows, Error *error) {
+    Buffer *packed = &rows->packed;
+    packed->capacity = packed->length + 1;
+    packed->data = memory_resize(packed->data, packed->capacity, 1);
+    rows->slot_count = 2 * rows->count + 1;
+    rows->slots = memory_new(rows->slot_count, sizeof *rows->slots);
+    for (const char *at = packed->data; at < packed->data + packed->length;) {
+        uint32_t offset = (uint32_t)(at - packed->data);
+        Text key = take_key(&at);
+        size_t place = take_count(&at);
+        uint32_t *slot = slot_of(rows, key);
+        if (*slot)
+            return fail_repeated(rows, packed->data + *slot - 1, place, error);
+        *slot = offset + 1;
+        for (uint64_t nodes = take_count(&at); nodes; nodes--)
+            take_node(&at, key);
     }
     return true;
 }
 
-static bool add_line(Rows *rows, JsonResult parsed, size_t place, const RowsOptions *options,
-                     Arena *arena, Error *error) {
-    if (!parsed.value)
-        return fail(error, "%s; a table needs one whole object on each line", parsed.fault.message);
-    if (parsed.value->type != JSON_OBJECT)
-        return fail(error, "it is not an object");
-    if (parsed.has_duplicate_keys)
-        return fail(error, "an object has two members of one name");
-    const Json *key = json_member(parsed.value, options->key);
-    if (!key)
-        return fail_no_key(parsed.value, options->key, error);
-    if (key->type == JSON_NULL || key->type >= JSON_ARRAY)
-        return fail(error, "its key, \"%.*s\", must be a string or a number",
-                    TEXT_ARG(options->key));
-    return check_numbers(parsed.value, options, error) &&
-           rows_add(rows, key, (Row){parsed.value, place}, "line", arena, error);
+void rows_free(Rows *rows) {
+    buffer_free(&rows->packed);
+    free(rows->slots);
 }
 
-static bool read_json_lines(Rows *rows, Text text, const RowsOptions *options, Arena *arena,
-                            Error *error) {
-    JsonParser *parser = json_parser_new(JSON_DEFAULT_DEPTH);
-    bool ok = true;
-    for (size_t place = 1; ok && text.length; place++) {
-        const char *newline = memchr(text.data, '\n', text.length);
-        size_t length = newline ? (size_t)(newline - text.data) + 1 : text.length;
-        Text line = text_trim(text_skip_bom(text_slice(text, 0, length)));
-        text = text_from(text, length);
-        if (line.length &&
-            !add_line(rows, json_parse(parser, line, arena), place, options, arena, error))
-            ok = fail_within(error, "line %zu", place);
+const char *rows_find(const Rows *rows, Text key) {
+    uint32_t slot = *slot_of(rows, key);
+    return slot ? rows->packed.data + slot - 1 : NULL;
+}
+
+static Json *unpack(const Rows *rows, const char *at, Arena *arena) {
+    Text key = take_key(&at);
+    take_count(&at);
+    size_t count = take_count(&at);
+    size_t span = rows->blanks ? 1 + 2 * rows->column_count : count;
+    Json *tape = arena_alloc(arena, span * sizeof *tape);
+    if (!rows->blanks) {
+        for (size_t i = 0; i < count; i++)
+            tape[i] = take_node(&at, key);
+        return tape;
     }
-    json_parser_free(parser);
-    return ok;
+    *tape = (Json){.length = (uint32_t)rows->column_count,
+                   .type = JSON_OBJECT,
+                   .span = span & JSON_MOST_NODES};
+    for (size_t i = 0; i < rows->column_count; i++) {
+        tape[1 + 2 * i] = json_scalar(JSON_STRING, rows->columns[i]);
+        tape[2 + 2 * i] = i < count ? take_node(&at, key) : rows->blanks[i];
+    }
+    return tape;
 }
 
-static bool check_encoding(Text text, Error *error) {
-    if (text_starts_with(text, TEXT("\xD0\xCF\x11\xE0")))
-        return fail(error, "it is a workbook; save the sheet as CSV UTF-8");
-    if (text_starts_with(text, TEXT("SQLite format 3")))
-        return fail(error, "it is a database; give it as \"sqlite\", with a \"query\"");
-    const char *wrong = text_find(text, TEXT("\0"));
-    const char *likely = wrong ? "UTF-16" : "WINDOWS-1252";
-    if (!wrong)
-        wrong = (const char *)u8_check((const uint8_t *)text.data, text.length);
-    if (!wrong)
-        return true;
-    size_t line = 1;
-    for (const char *at = text.data; at < wrong; at++)
-        line += *at == '\n';
-    return fail(error,
-                "line %zu is not UTF-8 text; convert the file from its own encoding, as with "
-                "iconv -f %s -t UTF-8",
-                line, likely);
+const Json *row_reader_get(RowReader *reader, const Rows *rows, const char *packed) {
+    MapEntry *entry = map_put(&reader->tapes, (Text){(const char *)&packed, sizeof packed});
+    if (!entry->value) {
+        Json *tape = unpack(rows, packed, &reader->arena);
+        reader->bytes += ENTRY_BYTES + tape->span * sizeof *tape;
+        entry->value = tape;
+    }
+    return entry->value;
 }
 
-static bool read_rows(Rows *rows, const char *path, Text text, const RowsOptions *options,
-                      Arena *arena, Error *error) {
-    if (!check_encoding(text, error))
-        return false;
-    Text start = text_trim(text);
-    if (text_starts_with(start, TEXT("[")) &&
-        text_starts_with(text_trim(text_from(start, 1)), TEXT("{")))
-        return fail(error, "it is one JSON array; make JSON Lines of it with jq -c '.[]'");
-    if (text_starts_with(start, TEXT("{")) || strstr(path, ".jsonl") || strstr(path, ".ndjson"))
-        return read_json_lines(rows, text, options, arena, error);
-    return rows_read_csv(rows, text, options, arena, error);
-}
-
-bool rows_load(Rows *rows, const char *path, const RowsOptions *options, Arena *arena,
-               Error *error) {
-    Text text;
-    if (!file_read(path, LARGEST_FILE, arena, &text, error))
-        return false;
-    return read_rows(rows, basename(path), text_skip_bom(text), options, arena, error) ||
-           fail_within(error, "%s", path);
+void row_reader_free(RowReader *reader) {
+    map_free(&reader->tapes);
+    arena_free(&reader->arena);
+    reader->bytes = 0;
 }

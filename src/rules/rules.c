@@ -18,7 +18,7 @@ void rules_free(Rules *rules) {
     free_list(&rules->checks);
     free_list(&rules->fills);
     for (size_t i = 0; i < rules->table_count; i++)
-        map_free(&rules->tables[i].rows.index);
+        rows_free(&rules->tables[i].rows);
     outages_free(rules->outages);
     arena_free(&rules->arena);
     free(rules);

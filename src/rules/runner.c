@@ -12,22 +12,26 @@ Targets targets_at(const Json *root, Text each) {
     for (Text token; node && node->type != JSON_NULL && pointer_next_token(&each, &token);) {
         if (node->type != JSON_OBJECT &&
             !(node->type == JSON_ARRAY && text_to_count(token, &index)))
-            return (Targets){root, root, node, JSON_OBJECT};
+            return (Targets){root, root, 0, node, JSON_OBJECT};
         node = pointer_step(node, token);
     }
     if (json_is(node, JSON_ARRAY))
-        return (Targets){node + 1, json_next(node)};
-    return (Targets){root, root, json_is(node, JSON_NULL) ? NULL : node, JSON_ARRAY};
+        return (Targets){node + 1, json_next(node), node->length};
+    return (Targets){root, root, 0, json_is(node, JSON_NULL) ? NULL : node, JSON_ARRAY};
 }
 
 static LookupAnswer look_up(void *context, size_t table, const Json *key, const Json **row) {
     RulesRunner *runner = context;
     Cache *cache = runner->caches[table];
+    const Json *unused;
     if (cache)
-        return (runner->collecting_keys ? cache_peek : cache_get)(cache, key, row,
+        return (runner->collecting_keys ? cache_peek : cache_get)(cache, key, row ? row : &unused,
                                                                   &runner->failure);
-    *row = rows_find(&runner->rules->tables[table].rows, key);
-    return *row ? LOOKUP_FOUND : LOOKUP_ABSENT;
+    const Rows *rows = &runner->rules->tables[table].rows;
+    const char *packed = rows_find(rows, table_key_text(key));
+    if (packed && row)
+        *row = row_reader_get(&runner->rows, rows, packed);
+    return packed ? LOOKUP_FOUND : LOOKUP_ABSENT;
 }
 
 RulesRunner *rules_runner_new(const Rules *rules) {
@@ -52,22 +56,23 @@ void rules_runner_free(RulesRunner *runner) {
         return;
     visit_caches(runner, cache_free);
     free(runner->caches);
+    row_reader_free(&runner->rows);
     expr_evaluator_free(runner->evaluator);
     arena_free(&runner->scratch);
     free(runner);
 }
 
-void runner_trim(RulesRunner *runner) {
+void runner_trim_caches(RulesRunner *runner) {
     visit_caches(runner, cache_trim);
 }
 
-static void collect_keys(RulesRunner *runner, const Rule *rule, const RulesSubject *subject) {
-    ExprInput input = input_of(subject);
+static void collect_keys(RulesRunner *runner, const Rule *rule, ExprInput input) {
     Targets targets = targets_of(rule, input.root);
     ExprOutcome outcome = EXPR_TRUE;
     for (input.self = targets.first; input.self < targets.end && outcome != EXPR_OVER_BUDGET;
          input.self = json_next(input.self)) {
         const Json *value;
+        row_reader_trim(&runner->rows);
         outcome = rule->field.data ? expr_evaluate(runner->evaluator, rule->expr, &input, &value,
                                                    &runner->scratch)
                                    : expr_check(runner->evaluator, rule->expr, &input);
@@ -82,9 +87,14 @@ void runner_prefetch(RulesRunner *runner, RuleList list, const RulesSubject *sub
     runner->collecting_keys = true;
     bool learnt = true;
     for (int round = 0; learnt && round < MOST_PREFETCH_ROUNDS; round++) {
-        for (size_t s = 0; s < count; s++)
+        for (size_t s = 0; s < count; s++) {
+            /* A copy, or a verdict would depend on what was cached. */
+            Budget budget = subjects[s].judgement->budget;
+            ExprInput input = input_of(&subjects[s]);
+            input.budget = &budget;
             for (size_t r = 0; r < list.count && !subjects[s].judgement->reason; r++)
-                collect_keys(runner, &list.items[r], &subjects[s]);
+                collect_keys(runner, &list.items[r], input);
+        }
         learnt = false;
         for (size_t i = 0; i < runner->rules->table_count; i++)
             learnt |= runner->caches[i] && cache_fetch(runner->caches[i]);

@@ -9,6 +9,7 @@ struct RulesRunner {
     const Rules *rules;
     ExprEvaluator *evaluator;
     Cache **caches;       /* one for each table; NULL for a file */
+    RowReader rows;       /* of the files */
     bool collecting_keys; /* lookups only note their keys */
     CheckFailure failure; /* of the last lookup that was down */
     Arena scratch;
@@ -17,6 +18,7 @@ struct RulesRunner {
 /* The nodes that are `self` in turn: from `first` on, by `json_next`, up to `end`. */
 typedef struct {
     const Json *first, *end;
+    size_t count;
     const Json
         *wrong_type; /* what stands at "each" or on the way there, if it is of the wrong type */
     JsonType wanted; /* in its place */
@@ -26,15 +28,16 @@ typedef struct {
 Targets targets_at(const Json *root, Text each);
 
 static inline Targets targets_of(const Rule *rule, const Json *root) {
-    return rule->each.data ? targets_at(root, rule->each) : (Targets){root, json_next(root)};
+    return rule->each.data ? targets_at(root, rule->each) : (Targets){root, json_next(root), 1};
 }
 
 static inline ExprInput input_of(const RulesSubject *subject) {
-    const Judgement *judgement = subject->judgement;
+    Judgement *judgement = subject->judgement;
     return (ExprInput){.root = judgement->value,
                        .line = judgement->line,
                        .request = judgement->request,
-                       .now = subject->now};
+                       .now = subject->now,
+                       .budget = &judgement->budget};
 }
 
 /* Starts a batch. Dry-runs rules on the records that have no reason yet, to learn their keys, and
@@ -43,8 +46,14 @@ static inline ExprInput input_of(const RulesSubject *subject) {
 void runner_prefetch(RulesRunner *runner, RuleList list, const RulesSubject *subjects,
                      size_t count);
 
-/* Between runs of an expression that asks a database, so that the caches stay bounded. */
-void runner_trim(RulesRunner *runner);
+void runner_trim_caches(RulesRunner *runner);
+
+/* Before each run of a rule's expression, so that the rows which are kept stay bounded. */
+static inline void runner_trim(RulesRunner *runner, const Rule *rule) {
+    row_reader_trim(&runner->rows);
+    if (rule->cost == COST_LOOKUP)
+        runner_trim_caches(runner);
+}
 
 /* One stage on one record. It gives the judgement a reason if a rule fails or cannot tell. */
 void runner_check(RulesRunner *runner, RuleList stage, const RulesSubject *subject, Arena *arena);

@@ -3,13 +3,16 @@
 #include <csv.h>
 
 #include "base/memory.h"
+#include "base/recovery.h"
 #include "rules/cell.h"
 
-enum { CELL_GROWTH = 64 << 10 };
+enum { CELL_GROWTH = 64 << 10, PIECE_SIZE = 16 << 10 };
 
 typedef struct {
-    Sheet *sheet;
-    Arena *arena;
+    SheetVisitor *visit;
+    void *context;
+    bool stopped;
+    Arena arena; /* of the row */
     SheetRow row;
     bool after_carriage_return;
 } SheetReader;
@@ -17,8 +20,8 @@ typedef struct {
 static void on_cell(void *bytes, size_t length, void *context) {
     SheetReader *reader = context;
     Text cell =
-        arena_copy(reader->arena, cell_unwrap(cell_trim((Text){bytes ? bytes : "", length})));
-    *ARENA_PUSH(reader->arena, reader->row.cells, reader->row.count) = cell;
+        arena_copy(&reader->arena, cell_unwrap(cell_trim((Text){bytes ? bytes : "", length})));
+    *ARENA_PUSH(&reader->arena, reader->row.cells, reader->row.count) = cell;
     if (cell.length)
         reader->row.width = reader->row.count;
 }
@@ -28,25 +31,40 @@ static void on_row_end(int end, void *context) {
     SheetReader *reader = context;
     bool second_half = end == '\n' && reader->after_carriage_return && !reader->row.count;
     reader->after_carriage_return = end == '\r';
-    if (reader->row.width)
-        *ARENA_PUSH(reader->arena, reader->sheet->rows, reader->sheet->count) = reader->row;
+    if (reader->row.width && !reader->stopped)
+        reader->stopped = !reader->visit(reader->context, &reader->row);
     reader->row = (SheetRow){.number = reader->row.number + !second_half};
+    arena_reset(&reader->arena);
 }
 
-bool sheet_read(Sheet *sheet, Text text, char separator, Arena *arena, Error *error) {
-    *sheet = (Sheet){0};
-    SheetReader reader = {.sheet = sheet, .arena = arena, .row.number = 1};
+static void release(void *parser) {
+    csv_free(parser);
+}
+
+/* In pieces, since a callback cannot stop libcsv. */
+static bool parse(struct csv_parser *parser, Text text, SheetReader *reader) {
+    for (size_t size; text.length && !reader->stopped; text = text_from(text, size)) {
+        size = text.length < PIECE_SIZE ? text.length : PIECE_SIZE;
+        if (csv_parse(parser, text.data, size, on_cell, on_row_end, reader) != size)
+            return reader->stopped;
+    }
+    return reader->stopped || csv_fini(parser, on_cell, on_row_end, reader) == 0;
+}
+
+bool sheet_read(Text text, char separator, SheetVisitor *visit, void *context, Error *error) {
+    SheetReader reader = {visit, context, .row.number = 1};
     struct csv_parser parser;
     /* Strictly, since a stray quote would otherwise swallow the rows after it. */
     csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
+    recovery_note(&parser, release);
     csv_set_delim(&parser, (unsigned char)separator);
     csv_set_blk_size(&parser, CELL_GROWTH);
-    bool whole =
-        csv_parse(&parser, text.data, text.length, on_cell, on_row_end, &reader) == text.length &&
-        csv_fini(&parser, on_cell, on_row_end, &reader) == 0;
+    bool whole = parse(&parser, text, &reader);
     if (!whole && csv_error(&parser) != CSV_EPARSE)
         memory_exhausted();
+    recovery_forget(&parser);
     csv_free(&parser);
+    arena_free(&reader.arena);
     return whole || fail(error,
                          "row %zu: a quote is out of place or not closed; put the whole cell in "
                          "quotes, and double each quote within it",

@@ -11,14 +11,11 @@ typedef struct {
     size_t number; /* as a spreadsheet counts, from 1 */
 } SheetRow;
 
-/* The rows that are not empty. */
-typedef struct {
-    SheetRow *rows;
-    size_t count;
-} Sheet;
+/* The row lasts only for the call. Returns whether to go on. */
+typedef bool SheetVisitor(void *context, const SheetRow *row);
 
-/* Everything is in `arena`. After a failure, which names the row, the sheet has those before it. */
-bool sheet_read(Sheet *sheet, Text text, char separator, Arena *arena, Error *error);
+/* Visits the rows that are not empty. It fails, and names the row, if it meets a stray quote. */
+bool sheet_read(Text text, char separator, SheetVisitor *visit, void *context, Error *error);
 
 /* Empty past the row's end. */
 static inline Text sheet_cell(const SheetRow *row, size_t column) {

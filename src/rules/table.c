@@ -70,7 +70,7 @@ static bool load_file(Table *table, Spec *spec, const Json *object, const Map *s
                 return spec_fail(spec, name, "\"numbers\" must list the names of columns");
             *ARENA_PUSH(spec->arena, options.numbers, options.number_count) = json_text(name);
         }
-    return rows_load(&table->rows, table->file, &options, spec->arena, spec->error) ||
+    return table_file_load(&table->rows, table->file, &options, spec->arena, spec->error) ||
            spec_fail_at(spec, json_get(object, "file"));
 }
 
@@ -104,6 +104,8 @@ static bool load_database(Table *table, Spec *spec, const Json *object, Outages 
     table->cache_ms = DEFAULT_CACHE_MS;
     if (server)
         database->driver = POSTGRES_DRIVER;
+    if (spec->no_databases)
+        return spec_fail(spec, object, "a database needs the option allow-databases");
     if (!database->driver)
         return spec_fail(spec, object, "this program was built without %s",
                          server ? "PostgreSQL" : "SQLite");

@@ -4,8 +4,8 @@
 
 #include "rules/database.h"
 #include "rules/outage.h"
-#include "rules/rows.h"
 #include "rules/spec.h"
+#include "rules/table_file.h"
 
 typedef struct {
     const Json *source;
@@ -19,7 +19,7 @@ typedef struct {
 } Table;
 
 /* Fills a zeroed table from a member of "tables", given by its key. A CSV column takes the
- * spelling that `spellings` has for it, if any. Free the index of its rows even after a failure. */
+ * spelling that `spellings` has for it, if any. Free its rows even after a failure. */
 bool table_load(Table *table, Spec *spec, const Json *key, const Map *spellings, Outages *outages);
 
 static inline bool table_is_database(const Table *table) {

@@ -288,3 +288,45 @@ EOF
 {"a": "$(printf 'E\\u0301 %.0s' {1..5000})", "b": "$(printf '\\u00e9 %.0s' {1..4999})\u00e9"}
 END
 }
+
+@test "matches reads a pattern as RE2 does" {
+    one_rule 'self[0].matches(self[1]) == self[2]'
+    run -0 jlsift --rules rules.json <<'END'
+["[abc]", "^\\[[^]]+\\]$", true]
+["]", "^[]a]$", true]
+["^", "^[]-a]$", true]
+["\u00a0", "\\s", false]
+["\u000b", "\\s", false]
+["\u00a0", "^\\S$", true]
+["\r\u2028", "^..$", true]
+["\n", ".", false]
+["a\rb", "(?m)^b", false]
+["a\nb", "(?m)a$", true]
+["a.|)*bb", "^\\Qa.|)*b\\E+$", true]
+["ax", "\\Qa.", false]
+["A\\", "(?i)^\\Qa\\\\E$", true]
+["aa", "(?U)^a+$", true]
+["\u0007", "\\a", true]
+["\u0342", "\\p{Greek}", false]
+["\u03b1", "^\\p{Greek}\\p{Lu}?$", true]
+["ab", "^(?=.b)\\u0061", true]
+["a\nb", "^a[^]b$", true]
+END
+}
+
+@test "a pattern that may not mean what it seems to is warned of" {
+    while read -r pattern warning; do
+        one_rule "self.matches(r'$pattern')"
+        judge '"a"'
+        contains "$stderr" "rule r: $warning"
+    done <<'END'
+\C \C matches the letter C
+\h a backslash stands before a letter
+^[^]*$ RE2 would refuse the pattern
+^[^]*[a-z]$ [^] is not any character
+^(?:(a)|b)*\1$ a backreference here
+END
+    one_rule "self.matches(r'^(?!b)[^]]\\d*\\z')"
+    judge '"a"'
+    same "$(reasons): $stderr" "ok: "
+}

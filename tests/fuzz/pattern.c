@@ -2,7 +2,7 @@
  * that never does, which keeps it from the shortcuts for simple patterns. */
 #include "fuzz.h"
 
-#include "regex/pattern.h"
+#include "../unit/pattern_search.h"
 
 static Match search(Text source, Text subject) {
     Error error;

@@ -7,7 +7,8 @@
 
 static LookupAnswer look_up(void *record, size_t table, const Json *key, const Json **row) {
     (void)table;
-    *row = record;
+    if (row)
+        *row = record;
     return key->length % 2 ? LOOKUP_FOUND : LOOKUP_ABSENT;
 }
 
@@ -26,7 +27,8 @@ static void fuzz(Text input, Arena *arena) {
     Expr *expr = text_is_utf8(source) ? expr_compile(source, &scope, &error) : NULL;
     if (expr && record) {
         ExprEvaluator *evaluator = expr_evaluator_new(look_up, (void *)record);
-        ExprInput subject = {.self = record, .root = record, .line = record};
+        ExprInput subject = {
+            .self = record, .root = record, .line = record, .budget = &(Budget){0}};
         if (expr_check(evaluator, expr, &subject) != EXPR_TRUE)
             check_explanation(evaluator, expr, &subject, arena);
         const Json *value;

@@ -3,7 +3,7 @@
 #include <pthread.h>
 
 #include "base/buffer.h"
-#include "regex/pattern.h"
+#include "pattern_search.h"
 
 enum { MEGABYTE = 1 << 20 };
 

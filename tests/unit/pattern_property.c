@@ -1,6 +1,7 @@
 /* Simplifying, the table of runs, metering and splitting must never change an answer. The judge is
  * PCRE2's interpreter, given the pattern's own text, in a syntax on which the two dialects agree.
  */
+#include "pattern_search.h"
 #include "unit.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
