@@ -5,6 +5,6 @@
 set -eu
 
 sample=$(dirname "$0")
-python3 "$sample/../../tests/tools/browse.py" --width 960 --height 995 \
+python3 "$sample/../../tests/tools/browse.py" --width 960 --height 1281 \
     "${1:?usage: picture.sh FOLDER}/report.html" \
     'click:details:nth-of-type(4) summary' "save:$sample/report.png"

@@ -298,7 +298,9 @@ static Progress measure_progress(const Figures *figures) {
         progress.bad.rate = (Rate){bad, totals_lines(&aggregate->records.totals[GROUP_ALL])};
     else if (bad == figures->letters.count)
         progress.bad.rate = figures->letters.rate;
-    progress.is_news = progress.mended || bad > figures->letters.count;
+    /* Of two runs that are compared, one may accept a line without its having been mended. */
+    bool compares_runs = aggregate->by.data && !selection->accepted && !recovered;
+    progress.is_news = (progress.mended && !compares_runs) || bad > figures->letters.count;
     return progress;
 }
 

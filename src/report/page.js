@@ -67,6 +67,7 @@ function showMoreLetters() {
     if (!letter.causes.length) cell.append("one of the smaller causes");
   }
   byId("letters").hidden = matches.length === 0;
+  byId("more").textContent = counted(matches.length - body.rows.length, "more letter");
   byId("more").hidden = body.rows.length === matches.length;
 }
 

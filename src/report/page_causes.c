@@ -185,7 +185,7 @@ static void add_search(const Page *page) {
     page_markup(
         page, "<table id=\"letters\"><thead><tr><th>Id</th><th>Day</th><th>Line</th><th>Labels</th>"
               "<th>Cause</th></tr></thead><tbody></tbody></table>"
-              "<button id=\"more\" type=\"button\">Show more</button></section>\n");
+              "<button id=\"more\" type=\"button\"></button></section>\n");
 }
 
 void page_causes(const Page *page) {

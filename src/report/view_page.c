@@ -154,8 +154,9 @@ static void add_schemas(const Page *page) {
         names[i] = figures->schemas[i].name;
         measures[i] = figures->schemas[i].letters;
     }
-    page_markup(page,
-                "<section class=\"card groups schemas\"><h2>By schema</h2><div class=\"rows\">");
+    page_markup(
+        page,
+        "<section class=\"card groups schemas\"><h2>Letters by schema</h2><div class=\"rows\">");
     page_measures(page, names, measures, shown);
     page_markup(page, "</div>");
     if (figures->schema_count > shown)

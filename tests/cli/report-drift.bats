@@ -73,3 +73,15 @@ new /* 2026-05-12'
         lacks "$(jlsift-report --redact $view summaries.jsonl)" secret
     done
 }
+
+@test "a rename is found in the summaries that jlsift --drift writes, and a map's keys stay hidden" {
+    write_schema
+    for night in 11:qty:ann 12:qtys:secret; do
+        IFS=: read -r day name key <<<"$night"
+        batch=()
+        lines_of 20 "{\"$name\":1,\"credit\":{\"$key\":1}}"
+        sift_on "$day" "${batch[@]}" -- --drift
+    done
+    same "$(drift)" 'renamed /qty /qtys 2026-05-12'
+    lacks "$(jlsift-report --redact --json summaries.jsonl)" secret
+}

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # jlsift-report: what summaries say of inputs that failed, and of runs that did not finish.
-# shellcheck disable=SC2154  # bats sets stderr
+# shellcheck disable=SC2119,SC2120  # night gets its options through run
 
 load common
 load report

@@ -60,7 +60,7 @@ mend_large() {
         jq -r . >checks
     same "$(wc -l <checks)" 6
     # The span has become a time, so the commands mean the same on a later day.
-    SOURCE_DATE_EPOCH=1900000000
+    export SOURCE_DATE_EPOCH=1900000000
     # shellcheck disable=SC1091
     source checks
     [[ ! -e x ]]

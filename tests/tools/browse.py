@@ -149,7 +149,8 @@ class Browser:
             self.call("Emulation.setEmulatedMedia", media="print")
         elif action == "save":
             method = "printToPDF" if argument.endswith(".pdf") else "captureScreenshot"
-            pathlib.Path(argument).write_bytes(base64.b64decode(self.call(f"Page.{method}")["data"]))
+            picture = self.call(f"Page.{method}")["data"]
+            pathlib.Path(argument).write_bytes(base64.b64decode(picture))
         else:
             raise SystemExit(f"no such step: {step}")
 
