@@ -10,7 +10,7 @@ ARFLAGS = cr
 
 ## Programs
 
-bin_PROGRAMS = jlsift jlsift-retry jlsift-report jlsift-eval
+bin_PROGRAMS = jlsift jlsift-retry jlsift-report jlsift-eval jlsift-infer
 CONTRACT_LIBS = $(SCHEMA_LIBS) $(IDN2_LIBS) $(CSV_LIBS) $(SQLITE_LIBS)
 
 jlsift_SOURCES = src/cli/jlsift_main.c
@@ -26,6 +26,9 @@ jlsift_report_LDADD = libjlsift.a $(CORE_LIBS)
 jlsift_eval_SOURCES = src/cli/eval_main.c
 jlsift_eval_LDADD = libjlsift.a $(CORE_LIBS)
 
+jlsift_infer_SOURCES = src/cli/infer_main.c
+jlsift_infer_LDADD = libjlsift.a $(SCHEMA_LIBS) $(IDN2_LIBS) $(CORE_LIBS)
+
 PAGE_ASSETS = $(srcdir)/src/report/page.css $(srcdir)/src/report/page.js
 
 page_assets.c: $(srcdir)/src/report/embed.sh $(PAGE_ASSETS)
@@ -34,9 +37,9 @@ page_assets.c: $(srcdir)/src/report/embed.sh $(PAGE_ASSETS)
 ## The manual and bash completion
 
 dist_man_MANS = \
-	man/jlsift-cel.7 man/jlsift-eval.1 man/jlsift-guide.7 man/jlsift-providers.7 \
-	man/jlsift-record.5 man/jlsift-repair.7 man/jlsift-report.1 man/jlsift-retry.1 \
-	man/jlsift-rules.5 man/jlsift-schema.7 man/jlsift.1
+	man/jlsift-cel.7 man/jlsift-eval.1 man/jlsift-guide.7 man/jlsift-infer.1 \
+	man/jlsift-providers.7 man/jlsift-record.5 man/jlsift-repair.7 man/jlsift-report.1 \
+	man/jlsift-retry.1 man/jlsift-rules.5 man/jlsift-schema.7 man/jlsift.1
 
 # Bash loads a completion by the command's name.
 completiondir = $(datadir)/bash-completion/completions
@@ -64,19 +67,19 @@ BATS_TESTS = \
 	tests/cli/eval.bats tests/cli/examples.bats tests/cli/fault-memory.bats \
 	tests/cli/fault-output.bats tests/cli/fault-queue.bats tests/cli/fault-signal.bats \
 	tests/cli/fault-sweep.bats tests/cli/fill.bats tests/cli/framing.bats \
-	tests/cli/guide.bats tests/cli/logs.bats tests/cli/night.bats tests/cli/orders.bats \
-	tests/cli/parsing.bats tests/cli/payload.bats tests/cli/postgres.bats \
-	tests/cli/provider.bats tests/cli/reading.bats tests/cli/released.bats \
-	tests/cli/repair.bats tests/cli/replay-care.bats tests/cli/replay.bats \
-	tests/cli/report-drift.bats tests/cli/report-inputs.bats tests/cli/report-page.bats \
-	tests/cli/report-review.bats tests/cli/report.bats tests/cli/requests.bats \
-	tests/cli/retry-batch.bats tests/cli/retry-endpoint.bats tests/cli/retry-fault.bats \
-	tests/cli/retry-guard.bats tests/cli/retry.bats tests/cli/review-memory.bats \
-	tests/cli/rules-cost.bats tests/cli/rules.bats tests/cli/scanner.bats \
-	tests/cli/schema-cost.bats tests/cli/schema-errors.bats tests/cli/schema-loading.bats \
-	tests/cli/schema-suite.bats tests/cli/sqlite.bats tests/cli/stored.bats \
-	tests/cli/streams.bats tests/cli/tables.bats tests/cli/tags.bats tests/cli/tools.bats \
-	tests/cli/week.bats tests/cli/yaml.bats
+	tests/cli/guide.bats tests/cli/infer.bats tests/cli/logs.bats tests/cli/night.bats \
+	tests/cli/orders.bats tests/cli/parsing.bats tests/cli/payload.bats \
+	tests/cli/postgres.bats tests/cli/provider.bats tests/cli/reading.bats \
+	tests/cli/released.bats tests/cli/repair.bats tests/cli/replay-care.bats \
+	tests/cli/replay.bats tests/cli/report-drift.bats tests/cli/report-inputs.bats \
+	tests/cli/report-page.bats tests/cli/report-review.bats tests/cli/report.bats \
+	tests/cli/requests.bats tests/cli/retry-batch.bats tests/cli/retry-endpoint.bats \
+	tests/cli/retry-fault.bats tests/cli/retry-guard.bats tests/cli/retry.bats \
+	tests/cli/review-memory.bats tests/cli/rules-cost.bats tests/cli/rules.bats \
+	tests/cli/scanner.bats tests/cli/schema-cost.bats tests/cli/schema-errors.bats \
+	tests/cli/schema-loading.bats tests/cli/schema-suite.bats tests/cli/sqlite.bats \
+	tests/cli/stored.bats tests/cli/streams.bats tests/cli/tables.bats tests/cli/tags.bats \
+	tests/cli/tools.bats tests/cli/week.bats tests/cli/yaml.bats
 
 TEST_HELPERS = \
 	tests/cli/common.bash tests/cli/fault.bash tests/cli/report.bash tests/cli/retry.bash \
@@ -121,6 +124,8 @@ EXTRA_PROGRAMS = \
 
 bench: all
 	$(srcdir)/tests/bench/run . $(BENCH_FLAGS)
+	$(srcdir)/tests/tools/install-python-tools
+	$(srcdir)/build-python/bin/python $(srcdir)/tests/bench/infer . speed
 if HAVE_CURL
 	$(srcdir)/tests/bench/retry .
 endif
@@ -182,6 +187,11 @@ libjlsift_a_SOURCES += \
 	src/eval/view_json.c src/eval/view_terminal.c src/eval/views.h
 
 libjlsift_a_SOURCES += \
+	src/infer/claims.c src/infer/claims.h src/infer/infer.c src/infer/infer.h \
+	src/infer/learn.c src/infer/learn.h src/infer/member_order.c src/infer/member_order.h \
+	src/infer/schema_view.c src/infer/table_view.c src/infer/views.h
+
+libjlsift_a_SOURCES += \
 	src/display/numbers.c src/display/numbers.h src/display/table.c src/display/table.h
 
 libjlsift_a_SOURCES += \
@@ -219,11 +229,11 @@ libjlsift_a_SOURCES += \
 libjlsift_a_SOURCES += \
 	src/judge/contract.c src/judge/contract.h src/judge/duplicate_ids.c \
 	src/judge/duplicate_ids.h src/judge/input_shape.c src/judge/input_shape.h \
-	src/judge/judge.c src/judge/judge.h src/judge/replay.c src/judge/replay.h \
-	src/judge/request_tracker.c src/judge/request_tracker.h src/judge/schema_set.c \
-	src/judge/schema_set.h src/judge/selector.c src/judge/selector.h src/judge/stamp.c \
-	src/judge/stamp.h src/judge/tool_calls.c src/judge/tool_calls.h src/judge/unjudged.c \
-	src/judge/unjudged.h
+	src/judge/judge.c src/judge/judge.h src/judge/line_value.c src/judge/line_value.h \
+	src/judge/replay.c src/judge/replay.h src/judge/request_tracker.c \
+	src/judge/request_tracker.h src/judge/schema_set.c src/judge/schema_set.h \
+	src/judge/selector.c src/judge/selector.h src/judge/stamp.c src/judge/stamp.h \
+	src/judge/tool_calls.c src/judge/tool_calls.h src/judge/unjudged.c src/judge/unjudged.h
 
 libjlsift_a_SOURCES += \
 	src/payload/answer.c src/payload/answer.h src/payload/call_list.c \

@@ -1,4 +1,4 @@
-# Bash completion for jlsift, jlsift-retry, jlsift-report and jlsift-eval.
+# Bash completion for jlsift, jlsift-retry, jlsift-report, jlsift-eval and jlsift-infer.
 # The options come from each program's --help. It needs nothing from the bash-completion package.
 # shellcheck shell=bash
 
@@ -71,4 +71,4 @@ _jlsift() {
     fi
 }
 
-complete -F _jlsift jlsift jlsift-retry jlsift-report jlsift-eval
+complete -F _jlsift jlsift jlsift-retry jlsift-report jlsift-eval jlsift-infer

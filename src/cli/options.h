@@ -33,6 +33,10 @@ typedef struct {
     TextList *uses; /* gets each use of these options as one word, "--name=argument"; or NULL */
 } OptionGroup;
 
+/* The named options of another group, for a program that takes only those. */
+OptionGroup option_group_part(const char *title, OptionGroup whole, const char *const *names,
+                              size_t count, Arena *arena);
+
 typedef struct {
     const char *name;
     const char *usage;  /* what follows the name: "[OPTION]... [FILE]..." */
@@ -56,6 +60,9 @@ OptionSetter option_size;     /* uint64_t, not 0, with an optional K, M or G */
 OptionSetter option_pointer;  /* Text: a JSON Pointer */
 OptionSetter option_pointers; /* TextList: adds a JSON Pointer */
 OptionSetter option_label;    /* Labels: adds KEY=VALUE, as a string */
+
+/* Reads a percentage, with or without its sign. */
+bool option_parse_share(Text percent, uint64_t *in_a_million);
 
 /* Splits KEY=VALUE. */
 bool option_split_pair(const char *argument, Text *key, Text *value, Error *error);

@@ -2,6 +2,7 @@
 
 #include "base/text_list.h"
 #include "record/labels.h"
+#include "json/number.h"
 #include "json/pointer.h"
 #include "json/screen.h"
 
@@ -68,4 +69,26 @@ bool option_label(const OptionUse *use, Error *error) {
     *value = json_scalar(JSON_STRING, text);
     labels_set(use->field, key, value, use->arena);
     return true;
+}
+
+bool option_parse_share(Text percent, uint64_t *in_a_million) {
+    percent.length -= text_ends_with(percent, TEXT("%"));
+    if (!number_is_valid(percent))
+        return false;
+    Number share = number_parse(percent);
+    share.exponent += 4;
+    int64_t parts;
+    if (!number_to_int64(&share, &parts) || parts < 0 || parts > 1000000)
+        return false;
+    *in_a_million = (uint64_t)parts;
+    return true;
+}
+
+OptionGroup option_group_part(const char *title, OptionGroup whole, const char *const *names,
+                              size_t count, Arena *arena) {
+    Option *part = ARENA_ARRAY(arena, Option, count + 1), *next = part;
+    for (const Option *option = whole.options; option->name; option++)
+        if (text_index(text_of(option->name), names, count) >= 0)
+            *next++ = *option;
+    return (OptionGroup){title, part, whole.settings};
 }

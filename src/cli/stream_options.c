@@ -1,6 +1,5 @@
 #include "cli/groups.h"
 
-#include "json/number.h"
 #include "json/pointer.h"
 
 static bool set_emit(const OptionUse *use, Error *error) {
@@ -17,23 +16,11 @@ static bool set_carry(const OptionUse *use, Error *error) {
            pointer_check(text_of(strchr(use->argument, '=') + 1), error);
 }
 
-static bool parse_share(Text percent, uint64_t *in_a_million) {
-    if (!number_is_valid(percent))
-        return false;
-    Number share = number_parse(percent);
-    share.exponent += 4;
-    int64_t parts;
-    if (!number_to_int64(&share, &parts) || parts < 0 || parts > 1000000)
-        return false;
-    *in_a_million = (uint64_t)parts;
-    return true;
-}
-
 static bool set_max_bad(const OptionUse *use, Error *error) {
     Text text = text_of(use->argument);
     BadLineLimit *max_bad = use->field;
     *max_bad = (BadLineLimit){.given = true, .is_share = text_ends_with(text, TEXT("%"))};
-    if (max_bad->is_share ? parse_share(text_slice(text, 0, text.length - 1), &max_bad->limit)
+    if (max_bad->is_share ? option_parse_share(text, &max_bad->limit)
                           : text_to_count(text, &max_bad->limit))
         return true;
     return fail(error, "\"%s\" is neither a count of lines, such as 10, nor a share, such as 0.5%%",

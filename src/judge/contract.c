@@ -4,15 +4,8 @@
 #include <xxhash.h>
 
 #include "base/memory.h"
-#include "framing/framer.h"
+#include "judge/line_value.h"
 #include "json/write.h"
-
-/* A record holds its line, escaped, and its value, one level down; and must itself be readable. */
-enum { LONGEST_LINE = 128 << 20, DEEPEST_LINE = RECORD_DEEPEST / 2 };
-
-static bool has_payload(const ContractOptions *options) {
-    return options->provider || options->payload_pointer.data || options->tools;
-}
 
 static bool check_selection(const ContractOptions *options, Error *error) {
     const char *location = options->schema.location;
@@ -35,12 +28,8 @@ static bool check_selection(const ContractOptions *options, Error *error) {
 
 static bool check_options(const ContractOptions *options, Error *error) {
     bool has_schema = options->schema.location || options->tools;
-    if (!framing_check(options->framing, error) || !check_selection(options, error))
+    if (!check_selection(options, error))
         return false;
-    if (options->max_line > LONGEST_LINE)
-        return fail(error, "--max-line can be at most %dM", LONGEST_LINE >> 20);
-    if (options->max_depth > DEEPEST_LINE)
-        return fail(error, "--max-depth can be at most %d", DEEPEST_LINE);
     if (!has_schema && options->repair.named & REPAIR_BIT(REPAIR_NUMBERS))
         return fail(error, "--repair=numbers needs --schema, which says where numbers belong");
     if (!has_schema && options->schema.strict)
@@ -121,37 +110,6 @@ static JsonTypes root_types_of(const Contract *contract) {
     return contract->schema ? schema_root_types(contract->schema) : JSON_ANY_TYPE;
 }
 
-static bool plan_decoding(Contract *contract, const ContractOptions *options, Error *error) {
-    /* On whole lines, `prose` would take the tail of a split log line for a record. */
-    RepairKinds usual = REPAIRS_USUAL & ~(has_payload(options) ? 0 : REPAIR_BIT(REPAIR_PROSE));
-    contract->repairs = options->repair.named | (options->repair.usual ? usual : 0);
-    DecodeOptions of_value = {
-        .allowed = contract->repairs & REPAIRS_OF_TEXT,
-        .suggested = (contract->repairs | usual | REPAIRS_OF_BACKSLASHES) & REPAIRS_OF_TEXT,
-        .root_types = root_types_of(contract),
-        .allow_duplicate_keys = options->allow_duplicate_keys,
-    };
-    DecodeOptions of_envelope = {.root_types = JSON_ANY_TYPE,
-                                 .allow_duplicate_keys = options->allow_duplicate_keys};
-    contract->line = has_payload(options) ? of_envelope : of_value;
-    /* Nothing stands around such a value, so what was extracted would be a part of it. */
-    contract->framed = contract->line;
-    contract->framed.allowed &= ~REPAIRS_EXTRACTING;
-    contract->framed.suggested &= ~REPAIRS_EXTRACTING;
-    contract->payload = (PayloadOptions){.payload_pointer = options->payload_pointer,
-                                         .id_pointer = options->id_pointer,
-                                         .stop_pointer = options->stop_pointer,
-                                         .decode = of_value,
-                                         .wants_calls = options->tools != NULL};
-    if (contract->requests && requests_have_prefill(contract->requests))
-        contract->payload.prefilled = contract->requests;
-    contract->reads_envelope =
-        has_payload(options) || options->id_pointer.data || options->stop_pointer.data;
-    contract->checks |= has_payload(options) ? CHECK_BIT(CHECK_PAYLOAD) : 0;
-    const char *provider = options->provider ? options->provider : options->tools ? "auto" : NULL;
-    return !provider || (contract->payload.provider = provider_find(provider, error));
-}
-
 static Text fingerprint_of(Contract *contract, const ContractOptions *options) {
     Buffer terms = buffer_in(&contract->arena);
     buffer_add_byte(&terms, '{');
@@ -180,16 +138,12 @@ static Text fingerprint_of(Contract *contract, const ContractOptions *options) {
 
 Contract *contract_load(const ContractOptions *options, Error *error) {
     Contract *contract = NEW(Contract);
-    contract->framing = options->framing;
     contract->unique_pointer = options->unique_pointer;
     contract->checks |= options->schema.strict ? CHECK_BIT(CHECK_STRICT) : 0;
     contract->checks |= options->unique_pointer.data ? CHECK_BIT(CHECK_UNIQUE) : 0;
-    contract->max_line = options->max_line ? (size_t)options->max_line : DEFAULT_MAX_LINE;
-    contract->max_depth = options->max_depth ? (size_t)options->max_depth : JSON_DEFAULT_DEPTH;
-    contract->max_errors = options->max_errors ? (size_t)options->max_errors : DEFAULT_MAX_ERRORS;
-    contract->parser = options->parser;
-    if (!check_options(options, error) || !load_files(contract, options, error) ||
-        !plan_decoding(contract, options, error)) {
+    if (!contract_set_limits(contract, options, error) || !check_options(options, error) ||
+        !load_files(contract, options, error) ||
+        !contract_plan_decoding(contract, options, root_types_of(contract), error)) {
         contract_free(contract);
         return NULL;
     }
@@ -206,12 +160,6 @@ void contract_free(Contract *contract) {
     requests_free(contract->requests);
     arena_free(&contract->arena);
     free(contract);
-}
-
-JsonParser *contract_parser_new(const Contract *contract, size_t max_depth) {
-    JsonParser *parser = json_parser_new(max_depth);
-    json_parser_use(parser, contract->parser);
-    return parser;
 }
 
 bool contract_changes_values(const Contract *contract) {

@@ -1,8 +1,8 @@
 #include "judge/judge.h"
 
 #include "base/memory.h"
+#include "judge/line_value.h"
 #include "judge/tool_calls.h"
-#include "judge/unjudged.h"
 #include "json/pointer.h"
 
 struct Judge {
@@ -41,19 +41,6 @@ void judge_free(Judge *judge) {
     free(judge);
 }
 
-/* The parser does not see a byte-order mark, but places count in the line's own bytes. */
-static void count_skipped_bytes(Judgement *judgement, size_t skipped) {
-    EACH_FINDING (error, &judgement->errors)
-        error->at += skipped;
-    EACH_REPAIR (repair, &judgement->repairs)
-        repair->at += skipped;
-}
-
-/* Only a number can lose its end and still be JSON. */
-static bool may_have_lost_digits(const Line *line, const Json *value) {
-    return line->cut_by_damage && value->type == JSON_NUMBER;
-}
-
 static const NamedSchema *tagged_schema(const Judge *judge, const Judgement *judgement) {
     bool has_tags = judge->contract->selection == SELECT_BY_TAG;
     return has_tags ? selector_find_by_tag(judge->selector, judgement->line) : NULL;
@@ -71,29 +58,8 @@ static void extract_payload(Judge *judge, Judgement *judgement, Arena *arena) {
 }
 
 void judge_text(Judge *judge, const Line *line, Judgement *judgement, Arena *arena) {
-    const Contract *contract = judge->contract;
-    if (line->too_long) {
-        refuse_long_line(contract, line, judgement, arena);
-        return;
-    }
-    if (line->fragment) {
-        refuse_fragment(judge->parser, line, judgement, arena);
-        return;
-    }
-    Text text = line_text(line);
-    const DecodeOptions *decode = line->frame == FRAME_VALUES ? &contract->framed : &contract->line;
-    judgement->line = decode_text(decode, judge->parser, text, LAYER_LINE, judgement, arena);
-    if (text.length < line->raw.length)
-        count_skipped_bytes(judgement, line->raw.length - text.length);
-    if (!judgement->line)
-        return;
-    if (may_have_lost_digits(line, judgement->line))
-        judgement_fail(judgement, REASON_TRUNCATED, STAGE_FRAME, CAUSE_CUT_OFF,
-                       TEXT("the input broke off here, so the number may have lost digits"), arena);
-    else if (contract->reads_envelope)
+    if (line_decode(judge->contract, judge->parser, line, judgement, arena))
         extract_payload(judge, judgement, arena);
-    else
-        judgement->value = judgement->line;
 }
 
 /* Names the schema that the line's tag chooses, even if the line has failed already. Returns its

@@ -25,10 +25,8 @@ Profile *drift_profile_new(const Contract *contract) {
 }
 
 static bool counts_for(const SchemaNames *names, Text tool) {
-    for (size_t i = 0; i < names->others.count; i++)
-        if (text_equal(names->others.items[i], tool))
-            return true;
-    return names->first.data && text_equal(names->first, tool);
+    return (names->first.data && text_equal(names->first, tool)) ||
+           text_list_has(&names->others, tool);
 }
 
 void drift_count(Profile *profile, const Contract *contract, const Judgement *judgement,

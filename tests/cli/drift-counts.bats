@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # jlsift --drift: the members that a summary lists.
+# shellcheck disable=SC2016  # dollars in JSON
 
 load common
 

@@ -82,6 +82,14 @@ follow() {
     follow "CHECKING AN AGENT'S CALLS"
 }
 
+@test "from no schema to a nightly check" {
+    follow "FROM NO SCHEMA TO A NIGHTLY CHECK"
+}
+
+@test "a change of schema" {
+    follow "IS THIS CHANGE OF SCHEMA SAFE?"
+}
+
 @test "rules" {
     follow "ADDING BUSINESS RULES"
 }
