@@ -48,6 +48,15 @@ static void add_catch_all(ScopeBuilder *builder, const Node *node) {
     builder->scope.is_declared |= node && node->possible && node->possible != TYPE_ANY;
 }
 
+/* No verdict depends on it, so it gets few steps beyond those for the key's length. */
+static bool key_matches(const Pattern *pattern, PatternMatcher *matcher, Text key) {
+    enum { SPARE_STEPS = 100000 };
+    Match match = pattern_search_quickly(pattern, matcher, key);
+    if (match == MATCH_UNDECIDED)
+        match = pattern_search_slowly(pattern, matcher, key, &(int64_t){SPARE_STEPS});
+    return match == MATCH_YES;
+}
+
 static void add_member(ScopeBuilder *builder, const ObjectRules *rules, Text key,
                        PatternMatcher *matcher) {
     bool is_named = key.data && names_have(&rules->names, key);
@@ -55,7 +64,7 @@ static void add_member(ScopeBuilder *builder, const ObjectRules *rules, Text key
     add(builder, property);
     bool matches = false;
     for (size_t i = 0; i < rules->pattern_count; i++)
-        if (!key.data || pattern_search(rules->patterns[i].pattern, matcher, key) == MATCH_YES) {
+        if (!key.data || key_matches(rules->patterns[i].pattern, matcher, key)) {
             add(builder, rules->patterns[i].schema);
             matches = true;
         }
