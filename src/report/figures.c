@@ -283,6 +283,11 @@ static Progress measure_progress(const Figures *figures) {
     uint64_t bad = progress.bad.count;
     if (figures->listed == summaries)
         progress.open = bad;
+    /* Of two runs that are compared, one may accept a line without its having been mended. */
+    if (aggregate->by.data && !selection->accepted && !recovered) {
+        progress.open += progress.mended;
+        progress.mended = 0;
+    }
 
     /* Mended letters have often been taken out of the queue. A letter that is still there is taken
      * off the open ones only if no key tells more, and the queue is just as the runs left it. */
@@ -298,9 +303,7 @@ static Progress measure_progress(const Figures *figures) {
         progress.bad.rate = (Rate){bad, totals_lines(&aggregate->records.totals[GROUP_ALL])};
     else if (bad == figures->letters.count)
         progress.bad.rate = figures->letters.rate;
-    /* Of two runs that are compared, one may accept a line without its having been mended. */
-    bool compares_runs = aggregate->by.data && !selection->accepted && !recovered;
-    progress.is_news = (progress.mended && !compares_runs) || bad > figures->letters.count;
+    progress.is_news = progress.mended || bad > figures->letters.count;
     return progress;
 }
 

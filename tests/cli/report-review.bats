@@ -41,6 +41,13 @@ mend_large() {
     contains "$(head -n 2 letters.jsonl | jlsift-report - summaries.jsonl replay.json)" '1 mended, 2 open.'
 }
 
+@test "a run that is only compared mends nothing" {
+    write_schema
+    jlsift -q --all -s schema.json --label run=new <<<"$LOW" >both.jsonl
+    jlsift -q --all --label run=old <<<"$LOW" >>both.jsonl
+    same "$(figures '[.bad, .mended, .open]' --by run both.jsonl)" '[1,0,1]'
+}
+
 @test "--open leaves out what is mended, in any order and through a pipe" {
     sift_on 13 "$GOOD" "$LARGE" "$LARGE" "$LOW"
     mend_large
