@@ -94,6 +94,24 @@ bool json_document_load(JsonDocument *document, const char *path, const Log *log
                                error);
 }
 
+bool document_cache_load(DocumentCache *cache, JsonDocument *document, const char *path,
+                         const Log *log, Error *error) {
+    MapEntry *entry = map_put(&cache->documents, text_of(path));
+    if (!entry->value) {
+        JsonDocument *loaded = ARENA_NEW(&cache->arena, JsonDocument);
+        if (!json_document_load(loaded, path, log, &cache->arena, error))
+            return false;
+        entry->value = loaded;
+    }
+    *document = *(const JsonDocument *)entry->value;
+    return true;
+}
+
+void document_cache_free(DocumentCache *cache) {
+    map_free(&cache->documents);
+    arena_free(&cache->arena);
+}
+
 size_t json_document_line(const JsonDocument *document, const Json *node) {
     if (!json_holds(document->root, node))
         return 0;

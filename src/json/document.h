@@ -2,6 +2,7 @@
 #ifndef JLSIFT_JSON_DOCUMENT_H
 #define JLSIFT_JSON_DOCUMENT_H
 
+#include "base/map.h"
 #include "json/tape.h"
 
 typedef struct {
@@ -23,6 +24,17 @@ bool json_document_load(JsonDocument *document, const char *path, const Log *log
 /* The same for text in memory, which the document borrows. */
 bool json_document_parse(JsonDocument *document, const char *name, Text text, const Log *log,
                          Arena *arena, Error *error);
+
+/* Files that are each read once. A zeroed cache is empty. */
+typedef struct {
+    Map documents; /* by path */
+    Arena arena;
+} DocumentCache;
+
+/* As `json_document_load`, but it borrows from the cache, and warns only the first time. */
+bool document_cache_load(DocumentCache *cache, JsonDocument *document, const char *path,
+                         const Log *log, Error *error);
+void document_cache_free(DocumentCache *cache);
 
 /* The line, from 1, of a node or of its key; 0 if that cannot be told. Linear in the text. */
 size_t json_document_line(const JsonDocument *document, const Json *node);

@@ -40,7 +40,10 @@ static void write_once(void *context, bool is_warning, const char *message) {
 
 static bool load_file(SchemaSet *set, Text name, const SchemaOptions *options, const Log *log,
                       Error *error) {
-    if (schema_file_only_defines(options->location))
+    JsonDocument document;
+    if (!document_cache_load(&set->documents, &document, options->location, log, error))
+        return false;
+    if (schema_only_defines(document.root))
         return true;
     const MapEntry *earlier = map_find(&set->schemas, name);
     if (earlier)
@@ -59,6 +62,7 @@ bool schema_set_load_folder(SchemaSet *set, const SchemaOptions *options, const 
         return false;
     OnceLog once = {log};
     SchemaOptions of_file = *options;
+    of_file.cache = &set->documents;
     bool ok = true;
     for (size_t i = 0; ok && i < found.files.count; i++) {
         Text name = name_of_file(found.names.paths[i]);
@@ -106,11 +110,13 @@ bool schema_set_load_tools(SchemaSet *set, const char *path, const SchemaOptions
     if (!read_tools(&tools, path, log, &set->arena, error))
         return false;
     map_put(&set->files, text_of(path));
+    SchemaOptions of_tool = *options;
+    of_tool.cache = &set->documents;
     for (size_t i = 0; i < tools.count; i++) {
         const Tool *tool = &tools.items[i];
         if (map_find(&set->schemas, tool->name))
             return fail(error, "%s: two tools are named %.*s", path, TEXT_ARG(tool->name));
-        Schema *schema = tool_schema_load(tool, path, options, log, error);
+        Schema *schema = tool_schema_load(tool, path, &of_tool, log, error);
         if (!schema)
             return false;
         schema_set_add(set, tool->name, schema);
@@ -148,6 +154,7 @@ void schema_set_free(SchemaSet *set) {
         schema_free(schema_set_at(set, i)->schema);
     map_free(&set->schemas);
     map_free(&set->files);
+    document_cache_free(&set->documents);
     arena_free(&set->arena);
     *set = (SchemaSet){0};
 }

@@ -15,8 +15,9 @@ typedef struct {
 
 /* A zeroed set is empty. It owns its schemas. */
 typedef struct {
-    Map schemas; /* a name to its NamedSchema */
-    Map files;   /* as keys, all that they were read from */
+    Map schemas;             /* a name to its NamedSchema */
+    Map files;               /* as keys, all that they were read from */
+    DocumentCache documents; /* of those files, for the schemas to share */
     Arena arena;
 } SchemaSet;
 

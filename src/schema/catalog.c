@@ -1,13 +1,12 @@
 #include "schema/catalog.h"
 
-#include "io/file.h"
+#include "schema/gemini.h"
 #include "schema/meta.h"
 #include "schema/uri.h"
 #include "json/pointer.h"
 
-enum { LARGEST_FILE = 256 << 20 };
-
 const char *place_name(Place place, Arena *arena) {
+    place = place_in_file(place);
     const JsonDocument *json = &place.document->json;
     Buffer name = buffer_in(arena);
     buffer_add_string(&name, json->name);
@@ -44,57 +43,38 @@ const Json *catalog_named(Catalog *catalog, const void *owner, Text name) {
     return entry ? entry->value : NULL;
 }
 
-static Document *add_document(Catalog *catalog, const char *name, Text text, Error *error) {
+static Document *add_document(Catalog *catalog, JsonDocument json) {
     Document *document = ARENA_NEW(catalog->arena, Document);
+    *document = (Document){.json = json, .as_written = json.root};
+    return *ARENA_PUSH(catalog->arena, catalog->documents, catalog->document_count) = document;
+}
+
+static Document *parse_document(Catalog *catalog, const char *name, Text text, Error *error) {
     /* The name of text from a line is no file's, so its end says nothing. */
     const char *file = catalog->inline_only && json_document_is_yaml(name)
                            ? arena_printf(catalog->arena, "\"%s\"", name).data
                            : name;
-    if (!json_document_parse(&document->json, file, text, catalog->log, catalog->arena, error))
-        return NULL;
-    document->as_written = document->json.root;
-    return *ARENA_PUSH(catalog->arena, catalog->documents, catalog->document_count) = document;
-}
-
-Json *document_edit(Document *document, Arena *arena) {
-    const Json *root = document->json.root;
-    size_t size = root->span * sizeof *root;
-    if (document->as_written == root)
-        document->as_written = memcpy(arena_alloc(arena, size), root, size);
-    return (Json *)root;
+    JsonDocument json;
+    return json_document_parse(&json, file, text, catalog->log, catalog->arena, error)
+               ? add_document(catalog, json)
+               : NULL;
 }
 
 Place catalog_stand_in(Catalog *catalog, Place place, const Json *schema) {
-    Arena *arena = catalog->arena;
-    Text pointer = pointer_of(place.document->json.root, place.json, arena), token;
-    size_t span = schema->span;
-    for (Text rest = pointer; pointer_next_token(&rest, &token);)
-        span += 2;
-
-    /* The schema, within an object for each token. */
-    Json *tape = ARENA_ARRAY(arena, Json, span), *next = tape;
-    while (pointer_next_token(&pointer, &token)) {
-        size_t left = span - (size_t)(next - tape);
-        *next++ = (Json){.type = JSON_OBJECT, .length = 1, .span = left & JSON_MOST_NODES};
-        *next++ = json_scalar(JSON_STRING, pointer_unescape(token, arena));
-    }
-    memcpy(next, schema, schema->span * sizeof *schema);
-
-    Document *document = ARENA_NEW(arena, Document);
-    *document = (Document){.json = {.name = place.document->json.name, .root = tape},
-                           .label = place.document->label,
-                           .owners = ARENA_ARRAY(arena, Resource *, span)};
-    for (size_t i = 0; i < span; i++)
-        document->owners[i] = place_resource(place);
-    return (Place){document, next};
+    Document *document = ARENA_NEW(catalog->arena, Document);
+    *document = (Document){.json = {.root = json_copy(schema, catalog->arena)},
+                           .resource = place_resource(place),
+                           .stands_for = place};
+    return (Place){document, document->json.root};
 }
 
 Document *catalog_read(Catalog *catalog, const char *path, Error *error) {
-    Text text;
-    if (!file_read(path, LARGEST_FILE, catalog->arena, &text, error))
+    JsonDocument json;
+    if (catalog->cache ? !document_cache_load(catalog->cache, &json, path, catalog->log, error)
+                       : !json_document_load(&json, path, catalog->log, catalog->arena, error))
         return NULL;
     file_list_add(&catalog->files, path, catalog->arena);
-    return add_document(catalog, path, text, error);
+    return add_document(catalog, json);
 }
 
 /* `id` is draft 4's spelling. Schemas of that draft use `$id` too, by mistake. */
@@ -103,14 +83,30 @@ static Text id_of(const Json *schema, Draft draft) {
     return json_string(id ? id : keyword_value(schema, KEYWORD_ID));
 }
 
+/* Gives a resource the nodes that it covers. Most files have only one, and need no table. */
+static void set_owner(Catalog *catalog, Resource *resource) {
+    Document *document = resource->root.document;
+    const Json *root = document->json.root;
+    if (!document->resource) {
+        document->resource = resource;
+        return;
+    }
+    if (!document->owners) {
+        document->owners = ARENA_ARRAY(catalog->arena, Resource *, root->span);
+        for (size_t i = 0; i < root->span; i++)
+            document->owners[i] = document->resource;
+    }
+    Resource **owners = document->owners + (resource->root.json - root);
+    for (size_t i = 0; i < resource->root.json->span; i++)
+        if (owners[i] == resource->outer)
+            owners[i] = resource;
+}
+
 /* Makes a resource of the schema at `place`, by its `$schema` and `$id`. `outer` lends the rest. */
 static Resource *add_resource(Catalog *catalog, Place place, const Resource *outer, Error *error) {
     Resource *resource = ARENA_NEW(catalog->arena, Resource);
     *resource = (Resource){place, place_resource(place), outer->uri, outer->dialect};
-    Resource **owners = place.document->owners + (place.json - place.document->json.root);
-    for (size_t i = 0; i < place.json->span; i++)
-        if (owners[i] == resource->outer)
-            owners[i] = resource;
+    set_owner(catalog, resource);
     if (!catalog_read_dialect(catalog, resource, error))
         return NULL;
 
@@ -203,9 +199,12 @@ static Resource *index_document(Catalog *catalog, Document *document, Text uri, 
     if (!document)
         return NULL;
     const Json *root = document->json.root;
+    if (dialect.origin == ORIGIN_GEMINI || gemini_wrote_part(root)) {
+        size_t size = root->span * sizeof *root;
+        root = document->json.root = memcpy(arena_alloc(catalog->arena, size), root, size);
+    }
     if (document != catalog->documents[0])
         document->label = text_starts_with(uri, TEXT("file:")) ? text_of(document->json.name) : uri;
-    document->owners = ARENA_ARRAY(catalog->arena, Resource *, root->span);
     document->indexed = ARENA_ARRAY(catalog->arena, bool, root->span);
     if (openapi_version(root) != ORIGIN_JSON_SCHEMA)
         dialect.origin = openapi_version(root);
@@ -225,7 +224,7 @@ Resource *catalog_open(Catalog *catalog, const char *path, Text text, Text uri, 
     const MapEntry *known = map_find(&catalog->resources, file);
     Resource *resource = known ? known->value : NULL;
     if (!known) {
-        Document *document = text.data ? add_document(catalog, path, text, error)
+        Document *document = text.data ? parse_document(catalog, path, text, error)
                                        : catalog_read(catalog, path, error);
         resource = index_document(catalog, document, uri, dialect, error);
     }
@@ -243,7 +242,7 @@ Resource *catalog_open_standard(Catalog *catalog, Text uri, Draft draft, Error *
     Text text = meta_schema_text(draft, path, catalog->arena);
     if (!text.data)
         return NULL;
-    Document *document = add_document(catalog, uri.data, text, error);
+    Document *document = parse_document(catalog, uri.data, text, error);
     Resource *resource = index_document(catalog, document, uri, (Dialect){.draft = draft}, error);
     put_first(&catalog->resources, uri, resource);
     return resource;

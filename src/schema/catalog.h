@@ -10,19 +10,23 @@
 
 typedef struct Resource Resource;
 
-typedef struct {
-    JsonDocument json;
-    const Json *as_written; /* `json.root`, or a copy from before that was edited */
-    Text label;             /* what a `schema_path` has before its '#': empty for the first file */
-    Resource **owners;      /* for each node of the tape, the innermost resource around it */
-    bool *indexed;          /* for each node, whether it has been searched as a schema */
-} Document;
+typedef struct Document Document;
 
 /* A node of a document. */
 typedef struct {
     Document *document;
     const Json *json;
 } Place;
+
+struct Document {
+    JsonDocument json;
+    const Json *as_written; /* `json.root`, unless that is a copy for `gemini_respell` */
+    Text label;             /* what a `schema_path` has before its '#': empty for the first file */
+    Resource *resource;     /* of the whole */
+    Resource **owners; /* for each node, the innermost resource around it; NULL if there is one */
+    bool *indexed;     /* for each node, whether it has been searched as a schema */
+    Place stands_for;  /* see `catalog_stand_in`; zero for a file */
+};
 
 /* A schema that has a base URI of its own: a file, or a part with an `$id`. */
 struct Resource {
@@ -40,10 +44,11 @@ typedef struct {
     const char *folder;
 } RefMapping;
 
-/* Set `arena`, `log` and the two flags, leave the rest zero, and add the mappings. */
+/* Set `arena`, `log`, `cache` and the two flags, leave the rest zero, and add the mappings. */
 typedef struct {
-    Arena *arena;   /* owns all but the maps and `key` */
-    const Log *log; /* only while loading */
+    Arena *arena;         /* owns all but the maps and `key` */
+    const Log *log;       /* only while loading */
+    DocumentCache *cache; /* if not NULL, owns the files' texts and tapes */
     RefMapping *mappings;
     size_t mapping_count;
     bool draft_was_chosen; /* by --draft, which then also stands in for a missing meta-schema */
@@ -61,7 +66,14 @@ static inline Place place_within(Place place, const Json *json) {
 }
 
 static inline Resource *place_resource(Place place) {
-    return place.document->owners[place.json - place.document->json.root];
+    const Document *document = place.document;
+    return document->owners ? document->owners[place.json - document->json.root]
+                            : document->resource;
+}
+
+/* Where a user will find it. */
+static inline Place place_in_file(Place place) {
+    return place.document->stands_for.json ? place.document->stands_for : place;
 }
 
 /* catalog.c */
@@ -69,10 +81,7 @@ static inline Resource *place_resource(Place place) {
 /* "FILE:LINE: POINTER", for a message. */
 const char *place_name(Place place, Arena *arena);
 
-/* The document's tape, for changes that move no node. */
-Json *document_edit(Document *document, Arena *arena);
-
-/* A place for a schema that is in no file, with the same pointer and resource as `place`. */
+/* A place for a schema that is in no file, and whose errors are put down to `place`. */
 Place catalog_stand_in(Catalog *catalog, Place place, const Json *schema);
 
 /* Reads a file, but does not search it. */

@@ -276,7 +276,7 @@ static bool compile_unit(Compiler *compiler, Unit *unit) {
         return true;
     }
     if (compiler->dialect.origin == ORIGIN_GEMINI)
-        gemini_respell(node->place, compiler->arena);
+        gemini_respell(node->place);
     if (!read_keywords(compiler, schema))
         return false;
     if (node == compiler->graph->root)

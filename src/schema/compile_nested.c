@@ -61,7 +61,8 @@ static void compile_members(Compiler *compiler, ObjectRules *rules) {
     size_t most = size_of(compiler, KEYWORD_PROPERTIES) + size_of(compiler, KEYWORD_REQUIRED);
     rules->names = names_new(most, compiler->arena);
     rules->members = ARENA_ARRAY(compiler->arena, Member, most + 1);
-    rules->lists_properties = properties;
+    /* A discriminator's guard names the tag, but must not close the object under --strict. */
+    rules->lists_properties = properties && !compiler->unit->node->place.document->stands_for.json;
     if (properties) {
         JSON_EACH_MEMBER (key, properties)
             compiler_link(compiler, &member_named(compiler, rules, key)->schema, KEYWORD_PROPERTIES,

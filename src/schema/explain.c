@@ -35,6 +35,7 @@ static bool has_limit(Keyword keyword) {
 
 /* Finding a place in a large schema is slow, and errors come back to a few. */
 static Text schema_path_of(SchemaChecker *checker, Place place) {
+    place = place_in_file(place);
     uintptr_t address = (uintptr_t)place.json;
     MapEntry *known =
         map_put(&checker->schema_paths, (Text){(const char *)&address, sizeof address});

@@ -20,10 +20,24 @@ static const struct {
 
 static const char no_type[] = "TYPE_UNSPECIFIED";
 
+static bool is_own_type(Text type) {
+    return text_index(type, capital_type_names, TYPE_NAME_COUNT) >= 0 || text_is(type, no_type);
+}
+
+bool gemini_wrote_part(const Json *root) {
+    for (const Json *node = root + 1; node < json_next(root); node++) {
+        Text type = json_string(node);
+        if (type.length && type.data[0] < 'a' && text_is(json_string(node - 1), "type") &&
+            is_own_type(type))
+            return true;
+    }
+    return false;
+}
+
 bool gemini_wrote(const Json *schema) {
     Text type = json_string(keyword_value(schema, KEYWORD_TYPE));
     if (type.data)
-        return text_index(type, capital_type_names, TYPE_NAME_COUNT) >= 0 || text_is(type, no_type);
+        return is_own_type(type);
     /* A union and a reference have no type of their own. */
     static const char *const holders[] = {"anyOf", "any_of", "defs"};
     for (size_t i = 0; i < COUNT_OF(holders); i++) {
@@ -54,9 +68,9 @@ static bool is_numeric(const Json *schema) {
     return text_equal_folded(type, TEXT("integer")) || text_equal_folded(type, TEXT("number"));
 }
 
-void gemini_respell(Place schema, Arena *arena) {
-    Json *tape = document_edit(schema.document, arena);
+void gemini_respell(Place schema) {
     const Json *root = schema.document->json.root;
+    Json *tape = (Json *)root; /* the catalog has made it a copy of its own */
     JSON_EACH_MEMBER (key, schema.json) {
         const Json *value = json_value_of(key);
         for (size_t i = 0; i < COUNT_OF(field_names) && value->type != JSON_NULL; i++)

@@ -25,7 +25,7 @@ void compile_nullable_union(Compiler *compiler, Node *node) {
     Union *choice = compiler_add_union(compiler, KEYWORD_ANY_OF, 2);
     compiler_link_base(compiler, &choice->branches[0].schema, KEYWORD_ANY_OF, node->place);
     compiler_link_stand_in(compiler, &choice->branches[1].schema, KEYWORD_ANY_OF, only_null,
-                           node->place);
+                           place_within(node->place, nullable_of(compiler)));
 }
 
 void compile_nullable(Compiler *compiler, Node *node) {

@@ -48,7 +48,7 @@ static const char *mirrored_path(const RefMapping *mapping, Text uri, Arena *are
 /* A schema whose `$id` is a URL has the files beside it stand for the URLs beside that one. */
 static const char *neighbouring_path(const Resource *from, Text address, Text uri, Arena *arena) {
     const Document *document = from->root.document;
-    Text folder = uri_folder(document->owners[0]->uri);
+    Text folder = uri_folder(document->resource->uri);
     if (uri.data && folder.length && text_starts_with(uri, folder))
         address = text_from(uri, folder.length);
     else if (uri_has_scheme(address))

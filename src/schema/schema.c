@@ -60,6 +60,7 @@ Schema *schema_load(const SchemaOptions *options, const Log *log, Error *error) 
     Schema *schema = NEW(Schema);
     schema->catalog.arena = &schema->arena;
     schema->catalog.log = log;
+    schema->catalog.cache = options->cache;
     schema->stack_budget = options->stack_budget ? options->stack_budget : DEFAULT_STACK_BUDGET;
     schema->strict = options->strict;
     schema->with_formats = !options->no_formats;
@@ -83,13 +84,8 @@ void schema_free(Schema *schema) {
     free(schema);
 }
 
-bool schema_file_only_defines(const char *path) {
-    Arena arena = {0};
-    JsonDocument document;
-    bool only_defines = json_document_load(&document, path, &(Log){0}, &arena, &(Error){0}) &&
-                        entry_only_defines(document.root);
-    arena_free(&arena);
-    return only_defines;
+bool schema_only_defines(const Json *root) {
+    return entry_only_defines(root);
 }
 
 const FileList *schema_files(const Schema *schema) {

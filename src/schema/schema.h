@@ -5,6 +5,7 @@
 #include "io/path.h"
 #include "record/judgement.h"
 #include "schema/format_choice.h"
+#include "json/document.h"
 
 typedef struct {
     const char *location; /* FILE or FILE#POINTER */
@@ -17,7 +18,8 @@ typedef struct {
     bool no_formats;
     FormatNames formats_off;
     bool strict;
-    size_t stack_budget; /* for nested checks, past which a value is undecided; 0 for 2 MiB */
+    DocumentCache *cache; /* shares files with other schemas, and outlives them; or NULL */
+    size_t stack_budget;  /* for nested checks, past which a value is undecided; 0 for 2 MiB */
 } SchemaOptions;
 
 typedef struct Schema Schema;
@@ -26,9 +28,8 @@ typedef struct Schema Schema;
 Schema *schema_load(const SchemaOptions *options, const Log *log, Error *error);
 void schema_free(Schema *schema);
 
-/* Whether a file checks nothing itself, and holds schemas for others to refer to. False if it
- * cannot be read. */
-bool schema_file_only_defines(const char *path);
+/* Whether a document checks nothing itself, and holds schemas for others to refer to. */
+bool schema_only_defines(const Json *root);
 
 /* The files that it was read from. */
 const FileList *schema_files(const Schema *schema);

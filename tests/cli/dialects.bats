@@ -73,6 +73,18 @@ END
     done
 }
 
+@test "under --strict, a discriminator declares its tag and leaves the rest to the branch" {
+    api 3.1.0 <<'END'
+Pay: {oneOf: [@Card, @Cash], discriminator: {propertyName: k}}
+Card: {type: object, properties: {last4: {type: string}}}
+Cash: {type: object}
+END
+    component Pay --strict
+    accepts '{"k": "Card", "last4": "1234"}' '{"k": "Cash", "note": 1}'
+    rejects '{"k": "Card", "note": 1}' '/note: the member "note" is not declared'
+    contains "$output" '"#/components/schemas/Card/properties"'
+}
+
 @test "a parent's discriminator picks among the schemas that build on it" {
     echo '{allOf: [$ref: "api.yaml#/components/schemas/Pet"], required: [fins]}' >fish.yaml
     api 3.0.3 <<'END'
@@ -91,7 +103,7 @@ END
     rejects '{"k": "Kitten", "name": 1, "weeks": 3}' '/lives: the required member "lives" is missing'
     rejects '{"k": "fish", "fins": 2}' '/name: the required member "name" is missing'
     rejects '{"name": 1}' '/k: the required member "k" is missing'
-    contains "$output" '"#/components/schemas/Pet/discriminator/required"'
+    contains "$output" '"#/components/schemas/Pet/discriminator"'
     component Home
     rejects '{"pet": {"k": "Cat", "name": 1}}' '/pet/lives: the required member "lives" is missing'
     rejects '{"pet": {"k": "Home", "name": 1}}' \

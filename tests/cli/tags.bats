@@ -35,6 +35,15 @@ END
     )" '["push",null] ["push","/ref"] ["push","/ref"] ["issues/opened",null] ["star","/stars"]'
 }
 
+@test "a shared file is read in the dialect of each schema that refers to it" {
+    echo '{"$defs":{"list":{"max_items":1}}}' >d/lists.json
+    local members='"properties":{"list":{"$ref":"lists.json#/$defs/list"}}'
+    echo "{$members}" | tee d/a.json >d/c.json
+    echo "{\"type\":\"OBJECT\",$members}" >d/b.json
+    printf '{"type":"%s","list":[1,2]}\n' a b c >in
+    same "$(judged '.errors[0].rule' in)" 'null "maxItems" null'
+}
+
 @test "a tag that names no schema is rejected, unless there is a default" {
     echo true >outside.json
     printf '%s\n' '{"type":"psuh"}' '{"type":"common"}' '{"type":"../outside"}' '{"type":7}' '{}' >in
