@@ -1,5 +1,6 @@
 #include "base/map.h"
 
+#define XXH_INLINE_ALL /* keys are short, and the call would cost as much as the hash */
 #include <xxhash.h>
 
 #include "base/memory.h"
@@ -18,11 +19,11 @@ uint64_t hash_text(Text text, uint64_t salt) {
 }
 
 /* The slot that holds `key`, or the empty one where it belongs. */
-static MapSlot *probe(const Map *map, Text key, uint32_t hash) {
+static inline MapSlot *probe(const Map *map, Text key, uint32_t hash) {
     for (size_t i = hash;; i++) {
         MapSlot *slot = &map->slots[i & (map->slot_count - 1)];
         if (!slot->entry ||
-            (slot->hash == hash && text_equal(map->entries[slot->entry - 1].key, key)))
+            (slot->hash == hash && text_equal_short(map->entries[slot->entry - 1].key, key)))
             return slot;
     }
 }

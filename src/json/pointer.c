@@ -53,8 +53,10 @@ static bool token_names(Text token, Text key) {
 
 const Json *pointer_step(const Json *value, Text token) {
     if (json_is(value, JSON_OBJECT)) {
+        if (!memchr(token.data, '~', token.length))
+            return json_member(value, token);
         JSON_EACH_MEMBER (key, value)
-            if (key->length <= token.length && token_names(token, json_text(key)))
+            if (token_names(token, json_text(key)))
                 return json_value_of(key);
         return NULL;
     }
