@@ -84,6 +84,8 @@ static bool load_files(Contract *contract, const ContractOptions *options, Error
         RulesOptions rules = {.path = options->rules,
                               .text = options->rules_text,
                               .cancel = options->cancel,
+                              .no_commands = options->no_commands,
+                              .no_databases = options->no_databases,
                               .schema = contract->schema,
                               .has_requests = options->requests != NULL,
                               .only_examples = options->only_check};

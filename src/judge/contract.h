@@ -31,8 +31,9 @@ typedef struct {
     RepairChoice repair;
     uint64_t max_line, max_depth, max_errors;
     JsonMethod parser;
-    bool only_check; /* no line will be judged */
-    bool redact;     /* no message may quote a request */
+    bool only_check;                /* no line will be judged */
+    bool redact;                    /* no message may quote a request */
+    bool no_commands, no_databases; /* rules that use them are refused */
     Log log;
     const Cancel *cancel; /* cuts waits for databases and commands short; or NULL */
 } ContractOptions;
