@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #include "base/buffer.h"
+#include "base/memory.h"
+#include "base/recovery.h"
 
 typedef struct {
     struct stat *items;
@@ -30,10 +32,10 @@ static bool is_among(const FileStatuses *statuses, const struct stat *status) {
 }
 
 static bool list_files(const char *folder, const FileStatuses *outputs, FileList *files,
-                       Arena *arena, Error *error);
+                       const Log *log, Arena *arena, Error *error);
 
-static bool list_entry(const char *path, const FileStatuses *outputs, FileList *files, Arena *arena,
-                       Error *error) {
+static bool list_entry(const char *path, const FileStatuses *outputs, FileList *files,
+                       const Log *log, Arena *arena, Error *error) {
     struct stat status, link;
     bool is_known = stat(path, &status) == 0;
     if (is_known && is_among(outputs, &status))
@@ -41,29 +43,37 @@ static bool list_entry(const char *path, const FileStatuses *outputs, FileList *
     if (!is_known || S_ISREG(status.st_mode))
         file_list_add(files, path, arena);
     else if (!S_ISDIR(status.st_mode)) /* reading a named pipe could wait all night */
-        diag_warn("%s is not a regular file, and is passed over", path);
+        log_warn(log, "%s is not a regular file, and is passed over", path);
     else if (lstat(path, &link) != 0 || !S_ISLNK(link.st_mode))
-        return list_files(path, outputs, files, arena, error);
+        return list_files(path, outputs, files, log, arena, error);
     return true;
+}
+
+static void release(void *entries) {
+    closedir(entries);
 }
 
 /* Not with fts(3), which in glibc crashes when memory runs out. */
 static bool list_files(const char *folder, const FileStatuses *outputs, FileList *files,
-                       Arena *arena, Error *error) {
+                       const Log *log, Arena *arena, Error *error) {
     DIR *entries = opendir(folder);
     if (!entries && errno == EACCES) {
         file_list_add(files, folder, arena);
         return true;
     }
+    if (!entries && errno == ENOMEM)
+        memory_exhausted();
     if (!entries)
         return fail_errno(error, "cannot list %s", folder);
+    recovery_note(entries, release);
     bool ok = true;
     for (const struct dirent *entry; ok && (errno = 0, entry = readdir(entries));) {
         char *path = arena_alloc(arena, strlen(folder) + strlen(entry->d_name) + sizeof "/");
         sprintf(path, "%s/%s", strcmp(folder, "/") == 0 ? "" : folder, entry->d_name);
-        ok = entry->d_name[0] == '.' || list_entry(path, outputs, files, arena, error);
+        ok = entry->d_name[0] == '.' || list_entry(path, outputs, files, log, arena, error);
     }
     ok = ok && (errno == 0 || fail_errno(error, "cannot list %s", folder));
+    recovery_forget(entries);
     closedir(entries);
     return ok;
 }
@@ -73,7 +83,7 @@ static int compare_paths(const void *a, const void *b) {
 }
 
 static bool add_operand(const char *operand, const FileStatuses *outputs, InputFiles *inputs,
-                        Arena *arena, Error *error) {
+                        const Log *log, Arena *arena, Error *error) {
     Text trimmed = text_of(operand);
     while (trimmed.length > 1 && text_ends_with(trimmed, TEXT("/")))
         trimmed.length--;
@@ -86,10 +96,10 @@ static bool add_operand(const char *operand, const FileStatuses *outputs, InputF
         return true;
     }
     size_t first = files->count;
-    if (!list_files(path, outputs, files, arena, error))
+    if (!list_files(path, outputs, files, log, arena, error))
         return false;
     if (files->count == first)
-        diag_warn("the folder %s holds no files to read", operand);
+        log_warn(log, "the folder %s holds no files to read", operand);
     else
         qsort(files->paths + first, files->count - first, sizeof *files->paths, compare_paths);
     for (size_t i = first; i < files->count; i++) {
@@ -105,9 +115,15 @@ bool folders_expand(const FileList *operands, const FileList *outputs, InputFile
     FileStatuses passed_over = look_at_outputs(outputs, arena);
     *inputs = (InputFiles){0};
     for (size_t i = 0; i < operands->count; i++)
-        if (!add_operand(operands->paths[i], &passed_over, inputs, arena, error))
+        if (!add_operand(operands->paths[i], &passed_over, inputs, &stderr_log, arena, error))
             return false;
     return true;
+}
+
+bool folder_list(const char *folder, InputFiles *found, const Log *log, Arena *arena,
+                 Error *error) {
+    *found = (InputFiles){0};
+    return add_operand(folder, &(FileStatuses){0}, found, log, arena, error);
 }
 
 bool folders_make_for(const char *path, Error *error) {

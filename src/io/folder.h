@@ -16,6 +16,9 @@ typedef struct {
 bool folders_expand(const FileList *operands, const FileList *outputs, InputFiles *inputs,
                     Arena *arena, Error *error);
 
+/* The same for one folder that is no input: no outputs are passed over, and nothing is printed. */
+bool folder_list(const char *folder, InputFiles *found, const Log *log, Arena *arena, Error *error);
+
 /* Makes the folders that lead to `path`, as far as they are missing. */
 bool folders_make_for(const char *path, Error *error);
 

@@ -58,7 +58,7 @@ bool schema_set_load_folder(SchemaSet *set, const SchemaOptions *options, const 
                             Error *error) {
     const char *folder = options->location;
     InputFiles found = {0};
-    if (!folders_expand(&(FileList){&folder, 1}, &(FileList){0}, &found, &set->arena, error))
+    if (!folder_list(folder, &found, log, &set->arena, error))
         return false;
     OnceLog once = {log};
     SchemaOptions of_file = *options;
