@@ -109,13 +109,15 @@ void *memory_new(size_t count, size_t size) {
 void *memory_resize(void *block, size_t count, size_t size) {
     if (!block)
         return new_block(reallocarray(NULL, count ? count : 1, size));
-    /* Its owner must learn where it has moved to, so a failure to list it again is let pass. */
-    bool was_listed = current && tdelete(block, &current->blocks, compare_blocks);
+    void *const *entry = current ? tfind(block, &current->blocks, compare_blocks) : NULL;
     void *moved = reallocarray(block, count ? count : 1, size);
-    if (was_listed)
-        list_block(moved ? moved : block);
     if (!moved)
         memory_exhausted();
+    /* Its owner must learn where it has moved to, so a failure to list it again is let pass. */
+    if (entry && *entry != moved) {
+        tdelete(*entry, &current->blocks, compare_blocks);
+        list_block(moved);
+    }
     return moved;
 }
 

@@ -1,4 +1,5 @@
 #include "base/memory.h"
+#include "base/recovery.h"
 #include "codec/inflater.h"
 
 #ifdef HAVE_ISAL
@@ -26,11 +27,17 @@ typedef struct {
     unsigned trailer_length;
 } GzipMember;
 
+static void end_stream(void *stream) {
+    inflateEnd(stream);
+}
+
 static void *new_state(void) {
     GzipMember *member = NEW(GzipMember);
     if (inflateInit2(&member->header, GZIP_WRAPPER + MAX_WBITS) != Z_OK)
         memory_exhausted();
+    recovery_note(&member->header, end_stream);
     member->inflater = inflater_new();
+    recovery_forget(&member->header);
     return member;
 }
 

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -208,9 +209,11 @@ bool coprocess_end(Coprocess *coprocess, int patience_ms) {
     kill(-coprocess->pid, SIGKILL);
     kill(coprocess->pid, SIGKILL); /* it may have left its group */
     waitpid(coprocess->pid, NULL, 0);
-    read_more(coprocess);
+    char last[PIPE_BUF]; /* not on the heap, since it also ends for want of memory */
+    ssize_t count = read(coprocess->from, last, sizeof last);
     Text unreceived = text_from(buffer_text(&coprocess->received), coprocess->taken);
-    bool was_silent = text_trim(unreceived).length == 0;
+    bool was_silent = !text_trim(unreceived).length &&
+                      (count <= 0 || !text_trim((Text){last, (size_t)count}).length);
     close(coprocess->from);
     buffer_free(&coprocess->queued);
     buffer_free(&coprocess->received);

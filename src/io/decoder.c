@@ -74,9 +74,9 @@ struct Decoder {
 Decoder *decoder_new(const Codec *codec, Source *source, Text start) {
     Decoder *decoder = NEW(Decoder);
     decoder->codec = codec;
-    decoder->state = codec->new_state();
     decoder->source = source;
     buffer_add(&decoder->window, start);
+    decoder->state = codec->new_state(); /* last, since only `decoder_free` can release it */
     return decoder;
 }
 

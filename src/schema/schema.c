@@ -48,7 +48,8 @@ static bool load(Schema *schema, const SchemaOptions *options, Error *error) {
         options->draft ? text_index(text_of(options->draft), draft_names, DRAFT_COUNT) : DRAFT_2020;
     if (draft < 0)
         return fail(error, "--draft %s: the drafts are 4, 6, 7, 2019-09 and 2020-12",
-                    options->draft);
+                    options->draft) ||
+               fail_as(error, ERROR_OPTION);
     Dialect dialect = {.draft = (Draft)draft,
                        .origin = options->gemini ? ORIGIN_GEMINI : ORIGIN_JSON_SCHEMA};
     return entry_find(catalog, options->location, options->text, dialect, &schema->entry, error) &&

@@ -4,8 +4,6 @@
 #include <uriparser/Uri.h>
 
 #include "base/buffer.h"
-#include "base/memory.h"
-#include "base/recovery.h"
 
 UriParts uri_split(Text reference) {
     const char *mark = text_find(reference, TEXT("#"));
@@ -40,56 +38,43 @@ static const char *encode(Text text, const char *kept, Arena *arena) {
     return buffer_string(&out);
 }
 
-static bool succeeded(int status) {
-    if (status == URI_ERROR_MALLOC)
-        memory_exhausted();
-    return status == URI_SUCCESS;
+/* uriparser allocates in an arena, so nothing needs freeing, and none of its calls lacks memory. */
+static void *allocate(UriMemoryManager *memory, size_t size) {
+    return arena_alloc(memory->userData, size);
 }
 
-static void release(void *uri) {
-    uriFreeUriMembersA(uri);
+static void release(UriMemoryManager *memory, void *block) {
+    (void)memory, (void)block;
 }
 
-/* Takes the status of the call that made the URI. If true, `let_go` must follow. */
-static bool hold(UriUriA *uri, int status) {
-    if (succeeded(status))
-        recovery_note(uri, release);
-    return status == URI_SUCCESS;
-}
-
-static void let_go(UriUriA *uri) {
-    recovery_forget(uri);
-    release(uri);
-}
-
-static bool parse(UriUriA *uri, Text text, Arena *arena) {
+static bool parse(UriUriA *uri, Text text, UriMemoryManager *memory, Arena *scratch) {
     /* Brackets are right only around an IPv6 host. */
     const char *kept =
         text_find(text, TEXT("//[")) ? "-._~:/?@!$&'()*+,;=[]" : "-._~:/?@!$&'()*+,;=";
-    return hold(uri, uriParseSingleUriA(uri, encode(text, kept, arena), NULL));
+    const char *encoded = encode(text, kept, scratch);
+    return uriParseSingleUriExMmA(uri, encoded, strchr(encoded, '\0'), NULL, memory) == URI_SUCCESS;
 }
 
-static Text normal_text(UriUriA *uri, Arena *arena) {
+static Text normal_text(UriUriA *uri, UriMemoryManager *memory, Arena *arena) {
     int length;
-    if (!succeeded(uriNormalizeSyntaxA(uri)) || !succeeded(uriToStringCharsRequiredA(uri, &length)))
+    if (uriNormalizeSyntaxExMmA(uri, ~0u, memory) != URI_SUCCESS ||
+        uriToStringCharsRequiredA(uri, &length) != URI_SUCCESS)
         return NO_TEXT;
     char *text = arena_alloc(arena, (size_t)length + 1);
-    return succeeded(uriToStringA(text, uri, length + 1, NULL)) ? text_of(text) : NO_TEXT;
+    return uriToStringA(text, uri, length + 1, NULL) == URI_SUCCESS ? text_of(text) : NO_TEXT;
 }
 
 Text uri_resolve(Text base, Text address, Arena *arena) {
-    Text result = NO_TEXT;
+    Arena scratch = {0};
+    UriMemoryManager backend = {.malloc = allocate, .free = release, .userData = &scratch}, memory;
+    uriCompleteMemoryManager(&memory, &backend);
     UriUriA from, relative, absolute;
-    if (!parse(&from, base, arena))
-        return result;
-    if (parse(&relative, address, arena)) {
-        if (hold(&absolute, uriAddBaseUriA(&absolute, &relative, &from))) {
-            result = normal_text(&absolute, arena);
-            let_go(&absolute);
-        }
-        let_go(&relative);
-    }
-    let_go(&from);
+    Text result = NO_TEXT;
+    if (parse(&from, base, &memory, &scratch) && parse(&relative, address, &memory, &scratch) &&
+        uriAddBaseUriExMmA(&absolute, &relative, &from, URI_RESOLVE_STRICTLY, &memory) ==
+            URI_SUCCESS)
+        result = normal_text(&absolute, &memory, arena);
+    arena_free(&scratch);
     return result;
 }
 
