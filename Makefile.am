@@ -34,12 +34,39 @@ PAGE_ASSETS = $(srcdir)/src/report/page.css $(srcdir)/src/report/page.js
 page_assets.c: $(srcdir)/src/report/embed.sh $(PAGE_ASSETS)
 	$(AM_V_GEN)$(SHELL) $(srcdir)/src/report/embed.sh $(PAGE_ASSETS) >$@.new && mv $@.new $@
 
+## The shared library. Only ELF systems are supported, so it needs no libtool.
+
+SONAME = libjlsift.so.1
+sharedlibdir = $(libdir)
+sharedlib_PROGRAMS = libjlsift.so.1
+libjlsift_so_1_SOURCES = \
+	src/library/ask.c src/library/call.c src/library/call.h src/library/contract.c \
+	src/library/handles.h src/library/judge.c src/library/result.c src/library/settings.c \
+	src/library/settings.h src/library/stack.c src/library/stack.h
+libjlsift_so_1_LDFLAGS = $(AM_LDFLAGS) -shared -Wl,-soname,$(SONAME) -Wl,--gc-sections \
+	-Wl,--version-script=$(srcdir)/src/library/libjlsift.map
+libjlsift_so_1_LDADD = libjlsift.a $(CONTRACT_LIBS) $(CORE_LIBS)
+EXTRA_libjlsift_so_1_DEPENDENCIES = src/library/libjlsift.map
+# A distribution's -pie would win over -shared.
+libjlsift_so_1_LINK = $(CCLD) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS:-pie=) $(libjlsift_so_1_LDFLAGS) -o $@
+include_HEADERS = src/library/jlsift.h
+
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = jlsift.pc
+
+jlsift.pc: $(srcdir)/src/library/jlsift.pc.in Makefile
+	$(AM_V_GEN)sed -e 's|[@]libdir@|$(libdir)|' -e 's|[@]includedir@|$(includedir)|' \
+		-e 's|[@]VERSION@|$(VERSION)|' $(srcdir)/src/library/jlsift.pc.in >$@
+
+install-data-hook:
+	ln -sf $(SONAME) '$(DESTDIR)$(libdir)/libjlsift.so'
+
 ## The manual and bash completion
 
 dist_man_MANS = \
 	man/jlsift-cel.7 man/jlsift-eval.1 man/jlsift-guide.7 man/jlsift-infer.1 \
 	man/jlsift-providers.7 man/jlsift-record.5 man/jlsift-repair.7 man/jlsift-report.1 \
-	man/jlsift-retry.1 man/jlsift-rules.5 man/jlsift-schema.7 man/jlsift.1
+	man/jlsift-retry.1 man/jlsift-rules.5 man/jlsift-schema.7 man/jlsift.1 man/jlsift.3
 
 # Bash loads a completion by the command's name.
 completiondir = $(datadir)/bash-completion/completions
@@ -50,16 +77,22 @@ install-data-local:
 		$(INSTALL_DATA) $(srcdir)/src/cli/jlsift.bash "$(DESTDIR)$(completiondir)/$$name" || exit; done
 
 uninstall-local:
+	rm -f '$(DESTDIR)$(libdir)/libjlsift.so'
 	for name in $(bin_PROGRAMS); do rm -f "$(DESTDIR)$(completiondir)/$$name"; done
 
 ## Tests
 
 check_PROGRAMS = \
 	tests/unit/base tests/unit/cell tests/unit/coprocess tests/unit/decoder \
-	tests/unit/format tests/unit/guard tests/unit/judge tests/unit/number tests/unit/outage \
-	tests/unit/parse tests/unit/pattern tests/unit/pattern_property tests/unit/quantity \
-	tests/unit/repair tests/unit/splitting
+	tests/unit/format tests/unit/guard tests/unit/judge tests/unit/library tests/unit/number \
+	tests/unit/outage tests/unit/parse tests/unit/pattern tests/unit/pattern_property \
+	tests/unit/quantity tests/unit/repair tests/unit/splitting
 LDADD = libjlsift.a $(CONTRACT_LIBS) $(CORE_LIBS) $(CMOCKA_LIBS)
+
+# This one sees only the header and the shared object, as any other caller does.
+tests_unit_library_LDADD = $(SONAME) $(CMOCKA_LIBS)
+tests_unit_library_DEPENDENCIES = $(SONAME)
+tests_unit_library_LDFLAGS = -Wl,-rpath,'$$ORIGIN/../..'
 
 BATS_TESTS = \
 	tests/cli/cel.bats tests/cli/codecs.bats tests/cli/commands.bats \
@@ -67,19 +100,19 @@ BATS_TESTS = \
 	tests/cli/eval.bats tests/cli/examples.bats tests/cli/fault-memory.bats \
 	tests/cli/fault-output.bats tests/cli/fault-queue.bats tests/cli/fault-signal.bats \
 	tests/cli/fault-sweep.bats tests/cli/fill.bats tests/cli/framing.bats \
-	tests/cli/guide.bats tests/cli/infer.bats tests/cli/logs.bats tests/cli/night.bats \
-	tests/cli/orders.bats tests/cli/parsing.bats tests/cli/payload.bats \
-	tests/cli/postgres.bats tests/cli/provider.bats tests/cli/reading.bats \
-	tests/cli/released.bats tests/cli/repair.bats tests/cli/replay-care.bats \
-	tests/cli/replay.bats tests/cli/report-drift.bats tests/cli/report-inputs.bats \
-	tests/cli/report-page.bats tests/cli/report-review.bats tests/cli/report.bats \
-	tests/cli/requests.bats tests/cli/retry-batch.bats tests/cli/retry-endpoint.bats \
-	tests/cli/retry-fault.bats tests/cli/retry-guard.bats tests/cli/retry.bats \
-	tests/cli/review-memory.bats tests/cli/rules-cost.bats tests/cli/rules.bats \
-	tests/cli/scanner.bats tests/cli/schema-cost.bats tests/cli/schema-errors.bats \
-	tests/cli/schema-loading.bats tests/cli/schema-suite.bats tests/cli/sqlite.bats \
-	tests/cli/stored.bats tests/cli/streams.bats tests/cli/tables.bats tests/cli/tags.bats \
-	tests/cli/tools.bats tests/cli/week.bats tests/cli/yaml.bats
+	tests/cli/guide.bats tests/cli/infer.bats tests/cli/library.bats tests/cli/logs.bats \
+	tests/cli/night.bats tests/cli/orders.bats tests/cli/parsing.bats tests/cli/payload.bats \
+	tests/cli/postgres.bats tests/cli/provider.bats tests/cli/python.bats \
+	tests/cli/reading.bats tests/cli/released.bats tests/cli/repair.bats \
+	tests/cli/replay-care.bats tests/cli/replay.bats tests/cli/report-drift.bats \
+	tests/cli/report-inputs.bats tests/cli/report-page.bats tests/cli/report-review.bats \
+	tests/cli/report.bats tests/cli/requests.bats tests/cli/retry-batch.bats \
+	tests/cli/retry-endpoint.bats tests/cli/retry-fault.bats tests/cli/retry-guard.bats \
+	tests/cli/retry.bats tests/cli/review-memory.bats tests/cli/rules-cost.bats \
+	tests/cli/rules.bats tests/cli/scanner.bats tests/cli/schema-cost.bats \
+	tests/cli/schema-errors.bats tests/cli/schema-loading.bats tests/cli/schema-suite.bats \
+	tests/cli/sqlite.bats tests/cli/stored.bats tests/cli/streams.bats tests/cli/tables.bats \
+	tests/cli/tags.bats tests/cli/tools.bats tests/cli/week.bats tests/cli/yaml.bats
 
 TEST_HELPERS = \
 	tests/cli/common.bash tests/cli/fault.bash tests/cli/report.bash tests/cli/retry.bash \
@@ -89,7 +122,7 @@ TEST_HELPERS = \
 
 # Those in which threads share something. CI runs them under ThreadSanitizer.
 THREADED_TESTS = \
-	tests/unit/outage tests/cli/commands.bats tests/cli/fault-output.bats \
+	tests/unit/library tests/unit/outage tests/cli/commands.bats tests/cli/fault-output.bats \
 	tests/cli/fault-queue.bats tests/cli/fault-signal.bats tests/cli/logs.bats \
 	tests/cli/night.bats tests/cli/orders.bats tests/cli/postgres.bats tests/cli/reading.bats tests/cli/replay.bats \
 	tests/cli/requests.bats tests/cli/retry.bats tests/cli/retry-batch.bats \
@@ -112,7 +145,7 @@ tests/failing.so: $(srcdir)/tests/tools/failing.c
 
 installcheck-local:
 	$(srcdir)/tests/tools/check-installed '$(DESTDIR)$(bindir)' '$(DESTDIR)$(mandir)' \
-		'$(DESTDIR)$(completiondir)'
+		'$(DESTDIR)$(completiondir)' '$(DESTDIR)$(libdir)'
 
 # Built by tests/fuzz/run alone.
 EXTRA_PROGRAMS = \
@@ -120,15 +153,20 @@ EXTRA_PROGRAMS = \
 	tests/fuzz/repair tests/fuzz/rule tests/fuzz/scanner tests/fuzz/schema \
 	tests/fuzz/splitting tests/fuzz/yaml
 
-.PHONY: bench check-spark
+.PHONY: bench check-pip check-spark
 
 bench: all
 	$(srcdir)/tests/bench/run . $(BENCH_FLAGS)
 	$(srcdir)/tests/tools/install-python-tools
 	$(srcdir)/build-python/bin/python $(srcdir)/tests/bench/infer . speed
+	$(srcdir)/tests/bench/python .
 if HAVE_CURL
 	$(srcdir)/tests/bench/retry .
 endif
+
+# It compiles the tree twice more, so `make check` leaves it out.
+check-pip:
+	$(srcdir)/tests/tools/check-pip
 
 # A conda environment, made on first use. Name another to share it between build folders.
 PYSPARK_PREFIX = $(abs_builddir)/pyspark
@@ -142,12 +180,14 @@ check-spark: jlsift$(EXEEXT) jlsift-report$(EXEEXT)
 ## The tarball, and cleaning
 
 EXTRA_DIST = \
+	src/library/jlsift.pc.in src/library/libjlsift.map src/python/README.md src/python/jlsift \
+	src/python/native.c src/python/pyproject.toml src/python/setup.py tests/library \
 	bootstrap samples src/README.md src/cli/jlsift.bash \
 	src/report/embed.sh src/report/page.css src/report/page.js \
 	tests/bench tests/cases tests/fixtures tests/spark tests/tools tests/fuzz/keywords.json \
 	tests/fuzz/run tests/fuzz/seed tests/requirements.txt $(TEST_HELPERS) $(BATS_TESTS)
 
-CLEANFILES = page_assets.c tests/failing.so
+CLEANFILES = jlsift.pc page_assets.c tests/failing.so
 
 distclean-local:
 	rm -rf bench pyspark

@@ -1,0 +1,125 @@
+/* Asking again: the steps of retry/job.c, for a caller who makes the calls. */
+#include "library/handles.h"
+
+static bool is_final(const Judgement *judgement) {
+    return judgement->reason == REASON_NONE || judgement->reason == REASON_MEANING_CHANGED ||
+           judgement_is_critical(judgement);
+}
+
+/* The caller may stop after any answer, so each leaves the record of a run that stops there. */
+void judge_conclude(jlsift_judge *judge) {
+    JudgeResult *result = &judge->result;
+    const Judgement *last = &result->last.judgement, *first = &result->first;
+    Retries *retries = &result->record.retries;
+    result->has_verdict = true;
+    result->record_text = NO_TEXT;
+    if (!retries->count) {
+        result->record.judgement = result->first = *last;
+        return;
+    }
+    Retry *retry = &retries->items[retries->count - 1];
+    *retry = (Retry){*last, .latency_ms = -1};
+    retry->judgement.payload_text = result->last.output;
+
+    Judgement *whole = &result->record.judgement;
+    if (last->reason == REASON_UNDECIDED) { /* a later run is to judge that answer again */
+        *whole = *first;
+        return;
+    }
+    *whole = *last;
+    if (!is_final(last))
+        whole->reason = REASON_RETRY_EXHAUSTED;
+    whole->line = first->line;
+    whole->id = first->id;
+    whole->model = first->model;
+    whole->usage = first->usage;
+    whole->repairable = 0;
+}
+
+static bool feedback_could_help(const FailedOutput *fault) {
+    Reason reason = fault->judgement.reason;
+    return fault->output.data && !is_final(&fault->judgement) &&
+           (reason == REASON_SCHEMA || reason == REASON_RULE || reason == REASON_DUPLICATE_KEY ||
+            reason == REASON_SYNTAX);
+}
+
+static void start_guard(jlsift_judge *judge) {
+    const Contract *contract = judge->contract->core;
+    Guard *guard = &judge->result.guard;
+    if (!judge->parser)
+        judge->parser = contract_parser_new(contract, contract->max_depth);
+    *guard = (Guard){.kept = &judge->contract->settings.kept,
+                     .root_types = judge_root_types(judge->core, &judge->result.first),
+                     .parser = judge->parser,
+                     .arena = &judge->arena,
+                     .allowed.known = contract_names(contract)};
+    TextList *filled = &guard->allowed.filled;
+    if (contract->rules)
+        filled->items = rules_overwritten_members(contract->rules, &filled->count, &judge->arena);
+}
+
+/* Put off until it is needed, since until then the caller may add errors. */
+static Text feedback_of(jlsift_judge *judge) {
+    JudgeResult *result = &judge->result;
+    if (result->has_learnt)
+        return result->feedback;
+    result->has_learnt = true;
+    result->feedback = NO_TEXT;
+    if (!feedback_could_help(&result->last))
+        return NO_TEXT;
+    result->may_reject = false;
+    if (!result->guard.arena)
+        start_guard(judge);
+    if (!guard_learn(&result->guard, result->last.output, &result->last.judgement))
+        return NO_TEXT;
+    Prompt prompt = {.schema =
+                         judge_schema_text(judge->core, &result->last.judgement, &judge->arena),
+                     .kept = result->guard.kept};
+    Text feedback = prompt_write(&prompt, &result->last, true, &judge->arena);
+    return result->feedback = arena_copy(&judge->arena, feedback);
+}
+
+static void read_feedback(void *context) {
+    JudgeCall *call = context;
+    call->output = feedback_of(call->judge);
+}
+
+jlsift_status jlsift_get_feedback(jlsift_judge *judge, const char **text, size_t *length) {
+    return judge_read(read_feedback, &(JudgeCall){judge}, text, length);
+}
+
+static void read_output(void *context) {
+    JudgeCall *call = context;
+    call->output = arena_copy_if_present(&call->judge->arena, call->judge->result.last.output);
+}
+
+jlsift_status jlsift_get_output(jlsift_judge *judge, const char **text, size_t *length) {
+    return judge_read(read_output, &(JudgeCall){judge}, text, length);
+}
+
+static void check_retry(void *context) {
+    JudgeCall *call = context;
+    jlsift_judge *judge = call->judge;
+    JudgeResult *result = &judge->result;
+    if (!result->has_verdict || !feedback_of(judge).data) {
+        call->status = JLSIFT_MISUSE;
+        return;
+    }
+    judge_output(judge, call->text);
+    Judgement *judgement = &result->last.judgement;
+    Findings changes = {.limit = judge->contract->core->max_errors};
+    if (result->parsed)
+        guard_check(&result->guard, result->parsed, judgement, &changes);
+    if (changes.first) {
+        judgement->reason = REASON_MEANING_CHANGED;
+        judgement->errors = changes;
+    }
+    result->may_reject = !judgement->reason;
+    Retries *retries = &result->record.retries;
+    *ARENA_PUSH(&judge->arena, retries->items, retries->count) = (Retry){0};
+    judge_conclude(judge);
+}
+
+jlsift_status jlsift_check_retry(jlsift_judge *judge, const char *text, size_t length) {
+    return judge_call(check_retry, &(JudgeCall){judge, {text, text ? length : 0}});
+}

@@ -1,0 +1,199 @@
+"""The Python module as its users call it. tests/cli/python.bats runs this in an empty folder."""
+import asyncio
+import datetime
+import decimal
+import json
+import os
+import pathlib
+import subprocess
+import sys
+import threading
+import unittest
+from concurrent.futures import ThreadPoolExecutor
+
+import jlsift
+import pydantic
+
+SCHEMA = {"type": "object", "required": ["sku", "qty"],
+          "properties": {"sku": {"pattern": "^(A|B)+[0-9]"}, "qty": {"minimum": 1}}}
+GOOD, ZERO = '{"sku":"A1","qty":2}', '{"sku":"A1","qty":0}'
+QUESTION = [{"role": "user", "content": "Two of A1, please."}]
+
+
+class Item(pydantic.BaseModel):
+    qty: int
+
+    @pydantic.field_validator("qty")
+    @classmethod
+    def is_even(cls, qty):
+        if qty % 2:
+            raise ValueError("they are sold in pairs")
+        return qty
+
+
+class Order(pydantic.BaseModel):
+    sku: str
+    items: list[Item | str]
+    due: datetime.datetime | None = None
+
+
+class Model:
+    def __init__(self, *answers):
+        self.answers, self.requests = list(answers), []
+
+    def __call__(self, messages):
+        self.requests.append(messages)
+        return self.answers.pop(0)
+
+
+def command(script):
+    return {"rules": [{"name": "outside", "command": ["sh", "-c", script]}]}
+
+
+class Checking(unittest.TestCase):
+    def test_an_accepted_answer_has_its_value_and_repairs(self):
+        result = jlsift.Contract(SCHEMA, repair=True).check(f"Here:\n```json\n{GOOD}\n```")
+        self.assertEqual((result.ok, result.verdict, result.reason), (True, "accepted", None))
+        self.assertEqual(result.value, {"sku": "A1", "qty": 2})
+        self.assertIn("fence", [repair.kind for repair in result.repairs])
+
+    def test_an_error_has_the_members_of_the_record(self):
+        result = jlsift.Contract(SCHEMA).check(ZERO)
+        self.assertEqual((bool(result), result.verdict, result.value), (False, "rejected", None))
+        error, = result.errors
+        self.assertEqual((error.path, error.rule, error.got, error.limit), ("/qty", "minimum", 0, 1))
+
+    def test_a_bad_answer_is_never_an_exception(self):
+        contract = jlsift.Contract(repair=True)
+        for text, reason in [('{"a":"b', "truncated"), (None, "no-payload"), ("[" * 9999, "limit"),
+                             ('"\ud800"', "encoding"), (b'"\xff"', "encoding"), ("[\0]", "syntax")]:
+            self.assertEqual(contract.check(text).reason, reason)
+
+    def test_a_number_beyond_a_float_or_an_int_is_kept(self):
+        texts = ["1e999", "1e-999", "7" * 5000]
+        self.assertEqual(jlsift.Contract().check(f"[{','.join(texts)}]").value,
+                         [*map(decimal.Decimal, texts)])
+
+    def test_a_wrong_contract_raises_with_the_message_of_jlsift(self):
+        for keywords, words in [({"schema": {"type": "strng"}}, "string"),
+                                ({"schema": pathlib.Path("absent.json")}, "absent.json"),
+                                ({"schema": [SCHEMA]}, "cannot be a list"),
+                                ({"rules": {"rules": [{"name": "r", "check": "self."}]}}, "rule r"),
+                                ({"rules": command("cat")}, "allow-commands"),
+                                ({"repiar": True}, "did you mean repair")]:
+            with self.assertRaisesRegex(jlsift.ContractError, words):
+                jlsift.Contract(**keywords)
+        with self.assertWarnsRegex(jlsift.ContractWarning, "required"):
+            jlsift.Contract({"requird": ["a"]})
+        self.assertFalse(jlsift.Contract(False).check("1"))
+
+    def test_letters_are_read_by_the_report_and_replayed(self):
+        contract = jlsift.Contract(SCHEMA, label={"service": "shop"})
+        letters = "".join(contract.check(text).record_line for text in (ZERO, ZERO, "{"))
+        self.assertEqual(json.loads(letters.split("\n")[0])["labels"], {"service": "shop"})
+        pathlib.Path("letters").write_text(letters)
+        pathlib.Path("loose.json").write_text("{}")
+        self.assertIn("minimum", subprocess.getoutput("jlsift-report letters"))
+        replay = "jlsift --replay --payload /text -s loose.json --emit value letters 2>/dev/null"
+        self.assertEqual(subprocess.getoutput(replay), f"{ZERO}\n{ZERO}")
+
+    def test_pydantic_is_imported_only_for_its_classes(self):
+        code = "import sys, jlsift; jlsift.Contract({}).check('1'); exit('pydantic' in sys.modules)"
+        subprocess.run([sys.executable, "-c", code], check=True)
+
+
+class WithPydantic(unittest.TestCase):
+    contract = jlsift.Contract(Order)
+
+    def test_the_value_is_an_instance_and_a_naive_datetime_passes(self):
+        result = self.contract.check('{"sku":"A","items":[{"qty":2}],"due":"2026-05-14T09:30:00"}')
+        self.assertEqual(result.value, Order(sku="A", items=[Item(qty=2)],
+                                             due=datetime.datetime(2026, 5, 14, 9, 30)))
+        self.assertEqual(self.contract.check('{"sku":"A","items":[],"due":"soon"}').errors[0].path,
+                         "/due")
+
+    def test_nothing_is_coerced(self):
+        self.assertEqual(self.contract.check('{"sku":"A","items":[{"qty":"2"}]}').reason, "schema")
+
+    def test_a_validator_gives_feedback_and_frees_only_its_member(self):
+        first = '{"sku":"A","items":[{"qty":3}]}'
+        self.assertEqual(self.contract.check(first).reason, "rule")
+        model = Model(first, '{"sku":"A","items":[{"qty":5}]}', '{"sku":"A","items":[{"qty":4}]}')
+        self.assertEqual(self.contract.ask(model, QUESTION, 2).value.items, [Item(qty=4)])
+        self.assertIn("/items/0/qty: Value error, they are sold", model.requests[1][-1]["content"])
+        changed = self.contract.ask(Model(first, '{"sku":"B","items":[{"qty":4}]}'), QUESTION)
+        self.assertEqual((changed.reason, changed.value), ("meaning-changed", None))
+
+
+class Asking(unittest.TestCase):
+    contract = jlsift.Contract(SCHEMA)
+
+    def test_a_retry_sees_the_conversation(self):
+        model = Model(ZERO, GOOD)
+        result = self.contract.ask(model, QUESTION, source="r7")
+        self.assertEqual((result.value["qty"], result.record["source"]), (2, "r7"))
+        self.assertEqual(result.record["retries"], [{"text": GOOD, "result": "accepted"}])
+        self.assertEqual(model.requests[1][:2], [*QUESTION, {"role": "assistant", "content": ZERO}])
+        self.assertEqual([len(messages) for messages in (QUESTION, *model.requests)], [1, 1, 3])
+
+    def test_it_stops_where_jlsift_retry_does(self):
+        for answers, reason in [([GOOD], None), (['{"sku":"A'], "truncated"),
+                                ([ZERO, ZERO, ZERO], "retry-exhausted"),
+                                ([ZERO, '{"sku":"B1","qty":2}'], "meaning-changed")]:
+            model = Model(*answers)
+            self.assertEqual(self.contract.ask(model, QUESTION, retries=2).reason, reason)
+            self.assertEqual(model.answers, [])
+
+    def test_coroutines_take_turns(self):
+        async def ask(sku):
+            async def call(messages):
+                await asyncio.sleep(0)
+                return json.dumps({"sku": sku, "qty": len(messages) - 1})
+            return (await self.contract.ask_async(call, QUESTION)).value
+
+        async def both():
+            return await asyncio.gather(ask("A1"), ask("B2"))
+        self.assertEqual(asyncio.run(both()), [{"sku": "A1", "qty": 2}, {"sku": "B2", "qty": 2}])
+
+
+class Concurrency(unittest.TestCase):
+    def test_threads_get_their_own_results(self):
+        contract = jlsift.Contract(SCHEMA)
+        with ThreadPoolExecutor(4) as pool:
+            results = list(pool.map(contract.check, (f'{{"sku":"A1","qty":{n}}}' for n in range(999))))
+        self.assertEqual([result.ok and result.value["qty"] for result in results], [*range(999)])
+        self.assertEqual(len({result.record["line"] for result in results}), 999)
+
+    def test_other_threads_run_during_a_check(self):
+        os.mkfifo("gate")
+        rules = command("read line; cat gate")
+        contract = jlsift.Contract(rules=rules, allow_commands=True)
+        # Opening the gate waits for the command, which waits for the check to have begun.
+        opener = threading.Thread(target=pathlib.Path("gate").write_text, args=['{"ok":true}\n'])
+        opener.start()
+        self.assertTrue(contract.check("1"))
+        opener.join()
+
+    def test_a_child_has_commands_of_its_own(self):
+        rules = command("""while read line; do echo '{"ok":false,"message":"'$$'"}'; done""")
+        contract = jlsift.Contract(rules=rules, allow_commands=True)
+        before, stop = contract.check("1"), threading.Event()
+
+        def keep_checking():
+            while not stop.is_set():
+                contract.check("1")
+        busy = threading.Thread(target=keep_checking)
+        busy.start()
+        self.addCleanup(busy.join)
+        self.addCleanup(stop.set)
+        for _ in range(5):
+            if not (child := os.fork()):
+                own = contract.check("1")
+                del contract
+                os._exit(own.reason != "rule" or own.errors == before.errors
+                         or own.record["source"] == before.record["source"])
+            self.assertEqual(os.waitpid(child, 0)[1], 0)
+        self.assertEqual(contract.check("1").errors, before.errors)
+
+
+unittest.main()
