@@ -196,7 +196,8 @@ bool compiler_link_reference(Compiler *compiler, Node **target, Keyword keyword)
     if (!catalog_resolve(compiler->catalog, reference.from, &reference.to, &cause) &&
         !resolve_by_old_id(compiler, &reference))
         return compiler_fail(compiler, text, "cannot follow \"%.*s\": %s",
-                             TEXT_ARG(json_text(text)), cause.message);
+                             TEXT_ARG(json_text(text)), cause.message) ||
+               fail_as(compiler->error, cause.code);
     if (keyword != KEYWORD_REF)
         reference.to = dynamic_target(compiler, text, reference.to);
     Place base = discriminator_base(compiler, reference);
