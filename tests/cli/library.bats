@@ -9,7 +9,7 @@ LIBRARY=$BUILD/libjlsift.so.1
 setup_file() {
     no_sanitizer "a program that is linked by hand"
     cc -I"$ROOT/src/library" "$ROOT/tests/library/sweep.c" -o "$BATS_FILE_TMPDIR/sweep" \
-        "$LIBRARY" -Wl,-rpath,"$BUILD"
+        "$LIBRARY" -lgmp -Wl,-rpath,"$BUILD"
 }
 
 # sweep RESULT FIRST-TEXT ANSWER OPTION...
@@ -29,10 +29,12 @@ sweep() {
     contains "$(readelf --dynamic "$LIBRARY")" "soname: [libjlsift.so.1]"
 }
 
-@test "it imports nothing that prints, exits, or touches signals or the environment" {
+@test "it imports nothing that prints, exits, or changes signals or the environment" {
     nm --dynamic --undefined-only --just-symbols "$LIBRARY" | sed 's/@.*//' >imports
     grep -qx pcre2_compile_8 imports
-    run -1 grep -Ex '_?_?(std(in|out|err)|v?[fd]?printf(_chk)?|f?puts|fwrite|perror|syslog|exit|abort|assert_fail|raise|signal|sigaction|alarm|(secure_)?getenv|(set|put|unset)env|setlocale|tzset|chdir|umask|fork|mallopt|gmp_set_memory_functions|curl_.*)' imports
+    run -1 grep -Ex '_?_?(std(in|out|err)|v?[fd]?printf(_chk)?|f?puts|fwrite|perror|syslog|exit|abort|assert_fail|raise|signal|sigaction|alarm|(set|put|unset)env|setlocale|tzset|chdir|umask|fork|mallopt|gmp_set_memory_functions|curl_.*)' imports
+    # Of the environment it reads only TZDIR, as the C library would.
+    lacks "$(strings "$LIBRARY")" SOURCE_DATE_EPOCH
     lacks "$(ldd -r -u "$LIBRARY" 2>&1)" "Unused"
     lacks "$(ldd -r "$LIBRARY" 2>&1)" "undefined symbol"
 }

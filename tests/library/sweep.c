@@ -5,6 +5,7 @@
  * usage: sweep FIRST-TEXT ANSWER OPTION[=VALUE]... */
 #include <errno.h>
 #include <fcntl.h>
+#include <gmp.h>
 #include <jlsift.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -50,6 +51,16 @@ void *realloc(void *block, size_t size) {
 void free(void *block) {
     live_blocks -= block != NULL;
     __libc_free(block);
+}
+
+/* GMP aborts when it has no memory, as jlsift(3) warns. So its allocations are only counted. */
+static void *gmp_allocate(size_t size) {
+    return counted(__libc_malloc(size));
+}
+
+static void *gmp_reallocate(void *block, size_t old_size, size_t size) {
+    (void)old_size;
+    return __libc_realloc(block, size);
 }
 /* NOLINTEND(bugprone-reserved-identifier, readability-inconsistent-declaration-parameter-name) */
 
@@ -139,6 +150,7 @@ int main(int argc, char **argv) {
     if (argc < 3)
         return 2;
     words = argv + 1;
+    mp_set_memory_functions(gmp_allocate, gmp_reallocate, NULL);
     run(0);
     long count = sweep();
     lasts = true;
