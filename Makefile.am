@@ -122,12 +122,10 @@ TEST_HELPERS = \
 
 # Those in which threads share something. CI runs them under ThreadSanitizer.
 THREADED_TESTS = \
-	tests/unit/library tests/unit/outage tests/cli/commands.bats tests/cli/fault-output.bats \
-	tests/cli/fault-queue.bats tests/cli/fault-signal.bats tests/cli/logs.bats \
-	tests/cli/night.bats tests/cli/orders.bats tests/cli/postgres.bats tests/cli/reading.bats tests/cli/replay.bats \
-	tests/cli/requests.bats tests/cli/retry.bats tests/cli/retry-batch.bats \
-	tests/cli/retry-endpoint.bats tests/cli/retry-fault.bats tests/cli/sqlite.bats \
-	tests/cli/streams.bats
+	tests/unit/outage tests/cli/drift-counts.bats tests/cli/fault-queue.bats tests/cli/infer.bats \
+	tests/cli/logs.bats tests/cli/night.bats tests/cli/orders.bats tests/cli/replay.bats \
+	tests/cli/report-inputs.bats tests/cli/requests.bats tests/cli/retry-fault.bats \
+	tests/cli/sqlite.bats tests/cli/tags.bats
 
 TESTS = $(check_PROGRAMS) $(BATS_TESTS)
 TEST_EXTENSIONS = .bats
