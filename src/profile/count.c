@@ -15,8 +15,10 @@ typedef struct {
 
 static inline void count_value(PathNode *node, uint64_t order) {
     node->values++;
-    node->records += node->last_order != order;
-    node->last_order = order;
+    if (node->last_order != order) {
+        node->last_order = order;
+        node->records++;
+    }
 }
 
 /* `guess` led to another node. */
@@ -51,14 +53,34 @@ static inline bool may_enter(const CountWalk *walk, size_t levels) {
     return false;
 }
 
-/* Under DETAIL_PATHS. It runs beside the filter, and so does as little as it can. */
-static void count_paths(const CountWalk *walk, PathNode *node, const Json *container,
-                        size_t levels) {
+static void count_nested_paths(const CountWalk *walk, PathNode *node, const Json *container,
+                               size_t levels);
+
+/* Under DETAIL_PATHS. It runs beside the filter, and so does as little as it can: an object of
+ * scalars, as most are, takes no call. */
+static inline __attribute__((always_inline)) void
+count_paths(const CountWalk *walk, PathNode *node, const Json *container, size_t levels) {
     if (!may_enter(walk, levels))
         return;
+    if (container->type != JSON_OBJECT || container->span != 2 * container->length + 1) {
+        count_nested_paths(walk, node, container, levels);
+        return;
+    }
+    uint64_t order = walk->order;
+    PathNode **guess = &node->likely_first;
+    for (const Json *key = container + 1, *end = json_next(container); key < end; key += 2) {
+        PathNode *member = member_for(walk->profile, node, guess, key);
+        count_value(member, order);
+        guess = &member->likely_next;
+    }
+}
+
+static void count_nested_paths(const CountWalk *walk, PathNode *node, const Json *container,
+                               size_t levels) {
+    uint64_t order = walk->order;
     if (container->type == JSON_ARRAY) {
         PathNode *items = items_of(walk->profile, node);
-        count_value(items, walk->order);
+        count_value(items, order);
         items->values += container->length - 1;
         if (container->span > container->length + 1)
             JSON_EACH_ELEMENT (item, container)
@@ -66,14 +88,16 @@ static void count_paths(const CountWalk *walk, PathNode *node, const Json *conta
                     count_paths(walk, items, item, levels - 1);
         return;
     }
-    uint64_t order = walk->order;
     PathNode **guess = &node->likely_first;
-    JSON_EACH_MEMBER (key, container) {
+    for (const Json *key = container + 1, *end = json_next(container); key < end; key += 2) {
         PathNode *member = member_for(walk->profile, node, guess, key);
         count_value(member, order);
         guess = &member->likely_next;
-        if (json_value_of(key)->span > 1)
-            count_paths(walk, member, json_value_of(key), levels - 1);
+        const Json *value = json_value_of(key);
+        if (value->span > 1) {
+            count_paths(walk, member, value, levels - 1);
+            key += value->span - 1;
+        }
     }
 }
 
@@ -137,8 +161,10 @@ static void count_details(const CountWalk *walk, PathNode *node, const Json *val
 }
 
 /* Counts only a part if the tree reaches `give_up_at` nodes. */
-static inline void count_record(Profile *profile, Text group, const Json *value,
-                                RecordOrigin origin, size_t give_up_at) {
+static inline __attribute__((always_inline)) void count_record(Profile *profile, Text group,
+                                                               const Json *value,
+                                                               RecordOrigin origin,
+                                                               size_t give_up_at) {
     CountWalk walk = {profile, value, origin.order, give_up_at};
     PathNode *root = !group.data && profile->groups->others
                          ? profile->groups->others
@@ -156,8 +182,8 @@ static inline void count_record(Profile *profile, Text group, const Json *value,
 
 /* A tree cannot be narrowed in the middle of a walk. So the value gets a tree of its own, and is
  * counted again with narrower limits until it fits. */
-static void count_large_record(Profile *profile, Text group, const Json *value,
-                               RecordOrigin origin) {
+static __attribute__((noinline)) void count_large_record(Profile *profile, Text group,
+                                                         const Json *value, RecordOrigin origin) {
     for (size_t narrowings = profile->narrowings;; narrowings++) {
         Profile *alone = profile_new(profile->counter.detail, false);
         alone->most_nodes = profile->most_nodes;
