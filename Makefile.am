@@ -227,7 +227,8 @@ libjlsift_a_SOURCES += \
 libjlsift_a_SOURCES += \
 	src/infer/claims.c src/infer/claims.h src/infer/infer.c src/infer/infer.h \
 	src/infer/learn.c src/infer/learn.h src/infer/member_order.c src/infer/member_order.h \
-	src/infer/schema_view.c src/infer/table_view.c src/infer/views.h
+	src/infer/save.c src/infer/save.h src/infer/schema_view.c src/infer/table_view.c \
+	src/infer/views.h
 
 libjlsift_a_SOURCES += \
 	src/display/numbers.c src/display/numbers.h src/display/table.c src/display/table.h

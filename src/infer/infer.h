@@ -4,6 +4,7 @@
  *   claims                decides what the counts are evidence for
  *   member_order          puts members in the data's order
  *   schema_view           writes a schema
+ *   save                  puts schemas in their files
  *   table_view            writes the table of --profile */
 #ifndef JLSIFT_INFER_INFER_H
 #define JLSIFT_INFER_INFER_H

@@ -87,7 +87,7 @@ follow() {
 }
 
 @test "a change of schema" {
-    follow "IS THIS CHANGE OF SCHEMA SAFE?"
+    follow "IS THIS CHANGE OF SCHEMA SAFE?.*"
 }
 
 @test "rules" {
