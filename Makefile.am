@@ -125,7 +125,7 @@ THREADED_TESTS = \
 	tests/unit/outage tests/cli/drift-counts.bats tests/cli/fault-queue.bats tests/cli/infer.bats \
 	tests/cli/logs.bats tests/cli/night.bats tests/cli/orders.bats tests/cli/replay.bats \
 	tests/cli/report-inputs.bats tests/cli/requests.bats tests/cli/retry-fault.bats \
-	tests/cli/sqlite.bats tests/cli/tags.bats
+	tests/cli/sqlite.bats tests/cli/tags.bats tests/unit/library
 
 TESTS = $(check_PROGRAMS) $(BATS_TESTS)
 TEST_EXTENSIONS = .bats
