@@ -21,7 +21,7 @@ static void start_frame(void *state) {
         memory_exhausted();
 }
 
-static Decoded decode(void *state, Transfer *transfer) {
+static Decoded decode(void *state, CodecBuffers *transfer) {
     bz_stream *stream = state;
     stream->next_in = (char *)transfer->in;
     stream->avail_in = (unsigned)transfer_input(transfer);

@@ -17,7 +17,7 @@ typedef struct {
      * move `in` back within its frame, to at most MOST_REWIND bytes before its furthest place. */
     bool exact;
     const char *problem; /* static; set with DECODED_DAMAGE */
-} Transfer;
+} CodecBuffers;
 
 typedef enum {
     DECODED_SOME,      /* call again */
@@ -27,20 +27,20 @@ typedef enum {
     DECODED_DAMAGE,
 } Decoded;
 
-static inline size_t transfer_input(const Transfer *transfer) {
+static inline size_t transfer_input(const CodecBuffers *transfer) {
     return (size_t)(transfer->in_end - transfer->in);
 }
 
-static inline size_t transfer_room(const Transfer *transfer) {
+static inline size_t transfer_room(const CodecBuffers *transfer) {
     return (size_t)(transfer->out_end - transfer->out);
 }
 
 /* After a library has gone as far as it could within a frame. */
-static inline Decoded transfer_outcome(const Transfer *transfer) {
+static inline Decoded transfer_outcome(const CodecBuffers *transfer) {
     return transfer_room(transfer) && !transfer_input(transfer) ? DECODED_ALL_INPUT : DECODED_SOME;
 }
 
-static inline Decoded transfer_fail(Transfer *transfer, const char *problem) {
+static inline Decoded transfer_fail(CodecBuffers *transfer, const char *problem) {
     transfer->problem = problem;
     return DECODED_DAMAGE;
 }
@@ -63,7 +63,7 @@ struct Codec {
     void *(*new_state)(void);
     void (*free_state)(void *state);
     void (*start_frame)(void *state);
-    Decoded (*decode)(void *state, Transfer *transfer);
+    Decoded (*decode)(void *state, CodecBuffers *transfer);
 
     /* All but gzip are written as a series of whole frames, each of about this much text. */
     size_t frame_text;

@@ -55,14 +55,14 @@ static void start_frame(void *state) {
     inflater_reset(member->inflater);
 }
 
-static Decoded read_header(GzipMember *member, Transfer *transfer) {
+static Decoded read_header(GzipMember *member, CodecBuffers *transfer) {
     Decoded result = inflate_with_zlib(&member->header, transfer, Z_BLOCK);
     if (result == DECODED_SOME && member->header.data_type & ZLIB_AT_BLOCK)
         member->part = GZIP_IN_BLOCKS;
     return result;
 }
 
-static Decoded read_blocks(GzipMember *member, Transfer *transfer) {
+static Decoded read_blocks(GzipMember *member, CodecBuffers *transfer) {
     const char *out = transfer->out;
     Decoded result = inflater_run(member->inflater, transfer);
     Text text = {out, (size_t)(transfer->out - out)};
@@ -74,7 +74,7 @@ static Decoded read_blocks(GzipMember *member, Transfer *transfer) {
 }
 
 /* The problems have zlib's words, like all others. */
-static Decoded read_trailer(GzipMember *member, Transfer *transfer) {
+static Decoded read_trailer(GzipMember *member, CodecBuffers *transfer) {
     while (transfer_input(transfer)) {
         member->trailer |= (uint64_t)(unsigned char)*transfer->in++ << 8 * member->trailer_length++;
         if (member->trailer_length == FIELD_SIZE && member->trailer != member->sum.crc)
@@ -87,7 +87,7 @@ static Decoded read_trailer(GzipMember *member, Transfer *transfer) {
     return DECODED_ALL_INPUT;
 }
 
-static Decoded decode(void *state, Transfer *transfer) {
+static Decoded decode(void *state, CodecBuffers *transfer) {
     GzipMember *member = state;
     return member->part == GZIP_IN_HEADER   ? read_header(member, transfer)
            : member->part == GZIP_IN_BLOCKS ? read_blocks(member, transfer)

@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 
-Decoded inflate_with_zlib(z_stream *stream, Transfer *transfer, int flush) {
+Decoded inflate_with_zlib(z_stream *stream, CodecBuffers *transfer, int flush) {
     stream->next_in = (const Bytef *)transfer->in;
     stream->avail_in = (uInt)transfer_input(transfer);
     stream->next_out = (Bytef *)transfer->out;
@@ -72,7 +72,7 @@ void inflater_reset(Inflater *inflater) {
     inflateReset(&inflater->zlib);
 }
 
-Decoded inflater_run(Inflater *inflater, Transfer *transfer) {
+Decoded inflater_run(Inflater *inflater, CodecBuffers *transfer) {
     return inflate_with_zlib(&inflater->zlib, transfer, Z_NO_FLUSH);
 }
 
@@ -94,7 +94,7 @@ static void end_block(Inflater *inflater, unsigned spare_bits) {
 }
 
 /* zlib has just passed the block's header. With a full window, no distance can be too far. */
-static void offer_block_to_isal(Inflater *inflater, Transfer *transfer) {
+static void offer_block_to_isal(Inflater *inflater, CodecBuffers *transfer) {
     if (transfer->exact || inflater->text < WINDOW || !inflater->blocks_are_large ||
         transfer_input(transfer) < HEADER_SLACK)
         return;
@@ -116,8 +116,8 @@ static void offer_block_to_isal(Inflater *inflater, Transfer *transfer) {
     transfer->in = (const char *)start + 1;
 }
 
-static Decoded run_zlib(Inflater *inflater, Transfer *transfer) {
-    Transfer before = *transfer;
+static Decoded run_zlib(Inflater *inflater, CodecBuffers *transfer) {
+    CodecBuffers before = *transfer;
     if (inflater->repeated && inflater->repeated < transfer_room(transfer))
         transfer->out_end = transfer->out + inflater->repeated;
     Decoded result = inflate_with_zlib(&inflater->zlib, transfer, Z_TREES);
@@ -137,7 +137,7 @@ static Decoded run_zlib(Inflater *inflater, Transfer *transfer) {
     return result;
 }
 
-static Decoded return_block_to_zlib(Inflater *inflater, Transfer *transfer) {
+static Decoded return_block_to_zlib(Inflater *inflater, CodecBuffers *transfer) {
     BlockProgress *block = &inflater->block;
     transfer->in = transfer->in - block->bytes + inflater->header_bytes;
     block->bytes = inflater->header_bytes;
@@ -148,7 +148,7 @@ static Decoded return_block_to_zlib(Inflater *inflater, Transfer *transfer) {
 }
 
 /* Puts zlib where ISA-L has stopped. */
-static Decoded finish_isal_block(Inflater *inflater, Transfer *transfer) {
+static Decoded finish_isal_block(Inflater *inflater, CodecBuffers *transfer) {
     unsigned unused_bits = (unsigned)inflater->isal.read_in_length, spare_bits = unused_bits % 8;
     transfer->in -= unused_bits / 8;
     inflater->isal_has_block = false;
@@ -168,7 +168,7 @@ static void remember(Inflater *inflater, Text text) {
     memcpy(inflater->recent + WINDOW - count, text.data + text.length - count, count);
 }
 
-static Decoded run_isal(Inflater *inflater, Transfer *transfer) {
+static Decoded run_isal(Inflater *inflater, CodecBuffers *transfer) {
     struct inflate_state *isal = &inflater->isal;
     size_t allowed = MOST_REWIND - inflater->block.bytes, input = transfer_input(transfer);
     if (transfer->exact || allowed == 0)
@@ -189,7 +189,7 @@ static Decoded run_isal(Inflater *inflater, Transfer *transfer) {
                                                   : transfer_outcome(transfer);
 }
 
-Decoded inflater_run(Inflater *inflater, Transfer *transfer) {
+Decoded inflater_run(Inflater *inflater, CodecBuffers *transfer) {
     return inflater->isal_has_block ? run_isal(inflater, transfer) : run_zlib(inflater, transfer);
 }
 

@@ -17,9 +17,9 @@ void inflater_free(Inflater *inflater);
 void inflater_reset(Inflater *inflater);
 
 /* As a codec's `decode`. The stream's end is DECODED_UNCHECKED_FRAME. */
-Decoded inflater_run(Inflater *inflater, Transfer *transfer);
+Decoded inflater_run(Inflater *inflater, CodecBuffers *transfer);
 
 /* One call of zlib's inflate(), in the same terms. */
-Decoded inflate_with_zlib(z_stream *stream, Transfer *transfer, int flush);
+Decoded inflate_with_zlib(z_stream *stream, CodecBuffers *transfer, int flush);
 
 #endif

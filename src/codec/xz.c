@@ -20,7 +20,7 @@ static void start_frame(void *state) {
         memory_exhausted();
 }
 
-static Decoded decode(void *state, Transfer *transfer) {
+static Decoded decode(void *state, CodecBuffers *transfer) {
     lzma_stream *stream = state;
     stream->next_in = (const uint8_t *)transfer->in;
     stream->avail_in = transfer_input(transfer);

@@ -37,7 +37,7 @@ static void start_frame(void *state) {
     ZSTD_DCtx_reset(frame->context, ZSTD_reset_session_only);
 }
 
-static Decoded explain(Transfer *transfer, size_t result) {
+static Decoded explain(CodecBuffers *transfer, size_t result) {
     switch (ZSTD_getErrorCode(result)) {
     case ZSTD_error_memory_allocation:
         memory_exhausted();
@@ -54,7 +54,7 @@ static Decoded explain(Transfer *transfer, size_t result) {
 
 /* A call that fails does not say what it had read or written. So each call either takes at most a
  * block's bytes or gives text, and never both. */
-static Decoded decode(void *state, Transfer *transfer) {
+static Decoded decode(void *state, CodecBuffers *transfer) {
     ZstdFrame *frame = state;
     ZSTD_inBuffer in = {transfer->in, 0, 0};
     ZSTD_outBuffer out = {transfer->out, 0, 0};

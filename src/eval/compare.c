@@ -158,10 +158,10 @@ static CompareWalk walk_of_element(const CompareWalk *arrays) {
     return walk;
 }
 
-static Signature sign_element(void *context, const Json *element) {
+static ElementSignature sign_element(void *context, const Json *element) {
     Arena *scratch = ((CompareWalk *)context)->scratch, mark = *scratch;
     CompareWalk walk = walk_of_element(context);
-    Signature signature = {0};
+    ElementSignature signature = {0};
     signature.hash = hash_compared(&walk, element, &signature.number);
     arena_rewind(scratch, mark);
     return signature;

@@ -9,7 +9,7 @@ enum { MOST_TRIED = 100 };
 
 typedef struct Element {
     const Json *value;
-    Signature signature;
+    ElementSignature signature;
     struct Element *partner;
 } Element;
 
@@ -68,7 +68,7 @@ ElementPairs pair_in_order(const Json *expected, const Json *got, Arena *arena) 
     return list_pairs(wanted, given, arena);
 }
 
-static int compare_signatures(Signature a, Signature b) {
+static int compare_signatures(ElementSignature a, ElementSignature b) {
     if (a.hash != b.hash || !a.number.data || !b.number.data)
         return (a.hash > b.hash) - (a.hash < b.hash);
     Number first = number_parse(a.number), second = number_parse(b.number);

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     uint64_t hash;
     Text number; /* the first that may differ by a tolerance, which `hash` leaves out; or absent */
-} Signature;
+} ElementSignature;
 
 typedef struct {
     bool equal;
@@ -27,7 +27,7 @@ typedef struct {
 } Likeness;
 
 typedef struct {
-    Signature (*sign)(void *context, const Json *element);
+    ElementSignature (*sign)(void *context, const Json *element);
     Likeness (*compare)(void *context, const Json *expected, const Json *got);
     void *context;
 } ElementJudge;

@@ -35,7 +35,7 @@ typedef struct {
     uint64_t zeros_end; /* `at`, unless zeros stand there */
     size_t held;
     LineCount lines;
-} Doubt;
+} PossibleCut;
 
 /* Every uint64_t that names a place is an offset in the archive. */
 struct Decoder {
@@ -52,14 +52,14 @@ struct Decoder {
 
     bool in_frame, frame_has_text;
     bool searching; /* for a frame, after damage */
-    bool exact;     /* see Transfer */
+    bool exact;     /* see CodecBuffers */
     LineCount lines;
     bool at_gap; /* damage has come since the last text */
     bool read_follows_gap, read_ends_cut_line;
 
-    Doubt doubt;
-    Doubt next_doubt; /* too recent to be settled along with the first */
-    Buffer held;      /* text: given out, then free to be given out, then in doubt */
+    PossibleCut doubt;
+    PossibleCut next_doubt; /* too recent to be settled along with the first */
+    Buffer held;            /* text: given out, then free to be given out, then in doubt */
     size_t given, freed;
     uint64_t step_end;          /* of the last whole TRIAL_STEP that was decoded in doubt */
     size_t step_text, new_text; /* what that step gave, and what has come since */
@@ -148,13 +148,13 @@ static void describe_damage(Decoder *decoder) {
 }
 
 static void end_doubt(Decoder *decoder) {
-    decoder->doubt = decoder->next_doubt = (Doubt){0};
+    decoder->doubt = decoder->next_doubt = (PossibleCut){0};
     decoder->freed = decoder->held.length;
 }
 
 /* What goes wrong in doubt shows that the frame was cut where the doubt began. */
 static void note_damage(Decoder *decoder, const char *cause) {
-    const Doubt *doubt = &decoder->doubt;
+    const PossibleCut *doubt = &decoder->doubt;
     if (doubt->at) {
         decoder->wasted += decoder->position - doubt->at + decoder->held.length - doubt->held;
         decoder->position = doubt->at;
@@ -177,13 +177,14 @@ static void note_damage(Decoder *decoder, const char *cause) {
 /* Doubt */
 
 static bool has_doubted(const Decoder *decoder, size_t fraction) {
-    const Doubt *doubt = &decoder->doubt;
+    const PossibleCut *doubt = &decoder->doubt;
     return doubt->at && (decoder->position - doubt->at >= MOST_DOUBTED_BYTES / fraction ||
                          decoder->held.length - doubt->held >= MOST_HELD_TEXT / fraction);
 }
 
-static Doubt doubt_here(const Decoder *decoder) {
-    return (Doubt){decoder->position, decoder->searched, decoder->held.length, decoder->lines};
+static PossibleCut doubt_here(const Decoder *decoder) {
+    return (PossibleCut){decoder->position, decoder->searched, decoder->held.length,
+                         decoder->lines};
 }
 
 static void meet_zeros(Decoder *decoder) {
@@ -193,7 +194,7 @@ static void meet_zeros(Decoder *decoder) {
 }
 
 static void meet_header(Decoder *decoder) {
-    Doubt doubt = doubt_here(decoder);
+    PossibleCut doubt = doubt_here(decoder);
     decoder->searched++;
     decoder->header_found = false;
     if (decoder->wasted > FREE_WASTE + WASTE_PER_BYTE * decoder->position)
@@ -205,7 +206,7 @@ static void meet_header(Decoder *decoder) {
 }
 
 static bool long_doubt_is_cut(const Decoder *decoder) {
-    const Doubt *doubt = &decoder->doubt;
+    const PossibleCut *doubt = &decoder->doubt;
     uint64_t header = doubt->zeros_end;
     if (decoder->position <= header)
         return true; /* no whole frame ends in that much of nothing but zeros */
@@ -216,12 +217,12 @@ static bool long_doubt_is_cut(const Decoder *decoder) {
 }
 
 static void settle_long_doubt(Decoder *decoder) {
-    const Doubt *doubt = &decoder->doubt;
+    const PossibleCut *doubt = &decoder->doubt;
     if (long_doubt_is_cut(decoder)) {
         note_damage(decoder, CUT_OFF);
     } else if (decoder->next_doubt.at) {
         decoder->doubt = decoder->next_doubt;
-        decoder->next_doubt = (Doubt){0};
+        decoder->next_doubt = (PossibleCut){0};
         decoder->freed = doubt->held;
     } else {
         end_doubt(decoder);
@@ -333,12 +334,12 @@ static void end_frame(Decoder *decoder, bool checked) {
 }
 
 /* Decodes the bytes before `limit`, into `room`, or in doubt into the held text. */
-static Decoded decode_to(Decoder *decoder, uint64_t limit, Transfer *room) {
+static Decoded decode_to(Decoder *decoder, uint64_t limit, CodecBuffers *room) {
     Buffer *held = decoder->doubt.at ? &decoder->held : NULL;
-    Transfer aside, *transfer = room;
+    CodecBuffers aside, *transfer = room;
     if (held) {
         char *out = buffer_reserve(held, READ_SIZE);
-        aside = (Transfer){.out = out, .out_end = out + READ_SIZE};
+        aside = (CodecBuffers){.out = out, .out_end = out + READ_SIZE};
         transfer = &aside;
     }
     const char *out = transfer->out;
@@ -377,7 +378,7 @@ static bool feed_frame(Decoder *decoder) {
     return true;
 }
 
-static bool decode_some(Decoder *decoder, Transfer *room) {
+static bool decode_some(Decoder *decoder, CodecBuffers *room) {
     if (!decoder->header_found)
         search_within_frame(decoder);
     uint64_t limit = decoder->searched - decoder->zeros;
@@ -401,7 +402,7 @@ static bool decode_some(Decoder *decoder, Transfer *room) {
 }
 
 /* False if it needs more bytes. */
-static bool advance(Decoder *decoder, Transfer *room) {
+static bool advance(Decoder *decoder, CodecBuffers *room) {
     if (has_doubted(decoder, 1)) {
         settle_long_doubt(decoder);
         return true;
@@ -411,7 +412,7 @@ static bool advance(Decoder *decoder, Transfer *room) {
     return decoder->searching ? search_for_frame(decoder) : expect_frame(decoder);
 }
 
-static void cross_gap(Decoder *decoder, Transfer *room) {
+static void cross_gap(Decoder *decoder, CodecBuffers *room) {
     decoder->at_gap = false;
     decoder->read_follows_gap = true;
     if (decoder->lines.within_line) {
@@ -422,7 +423,7 @@ static void cross_gap(Decoder *decoder, Transfer *room) {
 }
 
 size_t decoder_read(Decoder *decoder, char *bytes, size_t capacity) {
-    Transfer room = {.out = bytes, .out_end = bytes + capacity};
+    CodecBuffers room = {.out = bytes, .out_end = bytes + capacity};
     decoder->read_follows_gap = decoder->read_ends_cut_line = false;
     while (room.out < room.out_end) {
         if (decoder->freed) {

@@ -22,7 +22,8 @@ static bool goes_on(const FrameTrial *trial) {
 static void read_to(FrameTrial *trial, const char *limit) {
     char scratch[16 << 10];
     for (Decoded result = DECODED_SOME; result != DECODED_ALL_INPUT && goes_on(trial);) {
-        Transfer transfer = {trial->in, limit, scratch, scratch + sizeof scratch, .exact = true};
+        CodecBuffers transfer = {trial->in, limit, scratch, scratch + sizeof scratch,
+                                 .exact = true};
         result = trial->codec->decode(trial->state, &transfer);
         trial->in = transfer.in;
         trial->text += (size_t)(transfer.out - scratch);

@@ -8,7 +8,7 @@ typedef struct {
     bool in_loop;
     bool in_behind;
     bool unsteady; /* a group here may hold different text in the two dialects */
-} Surroundings;
+} GroupContext;
 
 typedef struct {
     bool closed, in_loop, unsteady;
@@ -28,7 +28,7 @@ static bool may_be_empty(const Term *term) {
     return !is_choice;
 }
 
-static Surroundings enter(Surroundings around, const Term *term) {
+static GroupContext enter(GroupContext around, const Term *term) {
     bool is_repeat = term->kind == TERM_REPEAT;
     if (term->kind == TERM_CHOICE || (is_repeat && term->min == 0))
         around.unsteady |= around.in_loop;
@@ -41,7 +41,7 @@ static Surroundings enter(Surroundings around, const Term *term) {
     return around;
 }
 
-static void note_uses(const Term *term, Surroundings around, GroupUse *groups) {
+static void note_uses(const Term *term, GroupContext around, GroupUse *groups) {
     for (size_t i = 0; i < term->count; i++) {
         if (i == 0)
             around = enter(around, term);
@@ -72,7 +72,7 @@ bool pattern_has_unsteady_reference(const PatternTree *tree, Arena *arena) {
         return false;
     size_t count = (size_t)last_group(tree->root) + 1;
     GroupUse *groups = ARENA_ARRAY(arena, GroupUse, count);
-    note_uses(tree->root, (Surroundings){0}, groups);
+    note_uses(tree->root, (GroupContext){0}, groups);
     for (const GroupUse *group = groups; group < groups + count; group++)
         if ((group->read && group->unsteady) || (group->read_early && group->in_loop))
             return true;

@@ -9,13 +9,13 @@ enum { LONGEST_VALUE = 60, LONGEST_PATH = 200 };
 /* What each value has at one place. One may be NULL; both are, if there is no difference. */
 typedef struct {
     const Json *a, *b;
-} Difference;
+} DifferingMember;
 
-static Difference find(const Json *a, const Json *b, Arena *arena);
+static DifferingMember find(const Json *a, const Json *b, Arena *arena);
 
-static Difference find_in_objects(const Json *a, const Json *b, Arena *arena) {
+static DifferingMember find_in_objects(const Json *a, const Json *b, Arena *arena) {
     const Json **a_keys = json_sorted_keys(a, arena), **b_keys = json_sorted_keys(b, arena);
-    Difference found = {0};
+    DifferingMember found = {0};
     for (size_t i = 0; !found.a && !found.b && (i < a->length || i < b->length); i++) {
         int order = i == a->length   ? 1
                     : i == b->length ? -1
@@ -26,27 +26,27 @@ static Difference find_in_objects(const Json *a, const Json *b, Arena *arena) {
     return found;
 }
 
-static Difference find_in_arrays(const Json *a, const Json *b, Arena *arena) {
+static DifferingMember find_in_arrays(const Json *a, const Json *b, Arena *arena) {
     const Json *a_item = a + 1, *b_item = b + 1;
     for (size_t i = 0; i < a->length || i < b->length; i++) {
-        Difference found =
+        DifferingMember found =
             find(i < a->length ? a_item : NULL, i < b->length ? b_item : NULL, arena);
         if (found.a || found.b)
             return found;
         a_item = json_next(a_item);
         b_item = json_next(b_item);
     }
-    return (Difference){0};
+    return (DifferingMember){0};
 }
 
-static Difference find(const Json *a, const Json *b, Arena *arena) {
+static DifferingMember find(const Json *a, const Json *b, Arena *arena) {
     if (!a || !b || a->type != b->type)
-        return (Difference){a, b};
+        return (DifferingMember){a, b};
     if (a->type == JSON_OBJECT)
         return find_in_objects(a, b, arena);
     if (a->type == JSON_ARRAY)
         return find_in_arrays(a, b, arena);
-    return json_equal(a, b, arena) ? (Difference){0} : (Difference){a, b};
+    return json_equal(a, b, arena) ? (DifferingMember){0} : (DifferingMember){a, b};
 }
 
 static Text show(const Json *value, Arena *arena) {
@@ -56,7 +56,7 @@ static Text show(const Json *value, Arena *arena) {
 
 /* `path` leads to both values. */
 static Text describe(Buffer *path, const Json *a, const Json *b, Arena *arena) {
-    Difference found = find(a, b, arena);
+    DifferingMember found = find(a, b, arena);
     if (!found.a && !found.b)
         return NO_TEXT;
     pointer_add_path(path, found.a ? a : b, found.a ? found.a : found.b);

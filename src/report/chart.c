@@ -57,23 +57,23 @@ typedef struct {
     bool is_counted;
     uint64_t parts[PART_COUNT];
     uint64_t letters; /* the first two parts */
-} Column;
+} ChartColumn;
 
 typedef struct {
     int64_t first_day, day_count;
     double slot;        /* a day's width, in percent */
     uint64_t most, top; /* the highest column, and the end of the axis */
     bool has_absent, has_uncounted;
-    Column columns[MOST_DAYS_CHARTED];
+    ChartColumn columns[MOST_DAYS_CHARTED];
 } Plot;
 
 static uint64_t letters_of(const Day *day) {
     return day ? day->letters[VERDICT_REJECTED] + day->letters[VERDICT_DEAD_LETTER] : 0;
 }
 
-static Column column_of(const Figures *figures, int64_t day) {
+static ChartColumn column_of(const Figures *figures, int64_t day) {
     const Day *listed = count_table_find_day(figures->listed, day);
-    Column column = {is_counted(figures, day), .letters = letters_of(listed)};
+    ChartColumn column = {is_counted(figures, day), .letters = letters_of(listed)};
     column.parts[PART_REJECTED] = listed ? listed->letters[VERDICT_REJECTED] : 0;
     column.parts[PART_DEAD] = column.letters - column.parts[PART_REJECTED];
     uint64_t bad = letters_of(count_table_find_day(&figures->aggregate->summaries, day));
@@ -96,7 +96,7 @@ static void fill_plot(Plot *plot, const Figures *figures) {
     plot->day_count = figures->last_charted - figures->first_charted + 1;
     plot->slot = 100.0 / (double)(plot->day_count < FEWEST_SLOTS ? FEWEST_SLOTS : plot->day_count);
     for (int64_t i = 0; i < plot->day_count; i++) {
-        Column column = plot->columns[i] = column_of(figures, plot->first_day + i);
+        ChartColumn column = plot->columns[i] = column_of(figures, plot->first_day + i);
         uint64_t height = column.letters + column.parts[PART_ABSENT];
         plot->most = height > plot->most ? height : plot->most;
         plot->has_absent |= column.parts[PART_ABSENT] > 0;
@@ -116,7 +116,7 @@ static void add_rectangle(Buffer *out, const char *class, double middle, double 
                   class, middle - width / 2, top, width, height);
 }
 
-static void add_column_title(Buffer *out, const Column *column, Text date, uint64_t lines,
+static void add_column_title(Buffer *out, const ChartColumn *column, Text date, uint64_t lines,
                              Arena *arena) {
     buffer_printf(out, "<title>%.*s: %s rejected, %s dead", TEXT_ARG(date),
                   format_count(column->parts[PART_REJECTED], arena).data,
@@ -131,7 +131,7 @@ static void add_column_title(Buffer *out, const Column *column, Text date, uint6
 
 static void add_column(Buffer *out, const Figures *figures, const Plot *plot, int64_t index,
                        Arena *arena) {
-    const Column *column = &plot->columns[index];
+    const ChartColumn *column = &plot->columns[index];
     int64_t day = plot->first_day + index;
     Text date = format_day(day * SECONDS_PER_DAY, arena);
     double middle = middle_of(plot, index), width = plot->slot * 0.7, top = PLOT_TOP + PLOT_HEIGHT;

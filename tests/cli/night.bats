@@ -226,7 +226,7 @@ listing() {
 
 @test "-O gives the same outputs and summary with any number of threads, and letters may go to -" {
     mkdir archives
-    for i in {1..12}; do numbered 1 $((i * i * 40)) | gzip >archives/$i.gz; done
+    for i in {1..12}; do numbered 1 $((i * i * 40)) | gzip >"archives/$i.gz"; done
     for jobs in 1 5; do
         rm -rf clean
         jlsift -j$jobs -s schema.json -O clean -r - -d - --summary night.json archives | sort >letters

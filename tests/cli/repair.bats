@@ -181,6 +181,7 @@ END
 
 # table [OPTION]...: each line of the input is what `gives` expects, a bar, and a text with \n for
 # its line breaks.
+# shellcheck disable=SC2120  # the options are optional
 table() {
     jq -Rc 'index("|") as $bar | {id: .[:$bar], text: (.[$bar + 1:] | gsub("\\\\n"; "\n"))}' >table.jsonl
     same "$(jlsift -q --all --payload /text --repair "$@" table.jsonl |

@@ -57,15 +57,15 @@ END
 }
 
 @test "a night's job that is killed again and again ends as an undisturbed one, and loads each row once" {
-    local tools=(cat gzip) name i
-    ! has_feature ZSTD || tools+=(zstd)
-    ! has_feature LZMA || tools+=("xz -0")
-    ! has_feature BZIP2 || tools+=("bzip2 -1")
+    local compressors=(cat gzip) name i
+    ! has_feature ZSTD || compressors+=(zstd)
+    ! has_feature LZMA || compressors+=("xz -0")
+    ! has_feature BZIP2 || compressors+=("bzip2 -1")
     echo '{"properties":{"n":{"not":{"multipleOf":200}}}}' >schema.json
     for i in {0..39}; do
         mkdir -p archives/day$((i % 4))
         seq $((i * 400 + 1)) $((i * 400 + 400)) | sed 's/.*/{"n":&}/' |
-            ${tools[i % ${#tools[@]}]} >archives/day$((i % 4))/part$i
+            ${compressors[i % ${#compressors[@]}]} >archives/day$((i % 4))/"part$i"
     done
     for name in calm killed; do
         mkdir $name

@@ -138,7 +138,8 @@ static void suggests_the_nearest_name(void **state) {
 /* An empty fragment changes no verdict, but sends the text to uriparser. */
 static void the_short_cut_for_web_addresses_agrees_with_uriparser(void **state) {
     (void)state;
-    static const char *const starts[] = {"http://", "https://a", "http://a?", "https://a.b/cd", "http://a/bcde"};
+    static const char *const starts[] = {"http://", "https://a", "http://a?", "https://a.b/cd",
+                                         "http://a/bcde"};
     const Format *uri = format_find(TEXT("uri"));
     Arena arena = {0};
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
