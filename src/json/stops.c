@@ -33,16 +33,17 @@ StopsSeen stops_find_portably(Text text, uint8_t *map) {
 
 #define VECTOR __attribute__((target("avx2")))
 #define HAS_VECTORS() __builtin_cpu_supports("avx2")
-typedef uint32_t ByteBits;
+#define BIT_FOR_EACH_BYTE uint32_t
 #elif defined __aarch64__ && defined __AARCH64EL__
 #include <arm_neon.h>
 
 #define VECTOR
 #define HAS_VECTORS() true
-typedef uint16_t ByteBits;
+#define BIT_FOR_EACH_BYTE uint16_t
 #endif
 
 #ifdef VECTOR
+typedef BIT_FOR_EACH_BYTE ByteBits;
 enum { WIDTH = 8 * sizeof(ByteBits), LOOK_BACK = 3, LEAST_LENGTH = WIDTH + LOOK_BACK };
 
 typedef uint8_t ByteVector __attribute__((vector_size(WIDTH)));
