@@ -46,8 +46,6 @@ static bool feedback_could_help(const FailedOutput *fault) {
 static void start_guard(jlsift_judge *judge) {
     const Contract *contract = judge->contract->core;
     Guard *guard = &judge->result.guard;
-    if (!judge->parser)
-        judge->parser = contract_parser_new(contract, contract->max_depth);
     *guard = (Guard){.kept = &judge->contract->settings.kept,
                      .root_types = judge_root_types(judge->core, &judge->result.first),
                      .parser = judge->parser,

@@ -2,6 +2,9 @@
 #include "base/memory.h"
 #include "library/handles.h"
 
+/* What a program's 8 MiB leaves, less a margin, so that a usual main thread is enough. */
+enum { LOADING_STACK_SIZE = 7 << 20 };
+
 /* The settings are kept as they came, so that each contract can have a copy of its own. */
 struct jlsift_options {
     LibrarySetting *items;
@@ -131,7 +134,7 @@ static void compile(void *context) {
 
 jlsift_status jlsift_contract_new(jlsift_options *options, jlsift_contract **contract) {
     OptionsCall call = {options};
-    jlsift_status status = call_with_options(compile, &call, SPARE_STACK_SIZE);
+    jlsift_status status = call_with_options(compile, &call, LOADING_STACK_SIZE);
     *contract = call.contract;
     return status;
 }

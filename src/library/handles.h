@@ -36,7 +36,7 @@ struct jlsift_judge {
     jlsift_contract *contract;
     SpareStack stack;
     Judge *core;        /* NULL until it is needed, and after memory has run out */
-    JsonParser *parser; /* the guard's; likewise */
+    JsonParser *parser; /* for answers and the guard; likewise */
     struct {
         Buffer source;
         bool has_source;
@@ -65,8 +65,11 @@ jlsift_status judge_call(void (*work)(void *call), JudgeCall *call);
 jlsift_status judge_read(void (*work)(void *call), JudgeCall *call, const char **text,
                          size_t *length);
 
-/* Judges a text into the result's `last` and `parsed`. Returns the line that it stands for. */
+/* Judges a text into the result's `last` and `parsed`. Returns the line that it stands for; but
+ * an answer's may be left to be written when it is needed, and is then absent. */
 Line judge_output(jlsift_judge *judge, Text text);
+
+Text judge_line_of_answer(Text answer, Arena *arena);
 
 /* After a change to `last`: brings the record up to date. */
 void judge_conclude(jlsift_judge *judge);

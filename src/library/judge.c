@@ -74,29 +74,54 @@ static void add_answer(Buffer *out, Text answer) {
     buffer_add_byte(out, '"');
 }
 
-static Text line_for(jlsift_judge *judge, Text text) {
-    if (!judge->contract->settings.answers)
-        return arena_copy(&judge->arena, text);
-    Buffer line = buffer_in(&judge->arena);
-    buffer_reserve(&line, text.length + text.length / 2);
+Text judge_line_of_answer(Text answer, Arena *arena) {
+    Buffer line = buffer_in(arena);
+    buffer_reserve(&line, answer.length + answer.length / 2);
     buffer_add(&line, TEXT("{\"" ANSWER_MEMBER "\":"));
-    if (text.data)
-        add_answer(&line, text);
+    if (answer.data)
+        add_answer(&line, answer);
     else
         buffer_add(&line, TEXT("null"));
     buffer_add_byte(&line, '}');
     return buffer_text(&line);
 }
 
+/* Writing an answer's line, only to parse it, would add half to the cost. This is the tape that it
+ * would give; or NULL, if the parser might refuse it. */
+static const Json *tape_of_answer(Text answer, const Contract *contract, Arena *arena) {
+    enum { LONGEST_ESCAPE = 6 };
+    if (!answer.data ||
+        answer.length + sizeof ANSWER_MEMBER > contract->max_line / LONGEST_ESCAPE ||
+        !text_is_utf8(answer))
+        return NULL;
+    Json *tape = arena_alloc(arena, 3 * sizeof *tape);
+    tape[0] = (Json){.length = 1, .type = JSON_OBJECT, .span = 3};
+    tape[1] = json_scalar(JSON_STRING, TEXT(ANSWER_MEMBER));
+    tape[2] = json_scalar(JSON_STRING, arena_copy(arena, answer));
+    return tape;
+}
+
+static Line find_value(jlsift_judge *judge, Text text, Judgement *judgement) {
+    const Contract *contract = judge->contract->core;
+    bool is_answer = judge->contract->settings.answers;
+    Arena *arena = &judge->arena;
+    if (is_answer && (judgement->line = tape_of_answer(text, contract, arena))) {
+        payload_extract(&contract->payload, judge->parser, judgement, arena);
+        return (Line){0};
+    }
+    Text raw = is_answer ? judge_line_of_answer(text, arena) : arena_copy(arena, text);
+    Line line = {.raw = raw, .length = raw.length, .too_long = raw.length > contract->max_line};
+    judge_text(judge->core, &line, judgement, arena);
+    return line;
+}
+
 Line judge_output(jlsift_judge *judge, Text text) {
     const Contract *contract = judge->contract->core;
     JudgeResult *result = &judge->result;
-    Text raw = line_for(judge, text);
-    Line line = {.raw = raw, .length = raw.length, .too_long = raw.length > contract->max_line};
     Judgement *judgement = &result->last.judgement;
     *judgement = (Judgement){0};
     judgement_start(judgement, contract);
-    judge_text(judge->core, &line, judgement, &judge->arena);
+    Line line = find_value(judge, text, judgement);
     result->parsed = judgement->value;
     result->last.output =
         contract_has_payload(contract) ? judgement->payload_text : line_text(&line);
@@ -134,8 +159,11 @@ static void check(void *context) {
     const JudgeCall *call = context;
     jlsift_judge *judge = call->judge;
     const LibrarySettings *settings = &judge->contract->settings;
-    if (!judge->core)
-        judge->core = judge_new(judge->contract->core);
+    const Contract *contract = judge->contract->core;
+    if (!judge->core) {
+        judge->core = judge_new(contract);
+        judge->parser = contract_parser_new(contract, contract->max_depth);
+    }
     JudgeResult *result = &judge->result;
     guard_free(&result->guard);
     arena_reset(&judge->arena);
@@ -148,7 +176,7 @@ static void check(void *context) {
     Line line = judge_output(judge, call->text);
     record->raw = line.raw;
     if (line.too_long) {
-        stamp_record(record, judge->contract->core, &judge->arena); /* the key is of all of it */
+        stamp_record(record, contract, &judge->arena); /* the key is of all of it */
         stamp_long_line(record, &line);
     }
     result->may_reject = !result->last.judgement.reason;

@@ -89,6 +89,9 @@ static void read_record(void *context) {
     JudgeResult *result = &call->judge->result;
     Record *record = &result->record;
     if (!result->record_text.data) {
+        if (!record->raw.data)
+            record->raw = judge_line_of_answer(
+                json_string(json_get(result->first.line, ANSWER_MEMBER)), &call->judge->arena);
         stamp_record(record, call->judge->contract->core, &call->judge->arena);
         /* So that a replay with no rules at all refuses the letter, rather than accept it. */
         if (result->was_rejected_by_caller)

@@ -5,6 +5,7 @@
 #include <Python.h>
 #include <pthread.h>
 #include <stdbool.h>
+#include <structmember.h>
 
 #include "library/jlsift.h"
 
@@ -45,12 +46,88 @@ static PyObject *raise_for(jlsift_status status) {
     return PyErr_Format(PyExc_RuntimeError, "libjlsift returned status %d", (int)status);
 }
 
+typedef struct NativeHandle NativeHandle;
+
+/* The base of Result. Writing a record costs about as much as judging, so it is put off until the
+ * record is read, or the judge is needed for something else while this is still alive. */
 typedef struct {
+    PyObject ob_base;
+    char ok;
+    PyObject *line;      /* the record; NULL while it is put off, or if memory ran out */
+    NativeHandle *maker; /* the judge that still holds it, or NULL */
+} NativeVerdict;
+
+static PyTypeObject *verdict_type;
+
+struct NativeHandle {
     jlsift_contract *contract; /* one of these two */
     jlsift_judge *judge;
     PyObject *parent; /* a judge's contract */
     unsigned long generation;
-} NativeHandle;
+    NativeVerdict *owed; /* whose record the judge holds, or NULL */
+};
+
+static void part(NativeHandle *handle) {
+    handle->owed->maker = NULL;
+    handle->owed = NULL;
+}
+
+/* With the GIL held, so that no thread starts on the judge meanwhile. It raises nothing. */
+static void write_owed_record(NativeHandle *handle) {
+    NativeVerdict *verdict = handle->owed;
+    if (!verdict)
+        return;
+    part(handle);
+    const char *record;
+    size_t length;
+    PyObject *type, *value, *traceback;
+    PyErr_Fetch(&type, &value, &traceback);
+    if (jlsift_get_record(handle->judge, &record, &length) == JLSIFT_OK && record)
+        verdict->line = PyBytes_FromStringAndSize(record, (Py_ssize_t)length);
+    PyErr_Restore(type, value, traceback);
+}
+
+static PyObject *verdict_new(PyTypeObject *type, PyObject *arguments, PyObject *keywords) {
+    (void)keywords;
+    int ok;
+    PyObject *line;
+    if (!PyArg_ParseTuple(arguments, "pS", &ok, &line))
+        return NULL;
+    NativeVerdict *verdict = (NativeVerdict *)PyType_GenericAlloc(type, 0);
+    if (verdict) {
+        verdict->ok = (char)ok;
+        verdict->line = Py_NewRef(line);
+    }
+    return (PyObject *)verdict;
+}
+
+static void verdict_free(PyObject *self) {
+    NativeVerdict *verdict = (NativeVerdict *)self;
+    if (verdict->maker)
+        part(verdict->maker);
+    Py_XDECREF(verdict->line);
+    PyTypeObject *type = Py_TYPE(self);
+    ((freefunc)PyType_GetSlot(type, Py_tp_free))(self);
+    Py_DECREF(type);
+}
+
+static PyObject *verdict_line(PyObject *self, void *closure) {
+    (void)closure;
+    NativeVerdict *verdict = (NativeVerdict *)self;
+    if (verdict->maker)
+        write_owed_record(verdict->maker);
+    return verdict->line ? Py_NewRef(verdict->line) : PyErr_NoMemory();
+}
+
+static PyMemberDef verdict_members[] = {{"ok", T_BOOL, offsetof(NativeVerdict, ok), READONLY}, {0}};
+static PyGetSetDef verdict_getters[] = {{"_line", verdict_line}, {0}};
+static PyType_Slot verdict_slots[] = {{Py_tp_new, verdict_new},
+                                      {Py_tp_dealloc, verdict_free},
+                                      {Py_tp_members, verdict_members},
+                                      {Py_tp_getset, verdict_getters},
+                                      {0}};
+static PyType_Spec verdict_spec = {"jlsift._native.Verdict", sizeof(NativeVerdict), 0,
+                                   Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE, verdict_slots};
 
 static const char contract_name[] = "jlsift_contract", judge_name[] = "jlsift_judge";
 
@@ -65,6 +142,7 @@ static void release(const NativeHandle *handle) {
 
 static void destroy(PyObject *capsule) {
     NativeHandle *handle = PyCapsule_GetPointer(capsule, PyCapsule_GetName(capsule));
+    write_owed_record(handle);
     release(handle);
     PyMem_Free(handle);
 }
@@ -83,11 +161,14 @@ static PyObject *wrap(NativeHandle handle, const char *name) {
     return capsule;
 }
 
+/* For work on a judge, which therefore first gives up the record that it holds. */
 static int to_judge(PyObject *capsule, void *judge) {
-    const NativeHandle *handle = PyCapsule_GetPointer(capsule, judge_name);
-    if (handle)
-        *(jlsift_judge **)judge = handle->judge;
-    return handle != NULL;
+    NativeHandle *handle = PyCapsule_GetPointer(capsule, judge_name);
+    if (!handle)
+        return false;
+    write_owed_record(handle);
+    *(jlsift_judge **)judge = handle->judge;
+    return true;
 }
 
 static bool set_options(jlsift_options *options, PyObject *settings) {
@@ -154,23 +235,50 @@ static PyObject *new_judge(PyObject *module, PyObject *capsule) {
     return wrap((NativeHandle){.judge = judge, .parent = Py_NewRef(capsule)}, judge_name);
 }
 
-static PyObject *check(PyObject *module, PyObject *arguments) {
+/* As the format "z#", without the cost of interpreting it. */
+static bool to_text(PyObject *object, const char **text, Py_ssize_t *length) {
+    if (object == Py_None)
+        return true;
+    if (PyUnicode_Check(object))
+        return (*text = PyUnicode_AsUTF8AndSize(object, length));
+    if (PyBytes_Check(object))
+        return PyBytes_AsStringAndSize(object, (char **)text, length) == 0;
+    PyErr_Format(PyExc_TypeError, "expected str, bytes or None, not %R", Py_TYPE(object));
+    return false;
+}
+
+static PyObject *check(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {
+    enum { LONGEST_PUT_OFF = 16 << 10 }; /* a longer text's record is written without the GIL */
     (void)module;
-    jlsift_judge *judge;
-    const char *text, *source, *record = NULL;
-    Py_ssize_t length;
-    size_t record_length = 0;
-    if (!PyArg_ParseTuple(arguments, "O&z#z", to_judge, &judge, &text, &length, &source))
+    if (count != 4 || !PyType_Check(arguments[0]) ||
+        !PyType_IsSubtype((PyTypeObject *)arguments[0], verdict_type))
+        return PyErr_Format(PyExc_TypeError, "check(kind, judge, text, source)");
+    NativeHandle *handle = PyCapsule_GetPointer(arguments[1], judge_name);
+    const char *text = NULL, *source = NULL, *record;
+    Py_ssize_t length = 0, source_length;
+    if (!handle || !to_text(arguments[2], &text, &length) ||
+        !to_text(arguments[3], &source, &source_length))
         return NULL;
+    write_owed_record(handle);
+
+    jlsift_judge *judge = handle->judge;
     PyThreadState *thread = begin_work();
     jlsift_status status = source ? jlsift_set_origin(judge, source, 0, 0) : JLSIFT_OK;
     if (status == JLSIFT_OK)
         status = (source ? jlsift_check : jlsift_check_retry)(judge, text, (size_t)length);
-    if (status == JLSIFT_OK)
-        status = jlsift_get_record(judge, &record, &record_length);
+    if (status == JLSIFT_OK && length > LONGEST_PUT_OFF)
+        status = jlsift_get_record(judge, &record, NULL);
     end_work(thread);
-    return status ? raise_for(status)
-                  : PyBytes_FromStringAndSize(record, (Py_ssize_t)record_length);
+    if (status != JLSIFT_OK)
+        return raise_for(status);
+
+    NativeVerdict *verdict = (NativeVerdict *)PyType_GenericAlloc((PyTypeObject *)arguments[0], 0);
+    if (verdict) {
+        verdict->ok = jlsift_get_verdict(judge) == JLSIFT_ACCEPTED;
+        verdict->maker = handle;
+        handle->owed = verdict;
+    }
+    return (PyObject *)verdict;
 }
 
 static PyObject *reject(PyObject *module, PyObject *arguments) {
@@ -219,7 +327,7 @@ static PyObject *feedback(PyObject *module, PyObject *judge) {
 static PyMethodDef functions[] = {
     {"compile", compile, METH_VARARGS},
     {"new_judge", new_judge, METH_O},
-    {"check", check, METH_VARARGS},
+    {"check", (PyCFunction)(void (*)(void))check, METH_FASTCALL},
     {"reject", reject, METH_VARARGS},
     {"record", record, METH_O},
     {"value", value, METH_O},
@@ -237,8 +345,10 @@ PyMODINIT_FUNC PyInit__native(void) {
     if (!watches_forks && pthread_atfork(before_fork, in_parent, in_child) != 0)
         return PyErr_NoMemory();
     watches_forks = true;
-    PyObject *module = PyModule_Create(&definition);
-    if (module && PyModule_AddStringConstant(module, "version", jlsift_version()) != 0)
+    verdict_type = (PyTypeObject *)PyType_FromSpec(&verdict_spec);
+    PyObject *module = verdict_type ? PyModule_Create(&definition) : NULL;
+    if (module && (PyModule_AddStringConstant(module, "version", jlsift_version()) != 0 ||
+                   PyModule_AddType(module, verdict_type) != 0))
         Py_CLEAR(module);
     return module;
 }

@@ -91,8 +91,11 @@ def cases(folder):
     compare([], lines_of(b"\n".join(lines)))
     compare([("max-line", "1K")], [compact("é" * 900), compact("é" * 90000), b"1"])
     texts = [case["text"] for case in read(folder / "payloads.jsonl")]
+    texts += ["", " ", "\ufeff1", "[\0]", '"\u2028é"', "[" * 600]
     for repair in [], [("repair", None)]:
         compare([("payload", "/text"), *repair], [compact({"text": t}) for t in texts], texts)
+    texts = ["\n" * length + "1" for length in (0, 160, 170, 500, 600)]
+    compare([("payload", "/text"), ("max-line", "1K")], [compact({"text": t}) for t in texts], texts)
     responses = read(folder / "envelopes.jsonl") + read(folder / "providers.jsonl")
     compare([("provider", "auto")], [compact(case["line"]) for case in responses])
     for number, case in enumerate(read(folder / "answers.jsonl") + read(folder / "schemas.jsonl")):

@@ -2,9 +2,11 @@
 import asyncio
 import datetime
 import decimal
+import gc
 import json
 import os
 import pathlib
+import pickle
 import subprocess
 import sys
 import threading
@@ -62,6 +64,15 @@ class Checking(unittest.TestCase):
         self.assertEqual((bool(result), result.verdict, result.value), (False, "rejected", None))
         error, = result.errors
         self.assertEqual((error.path, error.rule, error.got, error.limit), ("/qty", "minimum", 0, 1))
+
+    def test_a_result_outlives_later_checks_its_contract_and_pickling(self):
+        contract = jlsift.Contract(SCHEMA)
+        results = [contract.check(text) for text in (GOOD, ZERO, "{")]
+        del contract
+        gc.collect()
+        for kept in results, pickle.loads(pickle.dumps(results)):
+            self.assertEqual([(result.ok, result.reason) for result in kept],
+                             [(True, None), (False, "schema"), (False, "truncated")])
 
     def test_a_bad_answer_is_never_an_exception(self):
         contract = jlsift.Contract(repair=True)

@@ -187,6 +187,16 @@ static void threads_share_a_contract(void **state) {
     jlsift_contract_free(contract);
 }
 
+/* Sanitizers cannot follow a change of stack, so under them the thread has enough of its own. */
+#ifndef __has_feature
+#define __has_feature(name) 0 /* NOLINT(bugprone-reserved-identifier) */
+#endif
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+enum { THREAD_STACK = 16 << 20 };
+#else
+enum { THREAD_STACK = 256 << 10 };
+#endif
+
 enum { LONGEST_NESTING = 1 << 17 };
 
 static const char *nested(char *text, const char *open, const char *core, const char *close,
@@ -231,7 +241,7 @@ static void a_small_stack_changes_no_verdict(void **state) {
     const char *outcomes[sizeof expected / sizeof *expected];
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, 256 << 10);
+    pthread_attr_setstacksize(&attributes, THREAD_STACK);
     pthread_t thread;
     assert_int_equal(pthread_create(&thread, &attributes, judge_deep_input, outcomes), 0);
     pthread_join(thread, NULL);

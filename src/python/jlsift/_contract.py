@@ -160,7 +160,7 @@ class Contract(Generic[T]):
 
     def _judge(self, judge: _native.JudgeHandle, text: Text, source: str | None) -> Result[T]:
         try:
-            result: Result[T] = Result(_native.check(judge, text, source))
+            result: Result[T] = _native.check(Result, judge, text, source)
         except UnicodeEncodeError:  # half a surrogate pair, which is to get its verdict
             if not isinstance(text, str):
                 raise
@@ -170,7 +170,10 @@ class Contract(Generic[T]):
         instance, errors = self._model.validate(_native.value(judge) or b"")
         for error in errors:
             _native.reject(judge, *map(_c_string, error))
-        return Result(_native.record(judge), instance)
+        if errors:
+            return Result(False, _native.record(judge))
+        result._instance = instance
+        return result
 
     @staticmethod
     def _add_feedback(judge: _native.JudgeHandle, turns: list[Any]) -> bool:

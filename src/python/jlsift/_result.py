@@ -7,9 +7,9 @@ from decimal import Decimal
 from math import isinf
 from typing import Any, Generic, TypeVar, cast
 
-T = TypeVar("T")
+from . import _native
 
-_ACCEPTED = b'{"jlsift":1,"verdict":"accepted"'
+T = TypeVar("T")
 
 
 def _integer(text: str) -> int | Decimal:
@@ -58,15 +58,10 @@ class Repair:
     at: int | None = None
 
 
-class Result(Generic[T]):
-    """What came of one text. It is true if the text was accepted."""
-    __slots__ = ("ok", "_line", "_record", "_instance")
-
-    def __init__(self, line: bytes, instance: T | None = None) -> None:
-        self.ok = line.startswith(_ACCEPTED)
-        self._line = line
-        self._record: dict[str, Any] | None = None
-        self._instance = instance
+class Result(_native.Verdict, Generic[T]):
+    """What came of one text. `ok` says whether it was accepted, as does the result's own truth."""
+    _record: dict[str, Any] | None = None
+    _instance: T | None = None
 
     @property
     def record_line(self) -> str:
@@ -113,6 +108,9 @@ class Result(Generic[T]):
 
     def __bool__(self) -> bool:
         return self.ok
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Result, (self.ok, self._line), {"_instance": self._instance}
 
     def __repr__(self) -> str:
         details = [self.verdict, self.reason, *map(str, self.errors[:1])]
