@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # libjlsift as an object file, and when memory runs out. tests/unit/library.c has its functions.
+# shellcheck disable=SC2016,SC2154  # $ is JSON Schema's, and run sets stderr
 
 load common
 load fault

@@ -95,7 +95,8 @@ def cases(folder):
     for repair in [], [("repair", None)]:
         compare([("payload", "/text"), *repair], [compact({"text": t}) for t in texts], texts)
     texts = ["\n" * length + "1" for length in (0, 160, 170, 500, 600)]
-    compare([("payload", "/text"), ("max-line", "1K")], [compact({"text": t}) for t in texts], texts)
+    compare([("payload", "/text"), ("max-line", "1K")],
+            [compact({"text": t}) for t in texts], texts)
     responses = read(folder / "envelopes.jsonl") + read(folder / "providers.jsonl")
     compare([("provider", "auto")], [compact(case["line"]) for case in responses])
     for number, case in enumerate(read(folder / "answers.jsonl") + read(folder / "schemas.jsonl")):
@@ -115,7 +116,8 @@ def guard(folder):
         texts = [json.dumps(output) for output in outputs]
         contract = jlsift.Contract(case["schema"], case.get("rules"))
         result = contract.ask(lambda messages: texts.pop(0), [], retries=len(texts) - 1)
-        assert result.record["retries"][-1]["result"] == case["expect"], (case["name"], result.record)
+        last = result.record["retries"][-1]
+        assert last["result"] == case["expect"], (case["name"], result.record)
         compared += 1
 
 

@@ -63,7 +63,8 @@ class Checking(unittest.TestCase):
         result = jlsift.Contract(SCHEMA).check(ZERO)
         self.assertEqual((bool(result), result.verdict, result.value), (False, "rejected", None))
         error, = result.errors
-        self.assertEqual((error.path, error.rule, error.got, error.limit), ("/qty", "minimum", 0, 1))
+        self.assertEqual((error.path, error.rule, error.got, error.limit),
+                         ("/qty", "minimum", 0, 1))
 
     def test_a_result_outlives_later_checks_its_contract_and_pickling(self):
         contract = jlsift.Contract(SCHEMA)
@@ -171,7 +172,8 @@ class Concurrency(unittest.TestCase):
     def test_threads_get_their_own_results(self):
         contract = jlsift.Contract(SCHEMA)
         with ThreadPoolExecutor(4) as pool:
-            results = list(pool.map(contract.check, (f'{{"sku":"A1","qty":{n}}}' for n in range(999))))
+            texts = (f'{{"sku":"A1","qty":{qty}}}' for qty in range(999))
+            results = list(pool.map(contract.check, texts))
         self.assertEqual([result.ok and result.value["qty"] for result in results], [*range(999)])
         self.assertEqual(len({result.record["line"] for result in results}), 999)
 
