@@ -51,15 +51,13 @@ EXTRA_libjlsift_so_1_DEPENDENCIES = src/library/libjlsift.map
 libjlsift_so_1_LINK = $(CCLD) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS:-pie=) $(libjlsift_so_1_LDFLAGS) -o $@
 include_HEADERS = src/library/jlsift.h
 
-pkgconfigdir = $(libdir)/pkgconfig
-pkgconfig_DATA = jlsift.pc
-
-jlsift.pc: $(srcdir)/src/library/jlsift.pc.in Makefile
-	$(AM_V_GEN)sed -e 's|[@]libdir@|$(libdir)|' -e 's|[@]includedir@|$(includedir)|' \
-		-e 's|[@]VERSION@|$(VERSION)|' $(srcdir)/src/library/jlsift.pc.in >$@
-
+# jlsift.pc is written only now, since `make install` may be given another prefix.
 install-data-hook:
 	ln -sf $(SONAME) '$(DESTDIR)$(libdir)/libjlsift.so'
+	$(MKDIR_P) '$(DESTDIR)$(libdir)/pkgconfig'
+	umask 022 && sed -e 's|[@]libdir@|$(libdir)|' -e 's|[@]includedir@|$(includedir)|' \
+		-e 's|[@]VERSION@|$(VERSION)|' $(srcdir)/src/library/jlsift.pc.in \
+		>'$(DESTDIR)$(libdir)/pkgconfig/jlsift.pc'
 
 ## The manual and bash completion
 
@@ -77,7 +75,7 @@ install-data-local:
 		$(INSTALL_DATA) $(srcdir)/src/cli/jlsift.bash "$(DESTDIR)$(completiondir)/$$name" || exit; done
 
 uninstall-local:
-	rm -f '$(DESTDIR)$(libdir)/libjlsift.so'
+	rm -f '$(DESTDIR)$(libdir)/libjlsift.so' '$(DESTDIR)$(libdir)/pkgconfig/jlsift.pc'
 	for name in $(bin_PROGRAMS); do rm -f "$(DESTDIR)$(completiondir)/$$name"; done
 
 ## Tests
@@ -185,7 +183,7 @@ EXTRA_DIST = \
 	tests/bench tests/cases tests/fixtures tests/spark tests/tools tests/fuzz/keywords.json \
 	tests/fuzz/run tests/fuzz/seed tests/requirements.txt $(TEST_HELPERS) $(BATS_TESTS)
 
-CLEANFILES = jlsift.pc page_assets.c tests/failing.so
+CLEANFILES = page_assets.c tests/failing.so
 
 distclean-local:
 	rm -rf bench pyspark

@@ -39,6 +39,8 @@ AS_IF([test "$enable_hardening" != no], [
         [-fstack-protector-strong -fstack-clash-protection -D_FORTIFY_SOURCE=2])
     JLSIFT_TRY_FLAGS([LINK_FLAGS], [-Wl,-z,relro -Wl,-z,now])])
 JLSIFT_TRY_FLAGS([LINK_FLAGS], [-Wl,--as-needed])
+dnl The objects go into the shared library too, so a distribution's -fPIE must not have the last word.
+AS_CASE([$CFLAGS], [*-fPIE*|*-fpie*], [CFLAGS="$CFLAGS -fPIC"])
 
 PKG_CHECK_MODULES([CORE], [yajl >= 2.1 zlib gmp libxxhash >= 0.8])
 PKG_CHECK_MODULES([SCHEMA], [libpcre2-8 >= 10.33 liburiparser yaml-0.1 >= 0.2.5])
