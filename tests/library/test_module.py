@@ -124,6 +124,14 @@ class WithPydantic(unittest.TestCase):
         self.assertEqual(self.contract.check('{"sku":"A","items":[],"due":"soon"}').errors[0].path,
                          "/due")
 
+    def test_a_pattern_means_what_it_does_to_pydantic(self):
+        class Name(pydantic.BaseModel):
+            pattern: str = pydantic.Field(pattern=r"(?i)^z\w+$")
+        contract = jlsift.Contract(list[Name])
+        self.assertEqual(contract.check('[{"pattern":"Zoë"}]').value, [Name(pattern="Zoë")])
+        self.assertEqual(contract.check('[{"pattern":"Z-"}]').errors[0].path, "/0/pattern")
+        self.assertEqual(contract.check('[{"pattern":1}]').reason, "schema")
+
     def test_nothing_is_coerced(self):
         self.assertEqual(self.contract.check('{"sku":"A","items":[{"qty":"2"}]}').reason, "schema")
 

@@ -6,7 +6,7 @@ import os
 import warnings
 import weakref
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
-from typing import Any, Generic, Optional, TypeVar, Union, overload
+from typing import Any, Generic, Optional, TypeVar, Union, get_origin, overload
 
 from . import _native
 from ._result import Result
@@ -85,7 +85,7 @@ class Contract(Generic[T]):
 
     def __init__(self, schema: object = None, rules: object = None, **options: object) -> None:
         self._model = None
-        if isinstance(schema, type):
+        if isinstance(schema, type) or get_origin(schema):  # such as list[Order]
             from ._pydantic import Model
             self._model = Model(schema)
             schema = self._model.schema

@@ -1,11 +1,30 @@
 """A Pydantic class as a contract's schema, and as its last check. Imported only for one."""
 from __future__ import annotations
 
+import re
 from typing import Any
 
 import pydantic
 
 from ._result import decode
+
+# In Pydantic's patterns, classes such as \w take in all of Unicode, and flags and more are allowed.
+_NOT_AS_IN_JAVASCRIPT = re.compile(r"\\[A-Za-z]|\(\?[^:]|\[:|&&|--|~~")
+_HOLD_DATA = ("const", "default", "enum", "examples")
+_HOLD_SCHEMAS_BY_NAME = ("$defs", "properties", "patternProperties")
+
+
+def _leave_patterns_to_pydantic(schema: Any) -> None:
+    if isinstance(schema, list):
+        for item in schema:
+            _leave_patterns_to_pydantic(item)
+    elif isinstance(schema, dict):
+        if _NOT_AS_IN_JAVASCRIPT.search(str(schema.get("pattern", ""))):
+            del schema["pattern"]
+        for key, value in schema.items():
+            if key not in _HOLD_DATA:
+                by_name = key in _HOLD_SCHEMAS_BY_NAME
+                _leave_patterns_to_pydantic([*value.values()] if by_name else value)
 
 
 def _pointer(value: Any, location: tuple[int | str, ...], is_missing: bool) -> str:
@@ -23,9 +42,10 @@ def _pointer(value: Any, location: tuple[int | str, ...], is_missing: bool) -> s
 
 
 class Model:
-    def __init__(self, kind: type) -> None:
+    def __init__(self, kind: Any) -> None:
         self._adapter: Any = pydantic.TypeAdapter(kind)
         self.schema = self._adapter.json_schema()
+        _leave_patterns_to_pydantic(self.schema)
 
     def validate(self, text: bytes) -> tuple[Any, list[tuple[str, str, str]]]:
         """The instance; or None, and each error's rule, path and message."""
