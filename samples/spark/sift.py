@@ -32,6 +32,10 @@ VERDICT = re.compile(rb'\{"jlsift":1,"verdict":"([a-z-]+)"')
 REFUSED_OPTIONS = {
     "--requests": "it needs all the results in one process",
     "--replay": "it needs all the letters in one process",
+    "--unique": "it needs all the records in one process",
+    "--fail-fast": "the lines that it did not read would be in no dataset",
+    "--output-dir": "the job writes its datasets to --output",
+    "-O": "the job writes its datasets to --output",
     "--audit": "the accepted records hold their repairs and warnings",
     "--spill": "the lines would stay on the executors; raise --max-line",
     "--source": "the job sets it",
@@ -40,6 +44,9 @@ REFUSED_OPTIONS = {
     "--jobs": "a task has one core",
     "-j": "a task has one core",
 }
+PATH_OPTIONS = ("-s", "--schema", "--rules", "--tools", "--refs")
+# The second algorithm shows each task's files at once, even if the job then fails.
+COMMIT_AT_THE_END = {"mapreduce.fileoutputcommitter.algorithm.version": "1"}
 
 
 class Failure(Exception):
@@ -61,10 +68,11 @@ class Sifter:
     def sift(self, file: Input) -> Iterator[tuple[str, str]]:
         """Yields (stream, line): the file's records, and then its summary."""
         with tempfile.NamedTemporaryFile() as summary, tempfile.TemporaryFile() as stderr:
+            bundle = Path(SparkFiles.get(BUNDLE)).absolute()
             with subprocess.Popen(
                 [*self.command, f"--source={file.source}", f"--summary={summary.name}"],
-                cwd=Path(SparkFiles.get(BUNDLE), "contract"),
-                env={**os.environ, "SOURCE_DATE_EPOCH": self.epoch},
+                cwd=bundle / "contract",
+                env={**os.environ, "SOURCE_DATE_EPOCH": self.epoch, "TZDIR": str(bundle / "zones")},
                 stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=stderr,
             ) as process, ThreadPoolExecutor(1) as thread:
                 assert process.stdin and process.stdout
@@ -154,12 +162,22 @@ def copy_jlsift(folder: Path) -> list[str]:
     return [*loader, f"{here}/jlsift"]
 
 
+def copy_zones(folder: Path) -> None:
+    """Rules that name a time zone must get the same answer on every executor."""
+    zones = os.environ.get("TZDIR") or "/usr/share/zoneinfo"
+    if os.path.isdir(zones):
+        shutil.copytree(zones, folder, ignore=shutil.ignore_patterns("posix", "localtime"))
+
+
 def check_options(options: list[str]) -> None:
     for word, following in zip(options, [*options[1:], ""]):
+        word = re.sub("^-q+(?=.)", "-", word)  # as in -qj2
         name, _, value = word.partition("=") if word.startswith("--") else (word[:2], "", word[2:])
         if name in REFUSED_OPTIONS:
             raise Failure(f"{name} cannot be used: {REFUSED_OPTIONS[name]}")
-        if name in ("-s", "--schema", "--rules") and os.path.isabs(value or following):
+        argument = value or following
+        path = argument.partition("=")[2] if name == "--refs" else argument
+        if name in PATH_OPTIONS and os.path.isabs(path):
             raise Failure(f"{name} needs a path relative to --contract, as executors see only that")
 
 
@@ -168,8 +186,10 @@ def pack(contract: str, options: list[str], archive: Path) -> list[str]:
     with tempfile.TemporaryDirectory() as bundle:
         command = [*copy_jlsift(Path(bundle, "program")), "--all", "-q", "--jobs=1", *options]
         copy = shutil.copytree(contract, Path(bundle, "contract"))
-        trial = subprocess.run([*command, "-"], cwd=copy, input=b"", stdout=subprocess.PIPE)
-        if trial.returncode:
+        copy_zones(Path(bundle, "zones"))
+        trial = subprocess.run([*command, "-"], cwd=copy, input=b"", capture_output=True)
+        if trial.returncode not in (0, 1):  # no input has the records that --min-lines asks for
+            sys.stderr.buffer.write(trial.stderr)
             raise Failure(f"jlsift fails with these options, in a copy of {contract} alone")
         if trial.stdout:
             raise Failure("jlsift writes without any input; name the inputs before --")
@@ -193,7 +213,7 @@ def run(arguments: argparse.Namespace, options: list[str]) -> int:
             inputs = spark.sparkContext.parallelize(files.values(), arguments.tasks or len(files))
             # The one action on these rows: a second would run jlsift again.
             rows = spark.createDataFrame(inputs.flatMap(sifter.sift), "stream string, line string")
-            rows.write.partitionBy("stream").text(arguments.output)
+            rows.write.options(**COMMIT_AT_THE_END).partitionBy("stream").text(arguments.output)
 
             # Only committed tasks are read back; an accumulator would count failed stages too.
             output = re.sub(r"[][{}*?\\]", r"\\\g<0>", arguments.output)  # readers expand globs

@@ -24,6 +24,7 @@ spark.cores.max 2
 spark.scheduler.minRegisteredResourcesRatio 1
 spark.scheduler.maxRegisteredResourcesWaitingTime 300s
 spark.task.maxFailures 1
+spark.hadoop.mapreduce.fileoutputcommitter.algorithm.version 2
 spark.ui.enabled false
 spark.log.level ERROR
 spark.eventLog.enabled true
@@ -47,6 +48,7 @@ write_contract() {
             "never_asked": {"postgres": "host=/nonexistent", "query": "SELECT $1"}},
  "rules": [{"name": "known_sku", "check": "!has(self.sku) || self.sku in catalog"},
            {"name": "known_user", "check": "!has(self.user) || self.user in never_asked"},
+           {"name": "zoned", "check": "now.getHours('Asia/Tokyo') == (now.getHours() + 9) % 24"},
            {"name": "witness", "command": ["./witness"]}]}
 END
     cat >contract/witness <<END
@@ -79,6 +81,10 @@ write_inputs() {
     gzip <in/large.jsonl | head -c 500 >in/cut.gz
     { echo '{"qty":5}' | gzip && echo garbage && echo '{"qty":6}' | gzip; } >in/garbage.gz
     echo '<html>404</html>' >in/page.gz
+    local compressor
+    for compressor in zstd xz bzip2; do
+        printf '{"qty":8}\n{"qty":-8}\n' | $compressor >in/by-$compressor
+    done
 
     local name
     for name in .hidden _SUCCESS day=1/_deep/a 'a,b 09:30 %20 #?' '[x]{y}*\z' $'é\n"\'$(id)'; do
@@ -136,8 +142,8 @@ setup() {
 }
 
 @test "the counts add up to those of one process" {
-    same "$(jq -S . 'out [1].json')" "$(jq -S . one.json)"
-    same "$(jq -c '[(.inputs | length), .rules.known_sku]' 'out [1].json')" '[14,2]'
+    same "$(jq -S 'del(.options)' 'out [1].json')" "$(jq -S 'del(.options)' one.json)"
+    same "$(jq -c '[(.inputs | length), .rules.known_sku]' 'out [1].json')" '[17,2]'
 }
 
 @test "damaged archives are named, and make the status 3" {
@@ -149,8 +155,8 @@ setup() {
 @test "two executors on loopback share the files, and judge each line once" {
     same "$(jq -sc 'map(select(.Event == "SparkListenerTaskEnd" and ."Stage ID" == 0)."Task Info")
         | [length, (map(."Executor ID") | unique), (map(.Host) | unique)]' events.jsonl)" \
-        '[14,["0","1"],["127.0.0.1"]]'
-    diff <(sort one.seen) <(sort spark.seen)
+        '[17,["0","1"],["127.0.0.1"]]'
+    diff <(sed 's/,"jlsift_seq":.*//' one.seen | sort) <(sed 's/,"jlsift_seq":.*//' spark.seen | sort)
 }
 
 @test "an executor loads no library but the shipped ones" {
@@ -168,9 +174,20 @@ setup() {
     same "$(records again | jq -s 'map(.time) | unique | length')" 1
 }
 
+@test "values are framed, and each is checked by its tag's schema" {
+    echo '{"rows":[{"kind":"item","qty":1},
+                   {"kind":"item","qty":0}, {"kind":"other"}]}' | zstd >rows.zst
+    local options=(-s schemas --tag /kind --each /rows --min-lines 3)
+    job tagged "$PWD/rows.zst" -- "${options[@]}"
+    same "$(records tagged | jq -r .verdict | xargs)" "accepted rejected rejected"
+    same "$(records tagged)" \
+        "$(cd contract && jlsift --all "${options[@]}" "$OLDPWD/rows.zst" | LC_ALL=C sort)"
+}
+
+# Of three tasks on two executors, the last starts only when another has finished.
 @test "when jlsift is killed the task fails, and nothing is committed" {
     printf '{"qty":1}\n{"kill":1}\n' >fatal.jsonl
-    run -2 job killed in/large.jsonl fatal.jsonl -- "${CONTRACT[@]}"
+    run -2 job killed in/.hidden in/large.jsonl fatal.jsonl -- "${CONTRACT[@]}"
     contains "$output" "Job aborted due to stage failure"
     contains "$output" "jlsift ended with signal 9 on 'fatal.jsonl'"
     nothing_committed killed
@@ -206,6 +223,12 @@ refused() {
     refused "--spill cannot be used" --contract contract in -- --spill=long
     refused "not UTF-8: b'$PWD/latin-1/caf\\xe9'" --contract contract latin-1
     refused "-j cannot be used" --contract contract in -- -j2
+    refused "-j cannot be used" --contract contract in -- -qj2
+    refused "--unique cannot be used" --contract contract in -- --unique /id
+    refused "--fail-fast cannot be used" --contract contract in -- --max-bad 0 --fail-fast
+    refused "-O cannot be used" --contract contract in -- -Oclean
+    refused "--tools needs a path" --contract contract in -- --tools /tools.json
+    refused "--refs needs a path" --contract contract in -- --refs=https://example.com/=/schemas
     refused "--check cannot be used" --contract contract in -- "${CONTRACT[@]}" --check
     refused "-s needs a path relative" --contract contract in -- -s "$PWD/contract/parts/qty.json"
     refused "--rules needs a path" --contract contract in -- --rules="$PWD/contract/rules.json"
