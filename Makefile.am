@@ -255,9 +255,10 @@ libjlsift_a_SOURCES += \
 	src/pipeline/manifest.h src/pipeline/options.h src/pipeline/ordered_lock.h \
 	src/pipeline/output_batch.c src/pipeline/output_batch.h src/pipeline/record_reader.c \
 	src/pipeline/record_reader.h src/pipeline/routes.c src/pipeline/routes.h \
-	src/pipeline/sifter.c src/pipeline/sifter.h src/pipeline/streams.c \
-	src/pipeline/streams.h src/pipeline/threads.c src/pipeline/threads.h \
-	src/pipeline/workers.c src/pipeline/workers.h
+	src/pipeline/shortage.c src/pipeline/shortage.h src/pipeline/sifter.c \
+	src/pipeline/sifter.h src/pipeline/streams.c src/pipeline/streams.h \
+	src/pipeline/threads.c src/pipeline/threads.h src/pipeline/workers.c \
+	src/pipeline/workers.h
 
 libjlsift_a_SOURCES += \
 	src/profile/count.c src/profile/ids.c src/profile/ids.h src/profile/node.h \

@@ -30,7 +30,7 @@
     X(UNKNOWN_MARKER, "unknown-marker") \
     /* Encodings and limits. */ \
     X(LONE_SURROGATE, "lone-surrogate") X(NOT_UTF8, "not-utf8") X(MAX_DEPTH, "max-depth") \
-    X(MAX_LINE, "max-line") \
+    X(MAX_LINE, "max-line") X(MEMORY, "memory") \
     /* Answers and their requests. */ \
     X(MISSING, "missing") X(NO_ANSWER, "no-answer") X(REFUSED, "refused") \
     X(REQUEST_FAILED, "request-failed") X(SEVERAL_ANSWERS, "several-answers") \

@@ -58,6 +58,11 @@ void refuse_long_line(const Contract *contract, const Line *line, Judgement *jud
     error->limit = arena_printf(arena, "%zu", contract->max_line);
 }
 
+void refuse_unfit_line(Judgement *judgement, Arena *arena) {
+    judgement_fail(judgement, REASON_LIMIT, STAGE_FRAME, CAUSE_MEMORY,
+                   TEXT("there was not enough memory to check it"), arena);
+}
+
 /* The parser's words for these are meant for files of lines. */
 static const char *reworded(const JsonFault *fault) {
     static const char *const messages[CAUSE_COUNT] = {

@@ -1,5 +1,7 @@
 #include "pipeline/batch_reader.h"
 
+#include <inttypes.h>
+
 #include "base/memory.h"
 #include "framing/record_framer.h"
 
@@ -54,12 +56,12 @@ static bool open_next_input(BatchReader *reader) {
     const char *path = options->inputs->paths[reader->next_input++];
     reader->source =
         text_of(options->stdin_name && file_is_standard(path) ? options->stdin_name : path);
+    reader->lines = 0;
     reader->input = input_open(path, options->cancel);
     if (options->drains)
         input_drain_when_stopping(reader->input);
     reader->framer = record_framer_new(reader->input, options->layout.framing, options->max_line,
                                        (LongLineSink){take_long_line, abandon_long_line, reader});
-    reader->lines = 0;
     reader->met_archive = false;
     reader->layout = (Layout){0};
     return true;
@@ -127,6 +129,11 @@ bool batch_reader_next(BatchReader *reader, InputBatch *batch) {
     reader->met_archive |= batch->block.meets_archive;
     layout_look(&reader->layout, batch->block, &reader->options.layout);
     return true;
+}
+
+bool batch_reader_fail_for_memory(const BatchReader *reader, Error *error) {
+    return fail(error, "%.*s:%" PRIu64 ": out of memory", TEXT_ARG(reader->source),
+                reader->lines + 1);
 }
 
 const Codec *batch_reader_codec(BatchReader *reader) {

@@ -47,6 +47,9 @@ void batch_reader_free(BatchReader *reader);
 /* Waits for the next batch. False after the last input, or a cancellation, unless it drains. */
 bool batch_reader_next(BatchReader *reader, InputBatch *batch);
 
+/* For when memory ran out in that call. The error names the first line that was not given. */
+bool batch_reader_fail_for_memory(const BatchReader *reader, Error *error);
+
 /* The codec that the first input can be written back with, or NULL. Call before the first batch. */
 const Codec *batch_reader_codec(BatchReader *reader);
 

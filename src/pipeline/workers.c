@@ -1,6 +1,7 @@
 #include "pipeline/workers.h"
 
 #include "base/memory.h"
+#include "base/recovery.h"
 
 enum {
 
@@ -20,6 +21,7 @@ typedef struct {
 
     pthread_mutex_t reading; /* guards these */
     BatchReader *reader;
+    bool lacked_memory; /* to read, and so the input ends there */
     uint64_t next_ticket;
     pthread_t *threads;
     size_t thread_count;
@@ -45,11 +47,30 @@ static void wait_until_delivered(WorkerPool *pool, uint64_t count) {
     pthread_mutex_unlock(&pool->lock);
 }
 
+typedef struct {
+    BatchReader *reader;
+    InputBatch *batch;
+    bool has_batch;
+} BatchReading;
+
+static void stop_reading(void *reader) {
+    batch_reader_stop(reader);
+}
+
+static void read_batch(void *context) {
+    BatchReading *reading = context;
+    recovery_enter_shared(reading->reader, stop_reading);
+    reading->has_batch = batch_reader_next(reading->reader, reading->batch);
+    recovery_leave_shared(reading->reader);
+}
+
 /* Reads the next batch, once there is a slot for it. The caller holds `reading`. */
 static bool take_batch(WorkerPool *pool, InputBatch *batch, uint64_t *ticket) {
     if (pool->next_ticket >= pool->slot_count)
         wait_until_delivered(pool, pool->next_ticket - pool->slot_count + 1);
-    if (!batch_reader_next(pool->reader, batch))
+    BatchReading reading = {pool->reader, batch};
+    pool->lacked_memory |= !recovery_try(read_batch, &reading, stop_reading, pool->reader);
+    if (!reading.has_batch)
         return false;
     *ticket = pool->next_ticket++;
     size_t size = batch->block.bytes.length;
@@ -141,5 +162,5 @@ bool workers_run(const WorkerCallbacks *callbacks, BatchReader *reader, ThreadBu
     }
     free(pool.slots);
     free(pool.threads);
-    return !pool.failed;
+    return !pool.failed && (!pool.lacked_memory || batch_reader_fail_for_memory(reader, error));
 }

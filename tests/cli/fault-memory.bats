@@ -102,6 +102,12 @@ costs() {
     same "$(jq -r '.reasons | keys[0] // "accepted"' summary)" "$4"
 }
 
+@test "a dense line of 16 MiB is mended in 400" {
+    no_sanitizer "a cap on memory"
+    "$TOOLS/long-line.py" $((16 * MIB)) '[' 0, '0,]' | within 400 jlsift --repair >mended
+    same "$(tail -c 6 mended)" ,0,0]
+}
+
 @test "no line takes more address space than the manual states" {
     no_sanitizer "a cap on memory"
     echo '{"items":{"type":"number"},"additionalProperties":{"$ref":"#"}}' >numbers.json
@@ -197,4 +203,40 @@ on_small_stack() {
             [[ $output == '{"a":1}' || ($depth != 20 && $status == 2) ]]
         done
     done
+}
+
+@test "a line that does not fit gets a letter, and those around it are judged" {
+    no_sanitizer "a cap on memory"
+    { echo '{"n":1}'; "$TOOLS/long-line.py" $((4 * MIB)) '[' 0, '0]'; echo '{"n":2}'; } >lines
+    for options in "" "--unique /n" "--drift"; do
+        rm -f letter
+        echo "with $options"
+        # shellcheck disable=SC2086  # the options are split into their words
+        within 44 jlsift $options -o good.gz -d letter --summary summary lines
+        same "$(zcat good.gz | xargs) $(jq -c '[.line, .reason, .errors[].rule]' letter)" \
+            '{n:1} {n:2} [2,"limit","memory"]'
+    done
+    jlsift --replay --emit value letter | cmp - <(sed -n 2p lines)
+}
+
+# ends_cleanly MESSAGE: the last run wrote only whole outputs, which say that it failed.
+ends_cleanly() {
+    contains "$output" "$1"
+    same "$(zcat good.gz | head -n 1) $(jq -c '[.complete, .accepted]' summary)" \
+        "1 [false,$(zcat good.gz | wc -l)]"
+}
+
+@test "if memory runs out all the same, the line is named and the outputs are closed" {
+    no_sanitizer "a cap on memory"
+    run -2 within 48 jlsift --max-line 128M -o good.gz --summary summary < <(echo 1; huge_line)
+    ends_cleanly "-:2: out of memory"
+    run -2 within 24 jlsift --unique '' -o good.gz --summary summary < <(seq 9000000 2>&-)
+    ends_cleanly ": out of memory"
+}
+
+@test "cost grows no faster than the input, in a slice of what make check-growth tries" {
+    no_sanitizer "counting instructions"
+    command -v valgrind >/dev/null || skip "needs valgrind"
+    "$TOOLS/growth.py" "$BUILD" union/deep enum/strings repair/broken each/objects rules/numbers \
+        report/members
 }
