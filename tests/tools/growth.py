@@ -152,7 +152,7 @@ def measure(build, command, schema, shape, n):
             run(build, f"{CHECK} in", folder, [], "records")
         run(build, command, folder, ["prlimit", f"--as={CAP}", "time", "-qf%M", "-okibibytes"])
         run(build, command, folder, ["valgrind", "--tool=cachegrind", "--cache-sim=no",
-                                     "--cachegrind-out-file=profile"])
+                                     "--read-inline-info=no", "--cachegrind-out-file=profile"])
         profile = (folder / "profile").read_text()
         return {"instructions": int(re.findall(r"^summary: (\d+)", profile, re.MULTILINE)[0]),
                 "KiB of memory": int((folder / "kibibytes").read_text()),
