@@ -143,6 +143,8 @@ Contract *contract_load(const ContractOptions *options, Error *error) {
     contract->unique_pointer = options->unique_pointer;
     contract->checks |= options->schema.strict ? CHECK_BIT(CHECK_STRICT) : 0;
     contract->checks |= options->unique_pointer.data ? CHECK_BIT(CHECK_UNIQUE) : 0;
+    contract->checks |= options->tag_pointer.data ? CHECK_BIT(CHECK_TAG) : 0;
+    contract->checks |= options->tools ? CHECK_BIT(CHECK_TOOLS) : 0;
     if (!contract_set_limits(contract, options, error) || !check_options(options, error) ||
         !load_files(contract, options, error) ||
         !contract_plan_decoding(contract, options, root_types_of(contract), error)) {

@@ -13,7 +13,8 @@ static bool has_all_checks(const LetterReader *reader, const Record *letter, Err
             return fail(
                 error,
                 "this letter was judged with %s; give that again, or --force to judge it without",
-                options[check]);
+                check == CHECK_SCHEMA && letter->checks & CHECK_BIT(CHECK_TOOLS) ? "--tools"
+                                                                                 : options[check]);
     return true;
 }
 

@@ -10,7 +10,7 @@
 typedef struct {
     const char *path, *name; /* of the input, and of its output below the folder */
     ManifestEntry entry;     /* what its output is made from */
-    bool is_skipped;
+    bool is_skipped, is_written;
     InputSummary summary; /* what is known of it apart from its reading */
 } PlannedInput;
 

@@ -52,17 +52,16 @@ static void withhold(FolderRun *folder, InputSummary *summary, const Destination
     summary->withheld = true;
 }
 
-/* Sets `is_written` if the output has appeared. */
 static bool finish_output(FolderRun *folder, PlannedInput *input, Destination *destination,
-                          bool *is_written, Error *error) {
+                          Error *error) {
     Streams *streams = folder->run->streams;
     streams_conclude(streams, destination, input->summary.source);
     if (is_stopping(folder) || destination_status(destination) != STATUS_OK)
         return true;
     input->entry.records = destination->records;
-    *is_written =
+    input->is_written =
         destination_finish(destination, error) && streams_commit(streams, destination, error);
-    return *is_written &&
+    return input->is_written &&
            manifest_mark_done(folder->plan->manifest, input->name, &input->entry, error);
 }
 
@@ -75,17 +74,17 @@ static bool sift_input(FolderRun *folder, PlannedInput *input, Error *error) {
     take_memory(folder, codec_memory(routes.codec));
 
     Destination destination = {0};
-    bool is_written = false;
+
     bool ok = folders_make_for(routes.paths[ACCEPTED_SINK], error) &&
               destination_open(&destination, &routes, error) &&
               sift_inputs(folder->run, &file, reader, &destination, error) &&
-              finish_output(folder, input, &destination, &is_written, error);
+              finish_output(folder, input, &destination, error);
     destination_close(&destination);
     batch_reader_free(reader);
     return_memory(folder, codec_memory(routes.codec));
     if (!ok)
         cancel_request(folder->routes->options->cancel);
-    if (!is_written)
+    if (!input->is_written)
         withhold(folder, &input->summary, &destination);
     return ok;
 }
@@ -127,6 +126,24 @@ static void list_inputs(Summary *summary, const FolderPlan *plan) {
     map_free(&ended);
 }
 
+/* A rule's command has turned out to be untrustworthy, after outputs were made by its verdicts. */
+static void take_back_outputs(FolderRun *folder) {
+    FolderPlan *plan = folder->plan;
+    for (PlannedInput *input = plan->inputs; input < plan->inputs + plan->count; input++) {
+        const char *output = input->summary.output.data;
+        if (!input->is_written)
+            continue;
+        manifest_claim(plan->manifest, input->name, input->entry.source);
+        streams_say(folder->run->streams,
+                    unlink(output) == 0
+                        ? "%s is removed, as a rule's verdicts are in doubt"
+                        : "%s cannot be removed, though a rule's verdicts are in doubt",
+                    output);
+        input->summary.output = NO_TEXT;
+        input->summary.withheld = true;
+    }
+}
+
 bool folder_run(SiftRun *run, const Routes *routes, FolderPlan *plan, Error *error) {
     FolderRun folder = {run,
                         routes,
@@ -147,6 +164,8 @@ bool folder_run(SiftRun *run, const Routes *routes, FolderPlan *plan, Error *err
     while (count)
         pthread_join(threads[--count], NULL);
     free(threads);
+    if (run->contract->rules && !rules_finish(run->contract->rules, &(Error){0}))
+        take_back_outputs(&folder);
     list_inputs(streams_summary(run->streams), plan);
     return !folder.failed && manifest_end(plan->manifest, error);
 }

@@ -8,7 +8,7 @@ static const char *const turn_keys[] = {"message", "messages", "content",     "p
 static const char *const call_keys[] = {"tool_calls",   "toolCalls", "function_call",
                                         "functionCall", "toolUse",   "invalid_tool_calls"};
 static const char *const call_types[] = {"tool_use", "function_call", "custom_tool_call",
-                                         "tool_call"};
+                                         "tool_call", "tool-call"};
 
 static bool is_one_of(Text text, const char *const *names, size_t count) {
     return text_index(text, names, count) >= 0;
@@ -56,7 +56,7 @@ static void add_call(ToolCalls *calls, const Json *call, Arena *arena) {
     if (call_is_providers(call))
         return;
     ToolCall *added = ARENA_PUSH(arena, calls->items, calls->count);
-    added->name = set_member(call, "name");
+    added->name = set_member(call, json_get(call, "toolName") ? "toolName" : "name"); /* Vercel's */
     for (size_t i = 0; i < COUNT_OF(keys) && !added->arguments; i++) {
         added->arguments = set_member(call, keys[i]);
         added->is_text = i == 0 && json_is(added->arguments, JSON_STRING);
@@ -76,8 +76,8 @@ static void add_calls(ToolCalls *calls, const Json *value, Arena *arena) {
 static bool is_result(const Json *object, Text type) {
     Text role = json_string(json_get(object, "role"));
     return text_is(role, "tool") || text_is(role, "function") ||
-           text_ends_with(type, TEXT("_result")) || text_ends_with(type, TEXT("_output")) ||
-           text_ends_with(type, TEXT("_call"));
+           text_ends_with(type, TEXT("_result")) || text_is(type, "tool-result") ||
+           text_ends_with(type, TEXT("_output")) || text_ends_with(type, TEXT("_call"));
 }
 
 void calls_find(ToolCalls *calls, const Json *value, Arena *arena) {

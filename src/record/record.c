@@ -4,7 +4,8 @@
 #include "json/screen.h"
 #include "json/write.h"
 
-const char *const check_names[CHECK_COUNT] = {"payload", "schema", "rules", "strict", "unique"};
+const char *const check_names[CHECK_COUNT] = {"payload", "schema", "rules", "strict",
+                                              "unique",  "tag",    "tools"};
 
 /* A set, as an array of its members' names. */
 static void put_names(Buffer *out, const char *name, unsigned set, const char *const *names) {

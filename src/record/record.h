@@ -19,6 +19,8 @@ typedef enum {
     CHECK_RULES,
     CHECK_STRICT,
     CHECK_UNIQUE,
+    CHECK_TAG,
+    CHECK_TOOLS,
     CHECK_COUNT
 } Check;
 

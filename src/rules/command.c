@@ -21,12 +21,13 @@ enum {
     LONGEST_MESSAGE = 4096,
 };
 
-#define UNASKED_OUTPUT                                                                             \
-    "wrote more lines than it was asked for; unless it echoes \"jlsift_seq\", earlier verdicts "   \
-    "may belong to other lines"
-
 /* How long a command that has never answered may go on dying before it counts as down. */
-enum { MOST_EARLY_DEATHS = 256, MOST_EARLY_WASTE_MS = 10000, START_CHECK_MS = 200 };
+enum {
+    FEWEST_EARLY_DEATHS = 32,
+    MOST_EARLY_DEATHS = 256,
+    MOST_EARLY_WASTE_MS = 10000,
+    START_CHECK_MS = 200
+};
 
 struct Command {
     Text name;
@@ -41,6 +42,8 @@ struct Command {
     const char *outage;             /* the last failure */
     uint64_t sequence;              /* of the last question */
     bool timed_out;                 /* the last failure was that */
+    bool answered_unnumbered;       /* without a jlsift_seq, which would have shown a shift */
+    bool is_in_doubt;               /* it has also written what nobody asked for */
     bool starts_well;               /* it has been seen to wait for a question */
     Buffer question, last_answered; /* without their sequence numbers and closing braces */
     Arena answer;
@@ -149,7 +152,9 @@ static bool read_answer(Command *command, Text line, CommandAnswer *answer, Aren
     if (!json_is(ok, JSON_BOOLEAN) || parsed.has_duplicate_keys)
         return fail(error, "answered something other than {\"ok\":true} or {\"ok\":false}");
     if (!is_for_last_question(command, parsed.value))
-        return fail(error, "answered with the \"jlsift_seq\" of another line");
+        return fail(
+            error, "answered with a \"jlsift_seq\" that is not the number of this line's question");
+    command->answered_unnumbered |= !json_get(parsed.value, "jlsift_seq");
     answer->ok = json_is_true(ok);
     Text message = json_string(json_get(parsed.value, "message"));
     Text path = json_string(json_get(parsed.value, "path"));
@@ -164,7 +169,10 @@ static bool read_answer(Command *command, Text line, CommandAnswer *answer, Aren
 
 /* Output that no question is waiting for would pass for the next answer. */
 static bool check_silent(Command *command, Error *error) {
-    return !coprocess_has_output(command->process) || fail(error, UNASKED_OUTPUT);
+    if (!coprocess_has_output(command->process))
+        return true;
+    command->is_in_doubt |= command->answered_unnumbered;
+    return fail(error, "wrote more lines than it was asked for");
 }
 
 static bool exchange(Command *command, Buffer *question, CommandAnswer *answer, Arena *arena,
@@ -217,7 +225,7 @@ static bool lines_are_at_fault(Command *command, Arena *arena) {
         return true;
     }
     if (command->timed_out || backoff->failures >= MOST_EARLY_DEATHS ||
-        backoff->wasted_ms >= MOST_EARLY_WASTE_MS)
+        (backoff->failures >= FEWEST_EARLY_DEATHS && backoff->wasted_ms >= MOST_EARLY_WASTE_MS))
         return false;
     command->starts_well = command->starts_well || stays_up_unasked(command);
     if (command->starts_well)
@@ -260,10 +268,14 @@ static CommandAnswer ask_locked(Command *command, const CommandQuestion *questio
 }
 
 bool command_finish(Command *command, Error *error) {
-    bool was_silent = coprocess_end(command->process, EXIT_WAIT_MS);
+    command->is_in_doubt |=
+        !coprocess_end(command->process, EXIT_WAIT_MS) && command->answered_unnumbered;
     command->process = NULL;
-    return was_silent ||
-           fail(error, "rule %.*s: the command " UNASKED_OUTPUT, TEXT_ARG(command->name));
+    return !command->is_in_doubt ||
+           fail(error,
+                "rule %.*s: the command wrote more lines than it was asked for, so its verdicts "
+                "may belong to other lines; have it echo \"jlsift_seq\"",
+                TEXT_ARG(command->name));
 }
 
 void command_list_files(const Command *command, const char *rules_path, FileList *files,

@@ -27,8 +27,8 @@ Rules *rules_load(const RulesOptions *options, const Log *log, Error *error);
 /* Also ends the commands that were started. */
 void rules_free(Rules *rules);
 
-/* After the last record: ends the commands. Fails if one wrote what nobody asked for, so that its
- * verdicts are in doubt. */
+/* After the last record: ends the commands. Fails if one wrote what nobody asked for, at any time,
+ * so that its verdicts are in doubt. It may be called again. */
 bool rules_finish(const Rules *rules, Error *error);
 
 /* The rules file, and the files of its tables and commands. */

@@ -138,14 +138,19 @@ END
     lagging_command ',\"jlsift_seq\":${seq%?}'
     judge 1 2
     same "$status: $(reasons)" "3: ok undecided"
-    contains "$stderr" 'answered with the "jlsift_seq" of another line'
+    contains "$stderr" 'is not the number of this line'
 }
 
-@test "without jlsift_seq, an answer that is left over at the end is status 3, and --atomic heeds it" {
+@test "without jlsift_seq, an answer that is left over at the end is status 3, and no output stays" {
     lagging_command ''
     run -3 jlsift --rules rules.json --atomic -o good <<<$'1\n2\n3'
     contains "$output" "wrote more lines than it was asked for"
     [[ ! -e good ]]
+    seq 3 >in
+    for _ in first again; do
+        run -3 jlsift --rules rules.json -O clean --summary night.json in
+        same "$(ls clean) $(jq '.inputs[0].withheld' night.json)" " true"
+    done
 }
 
 @test "lines that kill a command leave the others decided, wherever they stand" {

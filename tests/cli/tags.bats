@@ -125,3 +125,12 @@ refused() {
     echo true >d/push.yaml
     refused 'd/push.json and d/push.yaml are both the schema of the tag "push"' -s d --tag /type
 }
+
+@test "a replay that leaves out --tag warns of what it accepts" {
+    mkdir by-type
+    echo '{"required":["title"]}' >by-type/issue.json
+    echo '{}' >any.json
+    echo '{"type":"issue"}' | jlsift -s by-type --tag /type -r letters
+    run -0 jlsift --replay -s any.json letters
+    contains "$output" "1 letter was made with --tag"
+}

@@ -197,3 +197,12 @@ END
 [{"name":"a","parameters":{"minimum":"1"}}]|tools.json, tool a's parameters
 END
 }
+
+@test "a call in the shape of Vercel's AI SDK is judged, and a replay asks for --tools by name" {
+    echo '[{"name":"climb","input_schema":{"required":["m"]}}]' >t.json
+    echo '{"messages":[{"role":"assistant","content":[{"type":"tool-call","toolName":"climb","input":{}}]}]}' >in
+    jlsift --tools t.json -r letters in
+    same "$(jq -r '.errors[].rule' letters)" required
+    run -2 jlsift --replay --provider auto letters
+    contains "$output" "judged with --tools"
+}
