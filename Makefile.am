@@ -104,13 +104,14 @@ BATS_TESTS = \
 	tests/cli/reading.bats tests/cli/released.bats tests/cli/repair.bats \
 	tests/cli/replay-care.bats tests/cli/replay.bats tests/cli/report-drift.bats \
 	tests/cli/report-inputs.bats tests/cli/report-page.bats tests/cli/report-review.bats \
-	tests/cli/report.bats tests/cli/requests.bats tests/cli/retry-batch.bats \
-	tests/cli/retry-endpoint.bats tests/cli/retry-fault.bats tests/cli/retry-guard.bats \
-	tests/cli/retry.bats tests/cli/review-memory.bats tests/cli/rules-cost.bats \
-	tests/cli/rules.bats tests/cli/scanner.bats tests/cli/schema-cost.bats \
-	tests/cli/schema-errors.bats tests/cli/schema-loading.bats tests/cli/schema-suite.bats \
-	tests/cli/sqlite.bats tests/cli/stored.bats tests/cli/streams.bats tests/cli/tables.bats \
-	tests/cli/tags.bats tests/cli/tools.bats tests/cli/week.bats tests/cli/yaml.bats
+	tests/cli/report.bats tests/cli/requests.bats tests/cli/retry-apis.bats \
+	tests/cli/retry-batch.bats tests/cli/retry-cost.bats tests/cli/retry-endpoint.bats \
+	tests/cli/retry-fault.bats tests/cli/retry-guard.bats tests/cli/retry.bats \
+	tests/cli/review-memory.bats tests/cli/rules-cost.bats tests/cli/rules.bats \
+	tests/cli/scanner.bats tests/cli/schema-cost.bats tests/cli/schema-errors.bats \
+	tests/cli/schema-loading.bats tests/cli/schema-suite.bats tests/cli/sqlite.bats \
+	tests/cli/stored.bats tests/cli/streams.bats tests/cli/tables.bats tests/cli/tags.bats \
+	tests/cli/tools.bats tests/cli/week.bats tests/cli/yaml.bats
 
 TEST_HELPERS = \
 	tests/cli/common.bash tests/cli/fault.bash tests/cli/report.bash tests/cli/retry.bash \
@@ -232,16 +233,19 @@ libjlsift_a_SOURCES += \
 	src/display/numbers.c src/display/numbers.h src/display/table.c src/display/table.h
 
 libjlsift_a_SOURCES += \
-	src/retry/atoms.c src/retry/atoms.h src/retry/changes.c src/retry/changes.h \
-	src/retry/chat.c src/retry/chat.h src/retry/checker.c src/retry/checker.h \
+	src/retry/api.c src/retry/api.h src/retry/api_anthropic.c src/retry/api_chat.c \
+	src/retry/api_gemini.c src/retry/api_responses.c src/retry/atoms.c src/retry/atoms.h \
+	src/retry/changes.c src/retry/changes.h src/retry/checker.c src/retry/checker.h \
 	src/retry/classify.c src/retry/classify.h src/retry/command.c src/retry/conversation.c \
 	src/retry/conversation.h src/retry/faults.c src/retry/faults.h src/retry/guard.c \
-	src/retry/guard.h src/retry/job.c src/retry/job.h src/retry/letter_input.c \
-	src/retry/letter_input.h src/retry/moves.c src/retry/moves.h src/retry/nesting.c \
-	src/retry/nesting.h src/retry/options.h src/retry/prompt.c src/retry/prompt.h \
-	src/retry/quantity.c src/retry/quantity.h src/retry/reorder_queue.c \
-	src/retry/reorder_queue.h src/retry/results.c src/retry/retry.c src/retry/retry.h \
+	src/retry/guard.h src/retry/job.c src/retry/job.h src/retry/journal.c \
+	src/retry/journal.h src/retry/letter_input.c src/retry/letter_input.h src/retry/moves.c \
+	src/retry/moves.h src/retry/nesting.c src/retry/nesting.h src/retry/options.h \
+	src/retry/prompt.c src/retry/prompt.h src/retry/quantity.c src/retry/quantity.h \
+	src/retry/reorder_queue.c src/retry/reorder_queue.h src/retry/request.c \
+	src/retry/request.h src/retry/results.c src/retry/retry.c src/retry/retry.h \
 	src/retry/retype.c src/retry/retype.h src/retry/scheduler.c src/retry/scheduler.h \
+	src/retry/secret.c src/retry/secret.h src/retry/settings.c src/retry/settings.h \
 	src/retry/threaded.c src/retry/transport.h src/retry/write_batch.c
 
 libjlsift_a_SOURCES += \

@@ -12,9 +12,37 @@ enum { DEFAULT_JOBS = 8, MOST_JOBS = 512, DEFAULT_TIMEOUT_MS = 600000 };
 static bool set_temperature(const OptionUse *use, Error *error) {
     Text text = {use->argument, strlen(use->argument)};
     bool none = text_is(text, "none");
-    *(Text *)use->field = none ? NO_TEXT : text;
+    *(Temperature *)use->field = (Temperature){true, none ? NO_TEXT : text};
     return none || (number_is_valid(text) && text.data[0] != '-') ||
            fail(error, "\"%s\" is neither a number such as 0.2, nor none", use->argument);
+}
+
+static bool set_api(const OptionUse *use, Error *error) {
+    RequestOptions *request = use->field;
+    request->names_api = true;
+    return (request->api = api_find(use->argument)) ||
+           fail(error, "\"%s\" is not chat, responses, anthropic or gemini", use->argument);
+}
+
+static bool set_resend(const OptionUse *use, Error *error) {
+    static const unsigned allowed =
+        1u << REASON_SCHEMA | 1u << REASON_RULE | 1u << REASON_DUPLICATE_KEY |
+        1u << REASON_TRUNCATED | 1u << REASON_SYNTAX | 1u << REASON_ENCODING | 1u << REASON_LIMIT |
+        1u << REASON_NO_PAYLOAD | 1u << REASON_REFUSAL | 1u << REASON_PROVIDER_ERROR |
+        1u << REASON_MISSING | 1u << REASON_AMBIGUOUS;
+    for (const char *rest = use->argument;; rest++) {
+        Text name = {rest, strcspn(rest, ",")};
+        int reason = text_index(text_trim(name), reason_names, REASON_COUNT);
+        if (reason < 0 || !(allowed >> reason & 1))
+            return fail(error,
+                        "\"%.*s\" is not a reason to send a request again, such as syntax, "
+                        "ambiguous, truncated, no-payload or refusal",
+                        TEXT_ARG(name));
+        *(unsigned *)use->field |= 1u << reason;
+        rest += name.length;
+        if (!*rest)
+            return true;
+    }
 }
 
 static bool set_format(const OptionUse *use, Error *error) {
@@ -44,8 +72,8 @@ static bool set_timeout(const OptionUse *use, Error *error) {
 #define FIELD(name) offsetof(RetryOptions, name)
 
 static const Option ways[] = {
-    {"endpoint", 0, "URL", "call this OpenAI-compatible server, such as http://localhost:8000/v1",
-     option_string, FIELD(calls.endpoint)},
+    {"endpoint", 0, "URL", "call this server, such as http://localhost:8000/v1", option_string,
+     FIELD(calls.endpoint)},
     {"command", 0, "CMD",
      "run this shell command, which reads requests and prints results, as lines of a batch",
      option_string, FIELD(calls.command)},
@@ -53,10 +81,18 @@ static const Option ways[] = {
      option_string, FIELD(calls.write_batch)},
     {"read-batch", 0, "FILE", "take the answers from FILE, that batch's results", option_string,
      FIELD(calls.read_batch)},
+    {"api", 0, "NAME",
+     "write requests for this API: chat (OpenAI's, the default), responses, anthropic or gemini",
+     set_api, FIELD(request)},
+    {"journal", 0, "FILE",
+     "keep each answer in FILE as it arrives, and make no call whose answer is there; to resume, "
+     "run the same command again",
+     option_string, FIELD(calls.journal)},
     {"dry-run", 0, NULL, "show the requests on standard output, and send none", option_flag,
      FIELD(dry_run)},
     {"api-key-env", 0, "NAME",
-     "read the API key from this environment variable (default " DEFAULT_KEY_VARIABLE ")",
+     "read the API key from this environment variable (default OPENAI_API_KEY, or that of the "
+     "--api)",
      option_string, FIELD(calls.key_variable)},
     {"timeout", 0, "SECONDS", "give up on a call after this long (default 600)", set_timeout,
      FIELD(calls.timeout_ms)},
@@ -66,25 +102,32 @@ static const Option ways[] = {
 };
 
 static const Option requests[] = {
-    {"model", 0, "NAME", "ask this model", option_string, FIELD(chat.model)},
+    {"model", 0, "NAME", "ask this model", option_string, FIELD(request.model)},
     {"prompt", 0, "FILE", "word the request for a correction as in FILE", option_string,
-     FIELD(chat.prompt)},
-    {"temperature", 0, "T", "ask for this temperature (default 0); none sends none",
-     set_temperature, FIELD(chat.temperature)},
+     FIELD(request.prompt)},
+    {"temperature", 0, "T",
+     "ask for this temperature (default: the original's, or 0); none sends none", set_temperature,
+     FIELD(request.temperature)},
     {"max-tokens", 0, "N",
      "allow N tokens for an answer; raise it to retry answers that were cut off", option_positive,
-     FIELD(chat.max_tokens)},
+     FIELD(request.max_tokens)},
     {"max-tokens-name", 0, "NAME", "send that limit under this name, such as max_completion_tokens",
-     option_string, FIELD(chat.max_tokens_name)},
+     option_string, FIELD(request.max_tokens_name)},
     {"response-format", 0, "[=KIND]",
      "ask the server to hold the model to a format: schema (the default), strict or object",
-     set_format, FIELD(chat.format)},
+     set_format, FIELD(request.format)},
+    {"resend", 0, "REASON,...",
+     "make the original request again for these letters, if the first answer is no basis for a "
+     "correction",
+     set_resend, FIELD(resent), .repeatable = true},
     {0},
 };
 
 static const Option limits[] = {
     {"keep", 0, "POINTER", "refuse an answer that changes this member, even if it had an error",
      option_pointers, FIELD(kept), .repeatable = true},
+    {"free", 0, "POINTER", "let an answer change this member, such as free text", option_pointers,
+     FIELD(freed), .repeatable = true},
     {"retries", 0, "N", "ask at most N times for each letter, counting earlier runs (default 1)",
      option_count, FIELD(retries)},
     {"max-calls", 0, "N", "make at most N calls in this run", option_count, FIELD(calls.max_calls)},
@@ -102,8 +145,13 @@ static bool check_way(const RetryOptions *options, const ContractOptions *contra
     if (count > 1 || (!count && !options->dry_run))
         return fail(error, "give one way to reach the model: --endpoint URL, --command CMD, "
                            "--write-batch FILE or --read-batch FILE");
-    if (!options->chat.model && (calls->endpoint || (calls->write_batch && !contract->requests)))
-        return fail(error, "%s needs --model", calls->endpoint ? "--endpoint" : "--write-batch");
+    bool is_in_url = options->request.api->model_path;
+    if (!options->request.model && calls->endpoint && (is_in_url || !contract->requests))
+        return fail(error, "--endpoint needs --model");
+    if (!options->request.model && calls->write_batch && !is_in_url && !contract->requests)
+        return fail(error, "--write-batch needs --model");
+    if (calls->journal && (calls->write_batch || calls->read_batch))
+        return fail(error, "a batch's results are kept in its own file, so it needs no --journal");
     return calls->max_spend_tokens == UINT64_MAX || !(calls->write_batch || calls->read_batch) ||
            fail(error, "a batch is paid for as a whole, so --max-spend-tokens cannot limit it; "
                        "--max-calls can");
@@ -115,8 +163,13 @@ static bool check_settings(const RetryOptions *options, const ContractOptions *c
         return fail(error, "--emit line would write the line that failed, not the new answer");
     if (options->streams.jobs > MOST_JOBS)
         return fail(error, "--jobs can be at most %d", MOST_JOBS);
-    if (options->chat.format > FORMAT_OBJECT && !contract->schema.location)
+    if (options->request.format > FORMAT_OBJECT && !contract->schema.location)
         return fail(error, "--response-format needs --schema, unless it is =object");
+    if (options->request.format == FORMAT_OBJECT && options->request.api->needs_schema)
+        return fail(error, "the %s API has no --response-format=object",
+                    options->request.api->name);
+    if (options->resent && !contract->requests)
+        return fail(error, "--resend needs the original requests, with --requests");
     return check_way(options, contract, error);
 }
 
@@ -150,11 +203,21 @@ static bool parse_settings(RetryOptions *options, ContractOptions *contract, int
            check_settings(options, contract, error);
 }
 
+/* The journal must outlive whatever a run replaces, and is no input. */
+static bool check_journal(const RetryOptions *options, const FileList *outputs, Error *error) {
+    const char *journal = options->calls.journal;
+    bool is_output = output_same_file(journal, "-");
+    for (size_t i = 0; i < outputs->count; i++)
+        is_output |= output_same_file(journal, outputs->paths[i]);
+    return is_output ? fail(error, "--journal needs a file of its own")
+                     : output_check_not_input(journal, &options->inputs, error);
+}
+
 static Status run(int argc, char **argv, Arena *arena, Error *error) {
     ContractOptions contract_options = {.log = stderr_log, .cancel = signals_token()};
     RetryOptions options = {
         .streams = {.jobs = DEFAULT_JOBS, .cancel = signals_token()},
-        .chat.temperature = TEXT("0"),
+        .request.api = &api_chat,
         .calls = {.timeout_ms = DEFAULT_TIMEOUT_MS,
                   .transport_retries = 2,
                   .max_calls = UINT64_MAX,
@@ -166,6 +229,10 @@ static Status run(int argc, char **argv, Arena *arena, Error *error) {
     FileList outputs = routes_outputs(&options.streams, arena);
     if (options.calls.write_batch)
         file_list_add(&outputs, options.calls.write_batch, arena);
+    if (options.calls.journal && !check_journal(&options, &outputs, error))
+        return STATUS_FAILED;
+    if (options.calls.journal)
+        file_list_add(&outputs, options.calls.journal, arena);
     InputFiles inputs;
     if (!folders_expand(&options.inputs, &outputs, &inputs, arena, error))
         return STATUS_FAILED;

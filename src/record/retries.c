@@ -10,6 +10,8 @@ static void write_retry(Buffer *out, const Retry *retry) {
                   text_of(judgement->reason ? reason_names[judgement->reason]
                                             : verdict_names[VERDICT_ACCEPTED]));
     findings_put(out, "errors", &judgement->errors);
+    if (retry->is_resent)
+        json_put_boolean(out, "resent", true);
     json_put_string(out, "model", judgement->model);
     if (retry->max_tokens && judgement->reason == REASON_TRUNCATED)
         json_put_count(out, "max_tokens", retry->max_tokens);
@@ -43,6 +45,7 @@ Retries retries_read(const Json *array, Arena *arena) {
         Retry *retry = ARENA_PUSH(arena, retries.items, retries.count);
         uint64_t latency;
         retry->stored = stored;
+        retry->is_resent = json_is_true(json_get(stored, "resent"));
         retry->latency_ms =
             json_count(json_get(stored, "latency_ms"), &latency) ? (int64_t)latency : -1;
         retry->judgement = (Judgement){.reason = reason < 0 ? REASON_NONE : (Reason)reason,

@@ -9,6 +9,7 @@ typedef struct {
     Judgement judgement; /* its reason, errors, model, usage and `payload_text` are kept */
     uint64_t max_tokens; /* at which it was cut, or 0 */
     int64_t latency_ms;  /* -1 if that is not known */
+    bool is_resent;      /* by --resend: it answers the original request, and not feedback */
     const Json
         *stored; /* if it was read: it is written back whole, with any members of later releases */
 } Retry;

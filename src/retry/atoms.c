@@ -3,11 +3,19 @@
 #include "repair/lexer.h"
 #include "repair/mend.h"
 #include "retry/changes.h"
+#include "retry/nesting.h"
 #include "json/compare.h"
 #include "json/pointer.h"
 
 #define LEFT_QUOTE "\u201C"
 #define RIGHT_QUOTE "\u201D"
+
+typedef struct {
+    Json value;      /* a scalar or an empty container; a word that is not JSON is a string */
+    Text spelling;   /* a string that it may also become, or absent */
+    Brackets before; /* since the atom before */
+    bool is_key;     /* a colon follows it */
+} Atom;
 
 static bool starts_escape(Text text, size_t at) {
     char kind = byte_at(text, at + 1);
@@ -124,21 +132,24 @@ static Token with_next_words(Lexer *lexer, Token word) {
 }
 
 typedef struct {
-    Atoms *atoms;
     Lexer lexer;
     Nesting nesting;
     JsonParser *parser;
-    Arena *arena;
+    Atom atom; /* the one in hand, which borrows from `scratch` */
+    bool has_atom;
+    Brackets after; /* that atom */
+    bool is_whole;  /* known at the end */
+    Arena scratch;
 } AtomReader;
 
 static void add_atom(AtomReader *reader, Atom atom) {
-    Atoms *atoms = reader->atoms;
     TokenKind next = peek(reader->lexer);
     nesting_note_item(&reader->nesting, next);
     atom.is_key = next == TOKEN_COLON;
-    atom.before = atoms->after;
-    atoms->after = (Brackets){0};
-    *ARENA_PUSH(reader->arena, atoms->items, atoms->count) = atom;
+    atom.before = reader->after;
+    reader->after = (Brackets){0};
+    reader->atom = atom;
+    reader->has_atom = true;
 }
 
 static void read_bracket(AtomReader *reader, Token token) {
@@ -148,7 +159,7 @@ static void read_bracket(AtomReader *reader, Token token) {
     Token next = lexer_next_significant(&ahead);
     if (token.kind == TOKEN_CLOSE || next.kind != TOKEN_CLOSE) {
         nesting_note_bracket(&reader->nesting, bracket);
-        brackets_add(&reader->atoms->after, bracket);
+        brackets_add(&reader->after, bracket);
         return;
     }
     if (text[next.from] == (bracket == '{' ? '}' : ']'))
@@ -171,15 +182,15 @@ static void read_token(AtomReader *reader, Token token, TokenKind previous) {
     if (token.kind == TOKEN_STRING) {
         Text quoted = token_text(lexer, with_inner_quotes(lexer, token));
         add_atom(reader, atom_of_string(text_slice(quoted, 1, quoted.length - 1), reader->parser,
-                                        reader->arena));
+                                        &reader->scratch));
     } else if (text_starts_with(token_text(lexer, token), TEXT(LEFT_QUOTE))) {
         add_atom(reader,
-                 atom_of_string(read_curly_string(lexer, token), reader->parser, reader->arena));
+                 atom_of_string(read_curly_string(lexer, token), reader->parser, &reader->scratch));
     } else if (token.kind == TOKEN_WORD) {
         Text word =
             token_text(lexer, previous == TOKEN_COLON ? with_next_words(lexer, token) : token);
         add_atom(reader,
-                 atom_of_word(word, peek(*lexer) == TOKEN_COLON, reader->parser, reader->arena));
+                 atom_of_word(word, peek(*lexer) == TOKEN_COLON, reader->parser, &reader->scratch));
     } else if (token.kind == TOKEN_OPEN || token.kind == TOKEN_CLOSE) {
         read_bracket(reader, token);
     }
@@ -202,29 +213,57 @@ static bool is_prose(Text text) {
     return !memchr(text.data, '{', text.length) && !memchr(text.data, '[', text.length);
 }
 
-bool atoms_read(Atoms *atoms, Text text, JsonParser *parser, Arena *arena) {
-    *atoms = (Atoms){0};
-    AtomReader reader = {atoms, {text, skip_introduction(text)}, {buffer_in(arena)}, parser, arena};
-    Lexer *lexer = &reader.lexer;
-    for (;;) {
+static bool ends_whole(const AtomReader *reader, Token last, TokenKind previous) {
+    if (last.kind == TOKEN_END)
+        return previous == TOKEN_CLOSE && !nesting_looks_cut(&reader->nesting);
+    return (previous == TOKEN_CLOSE || reader->nesting.levels.length) &&
+           is_prose(text_from(reader->lexer.text, last.to));
+}
+
+/* False at the end, after which it must not be called again. */
+static bool next_atom(AtomReader *reader) {
+    Lexer *lexer = &reader->lexer;
+    arena_reset(&reader->scratch);
+    for (reader->has_atom = false; !reader->has_atom;) {
         TokenKind previous = lexer->previous;
         Token token = lexer_next_significant(lexer);
-        if (token.cut)
+        if (token.cut || token.kind == TOKEN_END || is_fence(lexer, token)) {
+            reader->is_whole = !token.cut && ends_whole(reader, token, previous);
             return false;
-        if (token.kind != TOKEN_END && !is_fence(lexer, token)) {
-            read_token(&reader, token, previous);
-            continue;
         }
-        atoms->tolerance = nesting_tolerance(&reader.nesting);
-        if (token.kind == TOKEN_END)
-            return atoms->count && previous == TOKEN_CLOSE && !nesting_looks_cut(&reader.nesting);
-        return atoms->count && (previous == TOKEN_CLOSE || reader.nesting.levels.length) &&
-               is_prose(text_from(text, token.to));
+        read_token(reader, token, previous);
     }
+    return true;
+}
+
+/* With its first atom in hand, if it has one. */
+static void open_reader(AtomReader *reader, const Atoms *atoms) {
+    *reader = (AtomReader){{atoms->text, skip_introduction(atoms->text)}, .parser = atoms->parser};
+    next_atom(reader);
+}
+
+static void close_reader(AtomReader *reader) {
+    buffer_free(&reader->nesting.levels);
+    arena_free(&reader->scratch);
+}
+
+bool atoms_read(Atoms *atoms, Text text) {
+    atoms->text = text;
+    AtomReader reader;
+    open_reader(&reader, atoms);
+    bool has_any = reader.has_atom;
+    while (reader.has_atom)
+        next_atom(&reader);
+    atoms->tolerance = nesting_tolerance(&reader.nesting);
+    close_reader(&reader);
+    return has_any && reader.is_whole;
 }
 
 typedef struct {
-    const Atom *next, *end;
+    AtomReader reader;
+    const Atoms *atoms;
+    const Json *root;
+    PointerTrail trail;
     Brackets brackets; /* since the last atom */
     size_t tolerance;  /* what is left of it */
     const Json *stray; /* the first node that is not the next atom */
@@ -249,14 +288,23 @@ static void match_brackets(Matcher *matcher, const Brackets *expected, const Jso
     matcher->brackets = (Brackets){0};
 }
 
+static bool is_free(Matcher *matcher, const Json *node) {
+    if (!matcher->atoms->freed->count || matcher->reader.atom.is_key)
+        return false;
+    Text path = pointer_along(&matcher->trail, matcher->root, node, matcher->arena);
+    return is_within_any(path, matcher->atoms->freed) && !is_within_any(path, matcher->atoms->kept);
+}
+
 static bool match(Matcher *matcher, const Json *node, bool is_key) {
+    AtomReader *reader = &matcher->reader;
     if (node->span == 1) {
-        if (matcher->next == matcher->end ||
-            !is_atom(matcher->next, node, is_key, matcher->arena)) {
+        if (!reader->has_atom || (!is_atom(&reader->atom, node, is_key, &reader->scratch) &&
+                                  (is_key || !is_free(matcher, node)))) {
             matcher->stray = node;
             return false;
         }
-        match_brackets(matcher, &matcher->next++->before, node);
+        match_brackets(matcher, &reader->atom.before, node);
+        next_atom(reader);
         return true;
     }
     bool is_object = node->type == JSON_OBJECT;
@@ -271,17 +319,20 @@ static bool match(Matcher *matcher, const Json *node, bool is_key) {
 
 void atoms_compare(const Atoms *atoms, const Json *value, Text rule, Findings *findings,
                    Arena *arena) {
-    Matcher matcher = {atoms->items, atoms->items + atoms->count, .tolerance = atoms->tolerance,
-                       .arena = arena};
-    if (!match(&matcher, value, false) || matcher.next < matcher.end) {
-        const Json *expected = matcher.next < matcher.end ? &matcher.next->value : NULL;
+    Matcher matcher = {
+        .atoms = atoms, .root = value, .tolerance = atoms->tolerance, .arena = arena};
+    AtomReader *reader = &matcher.reader;
+    open_reader(reader, atoms);
+    if (!match(&matcher, value, false) || reader->has_atom) {
+        const Json *expected = reader->has_atom ? json_copy(&reader->atom.value, arena) : NULL;
         Finding *change = changes_add(findings, rule, expected, matcher.stray, arena);
         if (matcher.stray)
             change->path = pointer_of(value, matcher.stray, arena);
-        return;
+    } else {
+        match_brackets(&matcher, &reader->after, value);
+        if (matcher.moved)
+            findings_add(findings, STAGE_RETRY, rule, TEXT("the answer changed the nesting"), arena)
+                ->path = pointer_of(value, matcher.moved, arena);
     }
-    match_brackets(&matcher, &atoms->after, value);
-    if (matcher.moved)
-        findings_add(findings, STAGE_RETRY, rule, TEXT("the answer changed the nesting"), arena)
-            ->path = pointer_of(value, matcher.moved, arena);
+    close_reader(reader);
 }

@@ -2,27 +2,22 @@
 #ifndef JLSIFT_RETRY_ATOMS_H
 #define JLSIFT_RETRY_ATOMS_H
 
+#include "base/text_list.h"
 #include "record/finding.h"
-#include "retry/nesting.h"
 #include "json/parse.h"
 
+/* Atoms are read from the text whenever they are needed: a list would take 30 times its room. */
 typedef struct {
-    Json value;      /* a scalar or an empty container; a word that is not JSON is a string */
-    Text spelling;   /* a string that it may also become, or absent */
-    Brackets before; /* since the atom before */
-    bool is_key;     /* a colon follows it */
-} Atom;
-
-typedef struct {
-    Atom *items;
-    size_t count;
-    Brackets after;   /* the last atom */
+    Text text;
     size_t tolerance; /* the brackets that an answer may add or drop */
+    JsonParser *parser;
+    const TextList *freed,
+        *kept; /* an answer may have another atom in the first, less the second */
 } Atoms;
 
-/* False if it has none, or if neither its last bracket nor a closing fence shows that the text is
- * whole. The atoms borrow from `text` and `arena`. */
-bool atoms_read(Atoms *atoms, Text text, JsonParser *parser, Arena *arena);
+/* Set `parser`, `freed` and `kept` first. False if the text has no atom, or if neither its last
+ * bracket nor a closing fence shows that it is whole. Borrows `text`. */
+bool atoms_read(Atoms *atoms, Text text);
 
 /* Adds a finding for the first place where `value` does not have these atoms in this order,
  * or else for the first where it nests them otherwise. */

@@ -48,15 +48,19 @@ static void report(ChangeWalk *walk, const Json *before, const Json *after) {
         arena_copy(comparison->arena, buffer_text(&walk->path));
 }
 
-bool changes_is_filled(const AllowedChanges *allowed, Text path) {
-    for (size_t i = 0; i < allowed->filled.count; i++)
-        if (pointer_matches(path, allowed->filled.items[i], true))
+bool is_within_any(Text pointer, const TextList *patterns) {
+    for (size_t i = 0; i < patterns->count; i++)
+        if (pointer_matches(pointer, patterns->items[i], true))
             return true;
     return false;
 }
 
-static bool is_filled(const ChangeWalk *walk) {
-    return changes_is_filled(walk->comparison->allowed, buffer_text(&walk->path));
+bool changes_is_unguarded(const AllowedChanges *allowed, Text path) {
+    return is_within_any(path, &allowed->filled) || is_within_any(path, &allowed->freed);
+}
+
+static bool is_unguarded(const ChangeWalk *walk) {
+    return changes_is_unguarded(walk->comparison->allowed, buffer_text(&walk->path));
 }
 
 /* To fault the whole value is to say nothing of what is wrong with it. */
@@ -140,11 +144,11 @@ static bool note_move(ChangeWalk *walk, Text key, const Json *was, const Json *i
     PlaceFault fault = fault_here(walk, scope);
     bool may_move = scope.reshapes || allowed->faults.kinds & (FAULT_MISSING | FAULT_UNDECLARED);
     /* A null that the schema faults counts as a missing member. */
-    if ((was && (is_filled(walk) || fault.kinds & FAULT_RULE)) ||
+    if ((was && (is_unguarded(walk) || fault.kinds & FAULT_RULE)) ||
         (was && is && (was->type != JSON_NULL || is->type == JSON_NULL)))
         return false;
     if (is) {
-        bool is_asked = is_filled(walk) || (fault.kinds & ~(unsigned)FAULT_UNDECLARED) ||
+        bool is_asked = is_unguarded(walk) || (fault.kinds & ~(unsigned)FAULT_UNDECLARED) ||
                         (!was && outer & (FAULT_TOO_FEW | FAULT_FORM));
         if (!is_asked && (was || !may_move))
             return false;
@@ -310,7 +314,7 @@ static void follow_pointer(ChangeWalk *walk, const Json *before, const Json *aft
 }
 
 static void compare(ChangeWalk *walk, const Json *before, const Json *after, ChangeScope scope) {
-    if ((!before && !after) || walk->comparison->findings->overflowed || is_filled(walk))
+    if ((!before && !after) || walk->comparison->findings->overflowed || is_unguarded(walk))
         return;
     PlaceFault fault = fault_here(walk, scope);
     if (is_freed(fault, before, after) || (!before && fault.kinds & FAULT_RULE))

@@ -23,8 +23,12 @@ typedef struct {
     Faults faults;          /* of the earlier value */
     DroppedMembers dropped; /* on the way to that value */
     TextList filled;        /* by the rules, whatever the model wrote */
+    TextList freed;         /* by --free */
     KnownNames known;       /* to the contract */
 } AllowedChanges;
+
+/* Whether one of the patterns names the place, or something that holds it. */
+bool is_within_any(Text pointer, const TextList *patterns);
 
 /* Each finding has the new value as `got` and the old as `limit`. */
 typedef struct {
@@ -46,7 +50,7 @@ void changes_list_since_cut(const ChangeSearch *comparison, const Json *before, 
                             size_t open);
 
 /* Whether the rules overwrite what is at `path`. */
-bool changes_is_filled(const AllowedChanges *allowed, Text path);
+bool changes_is_unguarded(const AllowedChanges *allowed, Text path);
 
 /* Adds one finding. Either value may be NULL, for one that was added or dropped. */
 Finding *changes_add(Findings *findings, Text rule, const Json *before, const Json *after,

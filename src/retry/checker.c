@@ -1,6 +1,7 @@
 #include "retry/checker.h"
 
 #include "judge/replay.h"
+#include "provider/calls.h"
 #include "provider/reply.h"
 #include "json/pointer.h"
 #include "json/write.h"
@@ -9,48 +10,66 @@ static FileList list_files(const RetryOptions *options, Arena *arena) {
     FileList files = {0};
     for (size_t i = 0; i < options->inputs.count; i++)
         file_list_add(&files, options->inputs.paths[i], arena);
-    if (options->chat.prompt)
-        file_list_add(&files, options->chat.prompt, arena);
+    if (options->request.prompt)
+        file_list_add(&files, options->request.prompt, arena);
     if (options->calls.read_batch)
         file_list_add(&files, options->calls.read_batch, arena);
     return files;
 }
 
-/* A misspelt pointer would pin nothing, and no run would show it. */
-static void warn_of_unknown_names(const Contract *contract, Text pointer, Arena *arena) {
+/* A misspelt pointer would pin or free nothing, and no run would show it. */
+static void warn_of_unknown_names(const Contract *contract, const char *option,
+                                  const TextList *pointers, Arena *arena) {
     KnownNames known = contract_names(contract);
-    for (Text rest = pointer, token; pointer_next_token(&rest, &token);) {
-        uint64_t index;
-        Text name = pointer_unescape(token, arena);
-        if (!pointer_is_wildcard(name) && !text_to_count(name, &index) &&
-            !known.knows(known.context, name))
-            diag_warn("--keep %.*s: neither the schema nor a rule has a member \"%.*s\"",
-                      TEXT_ARG(pointer), TEXT_ARG(name));
+    for (size_t i = 0; i < pointers->count; i++) {
+        for (Text rest = pointers->items[i], token; pointer_next_token(&rest, &token);) {
+            uint64_t index;
+            Text name = pointer_unescape(token, arena);
+            if (!pointer_is_wildcard(name) && !text_to_count(name, &index) &&
+                !known.knows(known.context, name))
+                diag_warn("%s %.*s: neither the schema nor a rule has a member \"%.*s\"", option,
+                          TEXT_ARG(pointers->items[i]), TEXT_ARG(name));
+        }
     }
+}
+
+/* An answer that changed its tag would be judged by another schema. */
+static TextList list_kept(const RetryOptions *options, const Contract *contract, Arena *arena) {
+    TextList kept = {0};
+    for (size_t i = 0; i < options->kept.count; i++)
+        *ARENA_PUSH(arena, kept.items, kept.count) = options->kept.items[i];
+    if (contract->tag_pointer.data && !contract_has_payload(contract))
+        *ARENA_PUSH(arena, kept.items, kept.count) = contract->tag_pointer;
+    return kept;
 }
 
 bool checker_open(AnswerChecker *checker, const RetryOptions *options, const Contract *contract,
                   Error *error) {
     DecodeOptions decode = contract->payload.decode;
+    bool wants_calls = contract->payload.wants_calls;
     *checker = (AnswerChecker){
         .options = options,
         .contract = contract,
-        .prompt = {.kept = &options->kept},
+        .prompt = {.kept = &checker->kept},
         .judge = judge_new(contract),
         .record_parser = contract_parser_new(contract, RECORD_DEEPEST),
         .value_parser = contract_parser_new(contract, contract->max_depth),
-        .of_response = {.provider = provider_find("auto", error), .decode = decode},
-        .of_retry = {.payload_pointer = TEXT("/text"), .decode = decode},
+        .of_response = {.provider = provider_find("auto", error),
+                        .decode = decode,
+                        .wants_calls = wants_calls,
+                        .calls_may_be_text = true},
+        .of_retry = {.payload_pointer = TEXT("/text"),
+                     .decode = decode,
+                     .wants_calls = wants_calls},
     };
     checker->files = list_files(options, &checker->arena);
-    for (size_t i = 0; i < options->kept.count; i++)
-        warn_of_unknown_names(contract, options->kept.items[i], &checker->arena);
+    checker->kept = list_kept(options, contract, &checker->arena);
+    warn_of_unknown_names(contract, "--keep", &options->kept, &checker->arena);
+    warn_of_unknown_names(contract, "--free", &options->freed, &checker->arena);
     if (contract->rules)
         checker->filled.items =
             rules_overwritten_members(contract->rules, &checker->filled.count, &checker->arena);
-    if (contract->schema)
-        checker->prompt.schema = schema_text(contract->schema, &checker->arena);
-    const char *wording = options->chat.prompt;
+    const char *wording = options->request.prompt;
     return wall_clock_init(&checker->clock, error) &&
            (!wording || prompt_load_wording(&checker->prompt, wording, &checker->arena, error));
 }
@@ -73,6 +92,19 @@ static CheckedOutput judge_value(AnswerChecker *checker, const Record *letter, J
     return checked;
 }
 
+static void find_response(AnswerChecker *checker, FailedOutput *fault, const Json *line,
+                          const PayloadOptions *where, Arena *arena) {
+    if (!line || !where->provider || where->payload_pointer.data || !fault->judgement.reason)
+        return;
+    Reply reply;
+    reply_read(&reply, line, checker->value_parser, arena);
+    ToolCalls calls = {0};
+    if (reply.shape)
+        calls_find(&calls, reply.response, arena);
+    fault->response = reply.shape ? reply.response : NULL;
+    fault->is_call = calls.count;
+}
+
 CheckedOutput check_letter(AnswerChecker *checker, const Record *letter, Arena *arena) {
     Line line = letter_line(letter, checker->contract);
     Judgement judgement = {.prefill = letter->judgement.prefill};
@@ -82,6 +114,7 @@ CheckedOutput check_letter(AnswerChecker *checker, const Record *letter, Arena *
     CheckedOutput checked = judge_value(checker, letter, judgement, arena);
     if (!contract_has_payload(checker->contract))
         checked.fault.output = line_text(&line);
+    find_response(checker, &checked.fault, judgement.line, &checker->contract->payload, arena);
     return checked;
 }
 
@@ -90,10 +123,14 @@ CheckedOutput check_answer(AnswerChecker *checker, const Record *letter, const J
                            Arena *arena) {
     Judgement judgement = {.line = holder, .prefill = prefill};
     judgement_start(&judgement, checker->contract);
-    payload_extract(where, checker->value_parser, &judgement, arena);
+    PayloadOptions options = *where;
+    options.decode.root_types = judge_root_types(checker->judge, &(Judgement){.line = line});
+    payload_extract(&options, checker->value_parser, &judgement, arena);
     judgement.id = letter->judgement.id;
     judgement.line = contract_has_payload(checker->contract) ? line : judgement.value;
-    return judge_value(checker, letter, judgement, arena);
+    CheckedOutput checked = judge_value(checker, letter, judgement, arena);
+    find_response(checker, &checked.fault, holder, where, arena);
+    return checked;
 }
 
 const Json *find_cut_value(AnswerChecker *checker, const Json *line, Arena *arena) {

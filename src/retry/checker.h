@@ -11,10 +11,11 @@ typedef struct {
     const RetryOptions *options;
     const Contract *contract;
     WallClock clock;
-    Prompt prompt;
+    Prompt prompt; /* without a schema, which depends on the letter */
     Judge *judge;
     JsonParser *record_parser, *value_parser;
     PayloadOptions of_response, of_retry; /* where each holds its answer */
+    TextList kept;                        /* by --keep, and the tag that chooses the schema */
     TextList filled;                      /* that the rules overwrite */
     FileList files;                       /* that the run reads, but for the contract's */
     Arena arena;

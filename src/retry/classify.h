@@ -19,8 +19,10 @@ typedef struct {
     FailureKind kind;
     const Json *reply; /* without failure: the parsed response */
     Usage usage;
-    Text what;   /* with failure: "answered with HTTP status 500" */
-    Text detail; /* the server's own words, which may quote the request; or absent */
+    Text what;          /* with failure: "answered with HTTP status 500" */
+    Text detail;        /* the server's own words, which may quote the request; or absent */
+    const char *advice; /* on an option that would help, or NULL */
+    int64_t delay_ms;   /* that the server asks for, in a header or in the body; or 0 */
 } Classification;
 
 /* Borrows from the response and `arena`. */

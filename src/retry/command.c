@@ -4,7 +4,6 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "io/coprocess.h"
-#include "retry/chat.h"
 #include "json/parse.h"
 
 enum { EXIT_WAIT_MS = 2000 };
@@ -12,6 +11,7 @@ enum { EXIT_WAIT_MS = 2000 };
 typedef struct {
     Transport transport;
     const CallOptions *options;
+    const Api *api;
     size_t longest;
     Coprocess *coprocess; /* NULL until it is needed, and after it has failed */
     Call **calls;         /* those not yet ended; the first `failed` went down with a command */
@@ -58,7 +58,7 @@ static void command_send(Transport *transport, Call *call) {
         return;
     }
     Buffer line = buffer_in(&command->scratch);
-    chat_write_batch_line(&line, call->id, call->body);
+    api_write_batch_line(command->api, &line, call->id, call->body);
     coprocess_send(command->coprocess, buffer_text(&line));
 }
 
@@ -79,13 +79,16 @@ static bool is_damaged_answer(Text line, const Call *call) {
 static Call *take_answered(CommandTransport *command, Text line) {
     arena_reset(&command->scratch);
     const Json *result = json_parse(command->parser, line, &command->scratch).value;
-    Text id = json_string(json_get(result, "custom_id"));
+    Text id = json_string(json_get(result, command->api->id_member));
     for (size_t i = 0; i < command->count; i++)
         if (result ? id.data && text_equal(command->calls[i]->id, id)
                    : is_damaged_answer(line, command->calls[i]))
             return take_call(command, i);
-    fail(&command->failure, result ? "wrote a line without the custom_id of a request"
-                                   : "wrote a line that is not JSON");
+    if (result)
+        fail(&command->failure, "wrote a line without the %s of a request",
+             command->api->id_member);
+    else
+        fail(&command->failure, "wrote a line that is not JSON");
     return NULL;
 }
 
@@ -145,7 +148,7 @@ static void command_free(Transport *transport) {
     free(command);
 }
 
-Transport *command_open(const CallOptions *options, size_t longest) {
+Transport *command_open(const RetryOptions *options, size_t longest) {
     CommandTransport *command = NEW(CommandTransport);
     *command = (CommandTransport){
         .transport = {.name = "the command",
@@ -154,7 +157,8 @@ Transport *command_open(const CallOptions *options, size_t longest) {
                       .receive = command_receive,
                       .wait = command_wait,
                       .free = command_free},
-        .options = options,
+        .options = &options->calls,
+        .api = options->request.api,
         .longest = longest,
         .parser = json_parser_new(JSON_DEEPEST),
     };

@@ -1,22 +1,36 @@
-/* The original request of a letter, in the terms of OpenAI's chat API. */
+/* A letter's original request, as far as it can be made in the API of the retry. */
 #ifndef JLSIFT_RETRY_CONVERSATION_H
 #define JLSIFT_RETRY_CONVERSATION_H
 
-#include "base/buffer.h"
-#include "json/tape.h"
+#include "retry/options.h"
 
 typedef struct {
-    Text messages;       /* JSON text: the array without its closing bracket */
-    const Json *body;    /* if it is a chat request already, whose other settings then hold */
-    const Json *model;   /* or NULL */
-    uint64_t max_tokens; /* or 0 */
+    Speaker speaker;
+    Text text;
+} Turn;
+
+/* Zeroed, it stands for no request. */
+typedef struct {
+    const Json *body; /* if it is of that API already, and is kept whole */
+    Turn *turns;      /* otherwise, if they are all text */
+    size_t turn_count;
+    Text lost;               /* the name of something that those turns leave out, or absent */
+    const Api *fits;         /* then an API in which nothing would be lost, or NULL */
+    const Json *model;       /* or NULL */
+    bool is_other_vendors;   /* and so is its model */
+    const Json *temperature; /* or NULL */
+    uint64_t max_tokens;     /* or 0 */
+    bool limits_reasoning;   /* that limit has one of the names that reasoning models need */
 } Conversation;
 
-/* `request` is a line of any provider's batch, or NULL. Another API's turns carry over only if they
- * are all text. Where they do not, `messages` is absent. Borrows from `request` and `arena`. */
-Conversation conversation_read(const Json *request, Arena *arena);
+/* `request` is a line of any provider's batch, or a bare body; or NULL. `id_pointer` may be absent.
+ * Borrows from `request` and `arena`. */
+Conversation conversation_read(const Json *request, Text id_pointer, const RequestOptions *options,
+                               Arena *arena);
 
-/* Adds a turn to such an array. */
-void conversation_add_turn(Buffer *messages, Text role, Text content);
+/* Whether more turns can be added to it. */
+static inline bool conversation_continues(const Conversation *conversation) {
+    return conversation->body || conversation->turn_count;
+}
 
 #endif

@@ -1,13 +1,12 @@
-/* An OpenAI-compatible server, through libcurl. */
+/* A model's server, through libcurl. */
 #include "retry/transport.h"
 
 #include <curl/curl.h>
 #include <time.h>
 
 #include "base/memory.h"
+#include "retry/secret.h"
 #include "json/number.h"
-
-#define CHAT_PATH "/chat/completions"
 
 enum { CONNECT_TIMEOUT_MS = 5000, HTTP_OK = 200 };
 
@@ -20,6 +19,7 @@ typedef struct Transfer {
     CURL *easy;
     size_t longest;
     Buffer body, request_id;
+    unsigned sendings;
     bool too_long, has_delay_in_ms;
     Response response; /* its call is NULL while the transfer is idle */
     char cause[CURL_ERROR_SIZE];
@@ -28,6 +28,7 @@ typedef struct Transfer {
 typedef struct {
     Transport transport;
     const CallOptions *options;
+    const Api *api;
     size_t longest;
     Text key;
     CURLU *url;
@@ -105,10 +106,32 @@ static size_t on_header(char *bytes, size_t size, size_t count, void *context) {
         transfer->response.again = text_is(value, "true")    ? AGAIN_YES
                                    : text_is(value, "false") ? AGAIN_NO
                                                              : AGAIN_UNSAID;
-    } else if (text_equal_folded(name, TEXT("x-request-id")) && !transfer->request_id.length) {
+    } else if ((text_equal_folded(name, TEXT("x-request-id")) ||
+                text_equal_folded(name, TEXT("request-id"))) &&
+               !transfer->request_id.length) {
         buffer_add(&transfer->request_id, value);
     }
     return line.length;
+}
+
+/* When a connection that was used before dies, libcurl sends the request again. The server may have
+ * billed it already, so that is for the scheduler to decide, and to count. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): libcurl sets the type */
+static int on_sending(void *context, char *remote, char *local, int remote_port, int local_port) {
+    (void)remote, (void)local, (void)remote_port, (void)local_port;
+    Transfer *transfer = context;
+    return transfer->sendings++ ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
+}
+
+/* The curl program reads these variables, and the library does not. */
+static void set_authorities(CURL *easy) {
+    const char *file = getenv("CURL_CA_BUNDLE"), *folder = getenv("SSL_CERT_DIR");
+    if (!file || !*file)
+        file = getenv("SSL_CERT_FILE");
+    if (file && *file)
+        set_copied_option(easy, CURLOPT_CAINFO, file);
+    if (folder && *folder)
+        set_copied_option(easy, CURLOPT_CAPATH, folder);
 }
 
 /* Redirects stay off: the key goes to the server that the user named, and to no other. */
@@ -130,6 +153,11 @@ static Transfer *add_transfer(Endpoint *endpoint) {
     curl_easy_setopt(easy, CURLOPT_WRITEDATA, transfer);
     curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, on_header);
     curl_easy_setopt(easy, CURLOPT_HEADERDATA, transfer);
+    curl_easy_setopt(easy, CURLOPT_PREREQFUNCTION, on_sending);
+    curl_easy_setopt(easy, CURLOPT_PREREQDATA, transfer);
+    /* A call may be silent for longer than a NAT remembers an idle connection. */
+    curl_easy_setopt(easy, CURLOPT_TCP_KEEPALIVE, 1L);
+    set_authorities(easy);
     return transfer;
 }
 
@@ -140,6 +168,7 @@ static void endpoint_send(Transport *transport, Call *call) {
     transfer->response.call = call;
     forget_headers(transfer);
     transfer->too_long = false;
+    transfer->sendings = 0;
     buffer_clear(&transfer->body);
     curl_easy_setopt(transfer->easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)call->body.length);
     curl_easy_setopt(transfer->easy, CURLOPT_POSTFIELDS, call->body.data);
@@ -149,18 +178,12 @@ static void endpoint_send(Transport *transport, Call *call) {
 /* Servers quote the headers of a request that they refuse. */
 static Text without_key(Endpoint *endpoint, Text text) {
     buffer_clear(&endpoint->masked);
-    for (const char *found; endpoint->key.length && (found = text_find(text, endpoint->key));) {
-        size_t at = (size_t)(found - text.data);
-        buffer_add(&endpoint->masked, text_slice(text, 0, at));
-        buffer_add(&endpoint->masked, TEXT("***"));
-        text = text_from(text, at + endpoint->key.length);
-    }
-    buffer_add(&endpoint->masked, text);
+    secret_mask(&endpoint->masked, text, endpoint->key);
     return buffer_text(&endpoint->masked);
 }
 
 static bool quotes_key(const Endpoint *endpoint, Text text) {
-    return endpoint->key.length >= SHORTEST_SECRET && text_find(text, endpoint->key);
+    return endpoint->key.length >= SHORTEST_SECRET && secret_find(text, endpoint->key).data;
 }
 
 static void finish(Endpoint *endpoint, Transfer *transfer, CURLcode result) {
@@ -178,6 +201,8 @@ static void finish(Endpoint *endpoint, Transfer *transfer, CURLcode result) {
              transfer->cause[0] ? transfer->cause : curl_easy_strerror(result));
         response->failure = endpoint->failure.message;
         response->again = AGAIN_NEVER;
+    } else if (transfer->sendings > 1) {
+        response->failure = "closed the connection without an answer";
     } else if (result != CURLE_OK) {
         fail(&endpoint->failure, "failed: %s", curl_easy_strerror(result));
         response->failure = endpoint->failure.message;
@@ -265,23 +290,48 @@ static void endpoint_free(Transport *transport) {
     free(endpoint);
 }
 
+static bool names_version(Text path) {
+    for (size_t at = 0; at + 2 < path.length; at++)
+        if (path.data[at] == '/' && path.data[at + 1] == 'v' && is_digit(path.data[at + 2]))
+            return true;
+    return false;
+}
+
+/* Gemini's models are called both "models/NAME" and "NAME". */
+static void add_model(Buffer *path, const char *prefix, const char *model) {
+    if (text_starts_with(text_of(model), text_of(prefix + 1)))
+        model += strlen(prefix + 1);
+    char *escaped = allocated(curl_easy_escape(NULL, model, 0));
+    buffer_printf(path, "%s%s", prefix, escaped);
+    curl_free(escaped);
+}
+
+static bool complete_path(Endpoint *endpoint, Text given, const char *model) {
+    const Api *api = endpoint->api;
+    while (text_ends_with(given, TEXT("/")))
+        given.length--;
+    Buffer path = {0};
+    buffer_add(&path, given);
+    if (!text_ends_with(given, text_of(api->path))) {
+        if (api->version && !names_version(given))
+            buffer_add_string(&path, api->version);
+        if (api->model_path)
+            add_model(&path, api->model_path, model);
+        buffer_add_string(&path, api->path);
+    }
+    bool ok = curl_url_set(endpoint->url, CURLUPART_PATH, buffer_string(&path), 0) == CURLUE_OK;
+    buffer_free(&path);
+    return ok;
+}
+
 /* The message does not quote the URL, which may hold a password. */
-static bool set_url(Endpoint *endpoint, const char *base, Error *error) {
+static bool set_url(Endpoint *endpoint, const char *base, const char *model, Error *error) {
     char *scheme = NULL, *path = NULL;
     bool ok = curl_url_set(endpoint->url, CURLUPART_URL, base, 0) == CURLUE_OK &&
               curl_url_get(endpoint->url, CURLUPART_SCHEME, &scheme, 0) == CURLUE_OK &&
               (strcmp(scheme, "http") == 0 || strcmp(scheme, "https") == 0) &&
-              curl_url_get(endpoint->url, CURLUPART_PATH, &path, 0) == CURLUE_OK;
-    if (ok) {
-        Text given = text_of(path);
-        while (text_ends_with(given, TEXT("/")))
-            given.length--;
-        Buffer whole = {0};
-        buffer_printf(&whole, "%.*s%s", TEXT_ARG(given),
-                      text_ends_with(given, TEXT(CHAT_PATH)) ? "" : CHAT_PATH);
-        ok = curl_url_set(endpoint->url, CURLUPART_PATH, whole.data, 0) == CURLUE_OK;
-        buffer_free(&whole);
-    }
+              curl_url_get(endpoint->url, CURLUPART_PATH, &path, 0) == CURLUE_OK &&
+              complete_path(endpoint, text_of(path), model);
     curl_free(scheme);
     curl_free(path);
     return ok || fail(error, "--endpoint needs a URL that starts with http:// or https://");
@@ -291,8 +341,31 @@ static void add_header(Endpoint *endpoint, const char *header) {
     endpoint->headers = allocated(curl_slist_append(endpoint->headers, header));
 }
 
+static void add_key_header(Endpoint *endpoint, const char *start) {
+    Buffer header = {0};
+    buffer_printf(&header, "%s%.*s", start, TEXT_ARG(endpoint->key));
+    add_header(endpoint, header.data);
+    buffer_free(&header);
+}
+
+/* Azure takes a key in a header of its own, and a token of Entra ID, a JWT, as a bearer's. */
+static bool needs_azure_header(const Endpoint *endpoint) {
+    const char *url = endpoint->options->endpoint;
+    return (strstr(url, "/openai/deployments/") || strstr(url, "api-version=") ||
+            strstr(url, ".azure.com")) &&
+           !text_starts_with(endpoint->key, TEXT("eyJ"));
+}
+
+/* The first that is set, or else the last. */
+static const char *usual_variable(const Api *api) {
+    const char *const *name = api->key_variables;
+    while (name[1] && !text_of(getenv(*name)).length)
+        name++;
+    return *name;
+}
+
 static bool set_key(Endpoint *endpoint, const char *named, Error *error) {
-    const char *variable = named ? named : DEFAULT_KEY_VARIABLE, *value = getenv(variable);
+    const char *variable = named ? named : usual_variable(endpoint->api), *value = getenv(variable);
     Text key = endpoint->key = text_trim(text_of(value ? value : ""));
     /* The name is not quoted: by mistake, it may be the key itself. */
     if (!key.length)
@@ -301,14 +374,13 @@ static bool set_key(Endpoint *endpoint, const char *named, Error *error) {
         if (key.data[i] < ' ' || key.data[i] > '~')
             return fail(error, "the API key in %s has a character that no header can hold",
                         variable);
-    Buffer header = {0};
-    buffer_printf(&header, "Authorization: Bearer %.*s", TEXT_ARG(key));
-    add_header(endpoint, header.data);
-    buffer_free(&header);
+    add_key_header(endpoint, endpoint->api->key_header);
+    if (needs_azure_header(endpoint))
+        add_key_header(endpoint, "api-key: ");
     return true;
 }
 
-Transport *endpoint_open(const CallOptions *options, size_t longest, Error *error) {
+Transport *endpoint_open(const RetryOptions *options, size_t longest, Error *error) {
     if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK) {
         fail(error, "cannot start libcurl");
         return NULL;
@@ -321,15 +393,18 @@ Transport *endpoint_open(const CallOptions *options, size_t longest, Error *erro
                       .receive = endpoint_receive,
                       .wait = endpoint_wait,
                       .free = endpoint_free},
-        .options = options,
+        .options = &options->calls,
+        .api = options->request.api,
         .longest = longest,
         .url = allocated(curl_url()),
         .multi = allocated(curl_multi_init()),
     };
     add_header(endpoint, "Content-Type: application/json");
     add_header(endpoint, "Expect:");
-    if (set_url(endpoint, options->endpoint, error) &&
-        set_key(endpoint, options->key_variable, error))
+    if (endpoint->api->more_header)
+        add_header(endpoint, endpoint->api->more_header);
+    if (set_url(endpoint, options->calls.endpoint, options->request.model, error) &&
+        set_key(endpoint, options->calls.key_variable, error))
         return &endpoint->transport;
     endpoint_free(&endpoint->transport);
     return NULL;

@@ -30,8 +30,10 @@ void guard_learn_cut_value(Guard *guard, const Json *value) {
 }
 
 static bool hold_to_atoms(Guard *guard, Text text) {
-    if (!atoms_read(&guard->atoms, text, guard->parser, guard->arena))
+    Atoms atoms = {.parser = guard->parser, .freed = &guard->allowed.freed, .kept = guard->kept};
+    if (!atoms_read(&atoms, text))
         return false;
+    guard->atoms = atoms;
     guard->baseline = BASELINE_ATOMS;
     return true;
 }
@@ -138,18 +140,56 @@ static void check_repeated(const Guard *guard, const Json *value, Text rule, Fin
     for (size_t i = 0; i < guard->repeated.count; i++) {
         Text path = guard->repeated.items[i];
         const Json *before = pointer_get(guard->value, path), *after = pointer_get(value, path);
-        if ((before || after) && !changes_is_filled(&guard->allowed, path) &&
+        if ((before || after) && !changes_is_unguarded(&guard->allowed, path) &&
             !(after && is_written_at(guard->written, path, after, guard->arena)))
             changes_add(changes, rule, before, after, guard->arena)->path = path;
     }
 }
 
-/* Until an error has named a member, all are kept anyway. */
+static bool may_be_unwrapped(const Json *value) {
+    return value->type == JSON_STRING ? text_find(json_text(value), TEXT("{")) != NULL
+                                      : value->type >= JSON_ARRAY && value->length == 1;
+}
+
+static bool requires_several_members(const Guard *guard, Text schema) {
+    const Json *root = schema.data ? json_parse(guard->parser, schema, guard->arena).value : NULL;
+    return json_element(json_get(root, "required"), 1);
+}
+
+/* The guard lets an object be made of another value only as its one member, and makes no number or
+ * boolean of several items. */
+static bool may_be_retyped(const Guard *guard, const Json *value, JsonTypes due, Text schema) {
+    if (!(retype_targets(value) & due) || may_be_unwrapped(value))
+        return true;
+    if (due & JSON_TYPE_BIT(JSON_OBJECT) && !requires_several_members(guard, schema))
+        return true;
+    JsonTypes others = JSON_TYPE_BIT(JSON_ARRAY) | JSON_TYPE_BIT(JSON_STRING);
+    if (value->type < JSON_ARRAY)
+        others |= JSON_TYPE_BIT(JSON_NUMBER) | JSON_TYPE_BIT(JSON_BOOLEAN);
+    return due & others;
+}
+
+bool guard_forbids_mending(const Guard *guard, const Judgement *judgement, Text schema) {
+    if (!judgement->value || guard->allowed.freed.count || judgement->errors.overflowed)
+        return false;
+    Faults faults = {0};
+    faults_add(&faults, &judgement->errors, guard->arena);
+    PlaceFault root = faults_at(&faults, TEXT(""));
+    bool is_alone = root.kinds && faults.places.count == 1;
+    faults_clear(&faults);
+    unsigned fixed = FAULT_VALUE | FAULT_RULE;
+    if (root.kinds & FAULT_TYPE && !may_be_retyped(guard, judgement->value, root.due, schema))
+        fixed |= FAULT_TYPE;
+    return is_alone && !(root.kinds & ~fixed);
+}
+
+/* Until something has been freed, all members are kept anyway. */
 static void check_kept(Guard *guard, const Json *value, Findings *changes) {
     AllowedChanges fills_alone = {.filled = guard->allowed.filled};
     ChangeSearch comparison = {&fills_alone,    TEXT("keep"),  changes,
                                &guard->dropped, guard->parser, guard->arena};
-    for (size_t i = 0; i < guard->kept->count && guard->allowed.faults.kinds; i++)
+    bool frees_any = guard->allowed.faults.kinds || guard->allowed.freed.count;
+    for (size_t i = 0; i < guard->kept->count && frees_any; i++)
         changes_list(&comparison, guard->value, value, guard->kept->items[i]);
 }
 

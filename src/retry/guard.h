@@ -13,8 +13,8 @@ typedef enum {
     BASELINE_PARSED, /* the last output that parsed */
 } Baseline;
 
-/* Set the first four, `allowed.filled` and `allowed.known`, and leave the rest zero. It borrows
- * from all that it is given. */
+/* Set the first four, and `filled`, `freed` and `known` of `allowed`, and leave the rest zero. It
+ * borrows from all that it is given. */
 typedef struct {
     const TextList *kept; /* that must not change, whatever the errors name */
     JsonTypes root_types;
@@ -35,6 +35,10 @@ void guard_free(Guard *guard);
 /* Takes note of an output that failed the contract, and that `guard_check` has passed unless it is
  * the first. False if no answer could be held to it, because it is not clear what it said. */
 bool guard_learn(Guard *guard, Text output, const Judgement *judgement);
+
+/* Whether no answer could both pass the guard and mend this output, since all that is wrong is its
+ * value as a whole. `schema` is JSON text, or absent. */
+bool guard_forbids_mending(const Guard *guard, const Judgement *judgement, Text schema);
 
 /* As `guard_learn`, for an output that came as a value but may have had more members. */
 void guard_learn_cut_value(Guard *guard, const Json *value);

@@ -2,8 +2,13 @@
 
 #include "base/memory.h"
 #include "judge/replay.h"
-#include "retry/chat.h"
 #include "retry/guard.h"
+#include "retry/request.h"
+#include "json/write.h"
+
+#define NOT_RESENT TEXT("not-resent")
+
+enum { LONGEST_NAME = 60 };
 
 typedef enum {
     PROGRESS_OPEN,      /* another answer could help */
@@ -16,14 +21,18 @@ struct RetryJob {
     AnswerChecker *checker;
     Text text;
     Record letter;
-    const Json *line; /* for the rules: the letter's, or else its request */
+    const Json *request; /* or NULL */
+    const Json *line;    /* for the rules: the letter's, or else its request */
     Conversation conversation;
     Text prefill; /* of the original request */
     Guard guard;
     Progress progress;
     Judgement first, last;
     FailedOutput fault; /* what feedback is about; without an output, the request is made afresh */
+    bool is_resent;     /* the first output has been given up, by --resend */
+    Text obstacle;
     bool has_new_answer;
+    size_t size;
     Arena arena;
 };
 
@@ -37,11 +46,26 @@ static bool needs_request(Reason reason) {
            reason == REASON_PROVIDER_ERROR;
 }
 
+static bool may_be_resent(const RetryOptions *options, Reason reason) {
+    return options->resent >> reason & 1;
+}
+
+/* A --resend that an earlier run began goes on, whatever this run's options. */
+static bool was_resent(const Record *letter) {
+    return letter->retries.count && letter->retries.items->is_resent;
+}
+
+/* No answer can give a line a schema. */
+static bool lacks_schema(const Judgement *judgement) {
+    const Finding *error = judgement->errors.first;
+    return error && (finding_is(error, CAUSE_UNKNOWN_TAG) || finding_is(error, CAUSE_BAD_TOOLS));
+}
+
 /* `limit` is the one at which the output was cut, or 0 if that is not known. */
 static bool more_tokens_could_help(const RetryJob *job, const Judgement *cut, uint64_t limit) {
     if (cut->errors.last && finding_is(cut->errors.last, CAUSE_REPETITION_LOOP))
         return false;
-    return job->checker->options->chat.max_tokens > (limit ? limit : cut->usage.output_tokens);
+    return job->checker->options->request.max_tokens > (limit ? limit : cut->usage.output_tokens);
 }
 
 /* The step that follows a judged output, the first or a later one. */
@@ -57,6 +81,9 @@ static Progress progress_after(RetryJob *job, const FailedOutput *fault, uint64_
         return PROGRESS_OPEN;
     if (reason == REASON_TRUNCATED ? !more_tokens_could_help(job, judgement, token_limit)
                                    : !takes_feedback(reason) || !fault->output.data)
+        return PROGRESS_STUCK;
+    if (guard_forbids_mending(&job->guard, judgement,
+                              judge_schema_text(job->checker->judge, judgement, &job->arena)))
         return PROGRESS_STUCK;
     if (fault->output.data && !guard_learn(&job->guard, fault->output, judgement))
         return PROGRESS_STUCK;
@@ -79,7 +106,11 @@ static void apply_guard(RetryJob *job, CheckedOutput *answer) {
 static void take_answer(RetryJob *job, CheckedOutput answer, uint64_t token_limit) {
     apply_guard(job, &answer);
     job->last = answer.fault.judgement;
+    job->size += answer.parsed ? answer.parsed->span * sizeof *answer.parsed : 0;
     job->progress = progress_after(job, &answer.fault, token_limit);
+    if (job->progress == PROGRESS_STUCK && job->is_resent && !job->fault.output.data &&
+        may_be_resent(job->checker->options, job->last.reason))
+        job->progress = PROGRESS_OPEN;
 }
 
 static CheckedOutput check_answer_in(RetryJob *job, const PayloadOptions *where, const Json *holder,
@@ -99,7 +130,11 @@ static void take_earlier_answer(RetryJob *job, const Retry *retry) {
 }
 
 static const Json *parse(RetryJob *job, Text json) {
-    return json.data ? json_parse(job->checker->record_parser, json, &job->arena).value : NULL;
+    const Json *value =
+        json.data ? json_parse(job->checker->record_parser, json, &job->arena).value : NULL;
+    /* The text, its decoded strings, and the tape. */
+    job->size += value ? 2 * json.length + value->span * sizeof *value : 0;
+    return value;
 }
 
 static void take_earlier_answers(RetryJob *job) {
@@ -112,8 +147,10 @@ static void find_request(RetryJob *job) {
     const Requests *requests = job->checker->contract->requests;
     const Request *found = requests ? requests_find(requests, job->first.id, &job->arena) : NULL;
     const Json *request = found ? parse(job, found->text) : NULL;
+    job->request = request;
     job->prefill = found ? found->prefill : NO_TEXT;
-    job->conversation = conversation_read(request, &job->arena);
+    job->conversation = conversation_read(request, job->checker->contract->payload.id_pointer,
+                                          &job->checker->options->request, &job->arena);
     job->line = job->first.line ? job->first.line : request;
 }
 
@@ -127,45 +164,79 @@ static FailedOutput first_output(RetryJob *job) {
     return nothing;
 }
 
+/* False if there is no request. One that would lose something leaves an obstacle. */
+static bool check_request(RetryJob *job) {
+    const Conversation *conversation = &job->conversation;
+    if (!conversation->lost.data)
+        return conversation_continues(conversation);
+    Buffer why = buffer_in(&job->arena);
+    buffer_printf(
+        &why, "the request was not made again, as its %.*s cannot be carried over to the %s API",
+        TEXT_ARG(json_quote(text_clip(conversation->lost, LONGEST_NAME), &job->arena)),
+        job->checker->options->request.api->name);
+    if (conversation->fits)
+        buffer_printf(&why, "; --api %s keeps it whole", conversation->fits->name);
+    job->obstacle = buffer_text(&why);
+    return true;
+}
+
+static void learn_cut_output(RetryJob *job, const FailedOutput *first) {
+    if (first->output.data)
+        guard_learn(&job->guard, first->output, &first->judgement);
+    else
+        guard_learn_cut_value(&job->guard, find_cut_value(job->checker, job->line, &job->arena));
+}
+
 /* Returns false if nothing is to be done. */
 static bool begin(RetryJob *job) {
     FailedOutput first = first_output(job);
     Reason reason = first.judgement.reason;
     job->first = job->last = first.judgement;
+    /* A line that was cut is no answer that was cut. */
+    if (judgement_is_critical(&first.judgement) || lacks_schema(&first.judgement) ||
+        (reason == REASON_TRUNCATED && !first.judgement.line))
+        return false;
     find_request(job);
-    if (judgement_is_critical(&first.judgement) ||
-        (needs_request(reason) && (!job->conversation.messages.data ||
-                                   (reason == REASON_TRUNCATED && !first.judgement.line))))
-        return false;
+    job->guard.root_types = judge_root_types(job->checker->judge, &(Judgement){.line = job->line});
     job->progress = progress_after(job, &first, job->conversation.max_tokens);
-    if (job->progress == PROGRESS_STUCK)
+    if (job->progress == PROGRESS_STUCK) {
+        job->is_resent = may_be_resent(job->checker->options, reason) || was_resent(&job->letter);
+        if (!job->is_resent)
+            return false;
+        job->progress = PROGRESS_OPEN;
+    }
+    /* What a cut answer had finished holds, even if it is sent again. */
+    if (reason == REASON_TRUNCATED && job->guard.baseline == BASELINE_NONE)
+        learn_cut_output(job, &first);
+    if ((needs_request(reason) || job->is_resent) && !check_request(job))
         return false;
-    if (reason == REASON_TRUNCATED && !first.output.data)
-        guard_learn_cut_value(&job->guard, find_cut_value(job->checker, job->line, &job->arena));
     take_earlier_answers(job);
+    if (job->fault.output.data || job->progress != PROGRESS_OPEN)
+        job->obstacle = NO_TEXT;
     return true;
 }
 
-static bool may_be_retried(const Record *letter, const Contract *contract) {
+static bool may_be_retried(const Record *letter, const AnswerChecker *checker) {
     Reason reason = letter->judgement.reason;
     return letter->key.data && (letter_can_be_judged(letter) || letter->request.data) &&
            !judgement_is_critical(&letter->judgement) &&
            (takes_feedback(reason) || reason == REASON_RETRY_EXHAUSTED ||
-            (needs_request(reason) && contract->requests));
+            may_be_resent(checker->options, reason) ||
+            (needs_request(reason) && checker->contract->requests));
 }
 
 RetryJob *job_open(AnswerChecker *checker, const Record *record, Text text) {
-    if (!may_be_retried(record, checker->contract))
+    if (!may_be_retried(record, checker))
         return NULL;
     RetryJob *job = NEW(RetryJob);
     Arena *arena = &job->arena;
     job->checker = checker;
     job->text = arena_copy(arena, text);
-    job->guard = (Guard){.kept = &checker->options->kept,
-                         .root_types = checker->of_retry.decode.root_types,
+    job->guard = (Guard){.kept = &checker->kept,
                          .parser = checker->value_parser,
                          .arena = arena,
                          .allowed.filled = checker->filled,
+                         .allowed.freed = checker->options->freed,
                          .allowed.known = contract_names(checker->contract)};
     Error unused;
     if (record_read(&job->letter, parse(job, job->text), arena, &unused) && begin(job))
@@ -187,26 +258,57 @@ Text job_key(const RetryJob *job) {
 }
 
 bool job_wants_answer(const RetryJob *job) {
-    return job->progress == PROGRESS_OPEN &&
+    return job->progress == PROGRESS_OPEN && !job->obstacle.data &&
            job->letter.retries.count < job->checker->options->retries;
 }
 
-Text job_write_request(RetryJob *job) {
-    const AnswerChecker *checker = job->checker;
-    return chat_write_body(&checker->options->chat, &checker->prompt, &job->conversation,
-                           job->fault.output.data ? &job->fault : NULL, &job->arena);
+size_t job_answer_count(const RetryJob *job) {
+    return job->letter.retries.count;
+}
+
+size_t job_size(const RetryJob *job) {
+    return job->size;
+}
+
+void obstacles_note(Obstacles *obstacles, const RetryJob *job) {
+    if (job && job->obstacle.data && !obstacles->count++)
+        fail(&obstacles->first, "%.*s", TEXT_ARG(job->obstacle));
+}
+
+/* Under --tag and --tools, the schema is that of the output in hand. */
+static Text schema_for_request(RetryJob *job) {
+    Judgement unanswered = {.line = job->line, .request = job->request};
+    return judge_schema_text(job->checker->judge,
+                             job->fault.output.data ? &job->fault.judgement : &unanswered,
+                             &job->arena);
+}
+
+Text job_write_request(RetryJob *job, Error *error) {
+    const RetryOptions *options = job->checker->options;
+    if ((options->calls.endpoint || options->calls.write_batch) &&
+        request_lacks_model(&options->request, &job->conversation)) {
+        fail(error, "a letter has no request that names a model of the %s API; give --model",
+             options->request.api->name);
+        return NO_TEXT;
+    }
+    Prompt prompt = job->checker->prompt;
+    prompt.schema = schema_for_request(job);
+    Text body =
+        request_write(&options->request, &prompt, &job->conversation, &job->fault, &job->arena);
+    job->size += 4 * body.length; /* with the turns, the feedback and the schema that are in it */
+    return body;
 }
 
 void job_take_reply(RetryJob *job, Text reply, int64_t latency_ms) {
-    uint64_t asked = job->checker->options->chat.max_tokens;
-    uint64_t token_limit = asked ? asked : job->conversation.max_tokens;
+    uint64_t token_limit = request_token_limit(&job->checker->options->request, &job->conversation);
+    bool is_resent = job->is_resent && !job->fault.output.data;
     const Json *response = parse(job, arena_copy(&job->arena, reply));
     /* A request that is made afresh ends in its prefill again. */
     Text prefill = job->fault.output.data ? NO_TEXT : job->prefill;
     CheckedOutput answer = check_answer_in(job, &job->checker->of_response, response, prefill);
     take_answer(job, answer, token_limit);
     Retry *retry = ARENA_PUSH(&job->arena, job->letter.retries.items, job->letter.retries.count);
-    *retry = (Retry){job->last, token_limit, latency_ms};
+    *retry = (Retry){job->last, token_limit, latency_ms, is_resent};
     retry->judgement.payload_text = answer.fault.output;
     job->has_new_answer = true;
 }
@@ -225,7 +327,21 @@ static Judgement final_judgement(const RetryJob *job) {
     return judgement;
 }
 
+/* The letter as it came, with a warning in place of any that an earlier run gave it. */
+static JobResult explain_obstacle(RetryJob *job) {
+    JobResult result = {job->letter};
+    Findings *warnings = &result.record.judgement.warnings;
+    Finding *warning = warnings->last;
+    if (!warning || !text_equal(warning->rule, NOT_RESENT))
+        warning = findings_add(warnings, STAGE_RETRY, NOT_RESENT, NO_TEXT, &job->arena);
+    warning->severity = SEVERITY_WARNING;
+    warning->message = job->obstacle;
+    return result;
+}
+
 JobResult job_conclude(RetryJob *job) {
+    if (job->obstacle.data)
+        return explain_obstacle(job);
     JobResult result = {job->letter, .retried = job->has_new_answer};
     Record *record = &result.record;
     bool is_over = job->progress != PROGRESS_UNDECIDED && !job_wants_answer(job);

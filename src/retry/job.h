@@ -17,8 +17,28 @@ void job_free(RetryJob *job);
 /* Whether the model should be asked, once more. */
 bool job_wants_answer(const RetryJob *job);
 
-/* The body of that request, which lasts as long as the job. */
-Text job_write_request(RetryJob *job);
+/* The body of that request, which lasts as long as the job. Absent if it needs a model and has
+ * none.
+ */
+Text job_write_request(RetryJob *job, Error *error);
+
+/* How many answers the letter has had, in all runs. */
+size_t job_answer_count(const RetryJob *job);
+
+/* Roughly the bytes that the job holds. */
+size_t job_size(const RetryJob *job);
+
+/* The letters whose original requests cannot be made again. It starts zeroed. */
+typedef struct {
+    uint64_t count;
+    Error first; /* why, for one of them */
+} Obstacles;
+
+/* Counts the job, if its letter is one. */
+void obstacles_note(Obstacles *obstacles, const RetryJob *job);
+
+#define OBSTACLES_WARNING                                                                          \
+    "warning: %" PRIu64 " of the letters could not be retried; for the first, %s"
 
 /* Judges a provider's response, which is JSON text. `latency_ms` is -1 if it is not known. */
 void job_take_reply(RetryJob *job, Text reply, int64_t latency_ms);

@@ -15,7 +15,7 @@ void brackets_add(Brackets *brackets, char bracket);
 /* How many must be added or dropped to make one the other. */
 size_t brackets_distance(const Brackets *a, const Brackets *b);
 
-/* Give `levels` an arena, and leave the rest zero. */
+/* It starts zeroed. Free `levels` afterwards. */
 typedef struct {
     Buffer levels; /* a byte for each open container */
     Brackets seen;

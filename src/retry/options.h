@@ -2,28 +2,33 @@
 #ifndef JLSIFT_RETRY_OPTIONS_H
 #define JLSIFT_RETRY_OPTIONS_H
 
+#include "base/text_list.h"
 #include "io/path.h"
 #include "pipeline/options.h"
-#include "retry/changes.h"
+#include "retry/api.h"
 
-#define DEFAULT_KEY_VARIABLE "OPENAI_API_KEY"
-
-typedef enum { FORMAT_NONE, FORMAT_OBJECT, FORMAT_SCHEMA, FORMAT_STRICT } ResponseFormat;
+typedef struct {
+    bool is_given;
+    Text number; /* JSON text; absent to send none */
+} Temperature;
 
 /* What a request says. */
 typedef struct {
+    const Api *api;
+    bool names_api; /* the user has chosen it */
     const char *model;
     const char *prompt;
-    Text temperature; /* a JSON number; absent to leave it out */
+    Temperature temperature;
     uint64_t max_tokens;
     const char *max_tokens_name;
     ResponseFormat format;
-} ChatOptions;
+} RequestOptions;
 
 /* How it reaches the model. */
 typedef struct {
     const char *endpoint, *command, *write_batch, *read_batch;
     const char *key_variable;
+    const char *journal;
     int64_t timeout_ms;
     uint64_t transport_retries;
     uint64_t max_calls, max_spend_tokens; /* UINT64_MAX for no limit */
@@ -32,10 +37,11 @@ typedef struct {
 typedef struct {
     StreamOptions streams;
     FileList inputs;
-    ChatOptions chat;
+    RequestOptions request;
     CallOptions calls;
     uint64_t retries;
-    TextList kept;
+    unsigned resent; /* a bit for each Reason */
+    TextList kept, freed;
     bool force;
     bool dry_run;
 } RetryOptions;

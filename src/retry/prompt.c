@@ -11,17 +11,19 @@ typedef enum { PART_OUTPUT, PART_ERRORS, PART_SCHEMA, PART_COUNT } Part;
 static const char *const part_names[PART_COUNT] = {"output", "errors", "schema"};
 static const char *const part_headings[PART_COUNT] = {"Output", "Errors", "JSON Schema"};
 
-#define ANSWER_ALONE " Answer with the whole JSON value alone, without a code fence or comment."
-
 static const char wording_for_values[] =
     "Your JSON output has the errors listed below. Correct only the members that they name, and "
     "keep every other member exactly as it is, and every array in its order. Do not make up "
-    "facts." ANSWER_ALONE;
+    "facts.";
 
 static const char wording_for_syntax[] =
     "Your output is not valid JSON. Correct only its syntax: keep every key, string and number "
     "exactly as it is and in its order, even one that the schema does not allow, and add or drop "
-    "none." ANSWER_ALONE;
+    "none.";
+
+static const char ending_for_text[] =
+    " Answer with the whole JSON value alone, without a code fence or comment.";
+static const char ending_for_calls[] = " Make every tool call again, with its whole arguments.";
 
 /* Takes the text up to the next {{name}} off `rest`. `name` is absent if there is none. */
 static Text take_until_placeholder(Text *rest, Text *name) {
@@ -107,15 +109,17 @@ static Text list_errors(const Prompt *prompt, const FailedOutput *fault, Arena *
     return buffer_text(&out);
 }
 
-Text prompt_write(const Prompt *prompt, const FailedOutput *fault, bool follows_output,
+Text prompt_write(const Prompt *prompt, const FailedOutput *fault, PromptPlace place,
                   Arena *arena) {
     const Text parts[PART_COUNT] = {fault->output, list_errors(prompt, fault, arena),
                                     prompt->schema};
-    bool placed[PART_COUNT] = {[PART_OUTPUT] = follows_output};
+    bool placed[PART_COUNT] = {[PART_OUTPUT] = place != PROMPT_ALONE};
     Text rest = prompt->wording;
     if (!rest.data)
-        rest = text_of(fault->judgement.reason == REASON_SYNTAX ? wording_for_syntax
-                                                                : wording_for_values);
+        rest = arena_printf(arena, "%s%s",
+                            fault->judgement.reason == REASON_SYNTAX ? wording_for_syntax
+                                                                     : wording_for_values,
+                            place == PROMPT_AS_RESULT ? ending_for_calls : ending_for_text);
     Buffer out = buffer_in(arena);
     for (Text name; rest.length;) {
         buffer_add(&out, take_until_placeholder(&rest, &name));

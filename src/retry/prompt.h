@@ -3,7 +3,6 @@
 #define JLSIFT_RETRY_PROMPT_H
 
 #include "record/judgement.h"
-#include "retry/changes.h"
 
 typedef struct {
     Text wording; /* the user's, or absent */
@@ -15,14 +14,20 @@ typedef struct {
 typedef struct {
     Text output;
     Judgement judgement;
+    const Json *response; /* the provider's, if the output is its answer; or NULL */
+    bool is_call;         /* that response calls a tool */
 } FailedOutput;
 
 /* Reads the wording into `arena`, and checks its placeholders. */
 bool prompt_load_wording(Prompt *prompt, const char *path, Arena *arena, Error *error);
 
-/* The wording with its placeholders filled, and then the parts that it did not place.
- * `follows_output` says that the output is the turn before, and need not be repeated. */
-Text prompt_write(const Prompt *prompt, const FailedOutput *fault, bool follows_output,
-                  Arena *arena);
+typedef enum {
+    PROMPT_ALONE,
+    PROMPT_AS_TURN,   /* the output is the turn before, and need not be repeated */
+    PROMPT_AS_RESULT, /* likewise, and the message is the result of a tool call */
+} PromptPlace;
+
+/* The wording with its placeholders filled, and then the parts that it did not place. */
+Text prompt_write(const Prompt *prompt, const FailedOutput *fault, PromptPlace place, Arena *arena);
 
 #endif

@@ -53,13 +53,18 @@ void reorder_queue_add_record(ReorderQueue *queue, Record *record, Text text) {
     hold(queue, text.data ? text.length : record->raw.length);
 }
 
-QueueEntry *reorder_queue_add_job(ReorderQueue *queue, RetryJob *job, size_t size) {
+QueueEntry *reorder_queue_add_job(ReorderQueue *queue, RetryJob *job) {
     QueueEntry *entry = queue->last;
     entry->job = job;
-    hold(queue, size);
     queue->job_count++;
     queue->last = entry->next = NEW(QueueEntry);
     return entry;
+}
+
+void reorder_queue_recount(ReorderQueue *queue, QueueEntry *entry) {
+    size_t size = job_size(entry->job);
+    queue->size += size - entry->job_size;
+    entry->job_size = size;
 }
 
 static void conclude(ReorderQueue *queue, QueueEntry *entry) {
@@ -72,6 +77,7 @@ static void conclude(ReorderQueue *queue, QueueEntry *entry) {
     entry->output.summary.tallies[TALLY_RECOVERED] += result.retried && !judgement->reason;
     queue->unanswered += job_wants_answer(entry->job);
     queue->job_count--;
+    queue->size -= entry->job_size;
 }
 
 bool reorder_queue_deliver(ReorderQueue *queue, uint64_t bytes_read, Error *error) {

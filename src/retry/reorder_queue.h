@@ -5,7 +5,7 @@
 #include "judge/duplicate_ids.h"
 #include "pipeline/streams.h"
 #include "retry/job.h"
-#include "retry/transport.h"
+#include "retry/journal.h"
 
 /* The records that need no answer, and then one letter that does. */
 typedef struct QueueEntry {
@@ -13,8 +13,10 @@ typedef struct QueueEntry {
     OutputBatch output;
     RetryJob *job; /* NULL in the last entry, which is still being filled */
     Call call;
+    char call_name[CALL_NAME_SIZE];
     bool is_waiting; /* for that call */
-    size_t size;     /* of the lines that it was made from */
+    size_t job_size; /* as it was last counted */
+    size_t size;     /* of those records */
 } QueueEntry;
 
 typedef struct {
@@ -36,8 +38,11 @@ bool reorder_queue_is_full(const ReorderQueue *queue);
 /* Adds a record as it stands; or, if `text` is absent, a new one. */
 void reorder_queue_add_record(ReorderQueue *queue, Record *record, Text text);
 
-/* Adds a job, and owns it. `size` is that of its letter. */
-QueueEntry *reorder_queue_add_job(ReorderQueue *queue, RetryJob *job, size_t size);
+/* Adds a job, and owns it. */
+QueueEntry *reorder_queue_add_job(ReorderQueue *queue, RetryJob *job);
+
+/* Counts what the entry's job holds, which grows with each request and answer. */
+void reorder_queue_recount(ReorderQueue *queue, QueueEntry *entry);
 
 /* Writes all that comes before the first letter which is waiting. */
 bool reorder_queue_deliver(ReorderQueue *queue, uint64_t bytes_read, Error *error);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/signals.h"
+#include "retry/journal.h"
 #include "retry/letter_input.h"
 #include "retry/reorder_queue.h"
 #include "retry/scheduler.h"
@@ -10,6 +11,9 @@
 typedef struct {
     AnswerChecker *checker;
     Scheduler *scheduler;
+    Journal *journal; /* or NULL */
+    uint64_t from_journal;
+    Obstacles obstacles;
     LetterInput *input;
     ReorderQueue queue;
     bool reading;
@@ -18,20 +22,46 @@ typedef struct {
     uint64_t bytes_read;
 } RetryRun;
 
+/* False if the letter needs no call, or none can be made. */
+static bool prepare_call(QueueEntry *entry) {
+    if (!job_wants_answer(entry->job))
+        return false;
+    Error error;
+    entry->call = (Call){job_key(entry->job), job_write_request(entry->job, &error), entry};
+    if (!entry->call.body.data)
+        map_put(&entry->output.outages, text_of(error.message));
+    return entry->call.body.data;
+}
+
+static bool answer_from_journal(RetryRun *run, QueueEntry *entry) {
+    if (!run->journal)
+        return false;
+    entry->call.name = journal_name_call(&run->checker->options->request, &entry->call,
+                                         job_answer_count(entry->job), entry->call_name);
+    Response earlier;
+    if (!journal_find(run->journal, entry->call.name, &earlier))
+        return false;
+    job_take_reply(entry->job, earlier.text, earlier.latency_ms);
+    run->from_journal++;
+    return true;
+}
+
 static void ask(RetryRun *run, QueueEntry *entry, bool continues) {
-    entry->is_waiting = job_wants_answer(entry->job);
-    if (!entry->is_waiting)
-        return;
-    entry->call = (Call){job_key(entry->job), job_write_request(entry->job), entry};
-    scheduler_submit(run->scheduler, &entry->call, continues);
+    do
+        entry->is_waiting = prepare_call(entry);
+    while (entry->is_waiting && answer_from_journal(run, entry));
+    reorder_queue_recount(&run->queue, entry);
+    if (entry->is_waiting)
+        scheduler_submit(run->scheduler, &entry->call, continues);
 }
 
 static void take_record(RetryRun *run, InputEvent *event) {
     RetryJob *job = cancel_requested(run->checker->options->streams.cancel)
                         ? NULL
                         : job_open(run->checker, &event->record, event->text);
+    obstacles_note(&run->obstacles, job);
     if (job)
-        ask(run, reorder_queue_add_job(&run->queue, job, event->text.length), false);
+        ask(run, reorder_queue_add_job(&run->queue, job), false);
     else
         reorder_queue_add_record(&run->queue, &event->record, event->text);
 }
@@ -122,6 +152,8 @@ static void say_result(RetryRun *run) {
                   ", tokens in: %" PRIu64 ", out: %" PRIu64,
                   tallies[TALLY_RECOVERED], tallies[TALLY_RETRIED], tallies[TALLY_CALLS],
                   tallies[TALLY_SPENT_INPUT_TOKENS], tallies[TALLY_SPENT_OUTPUT_TOKENS]);
+    if (run->from_journal)
+        buffer_printf(&message, "; answers from the journal: %" PRIu64, run->from_journal);
     if (run->queue.unanswered)
         buffer_printf(&message, "; %" PRIu64 " left for another run", run->queue.unanswered);
     if (budget)
@@ -130,7 +162,23 @@ static void say_result(RetryRun *run) {
     buffer_free(&message);
 }
 
+/* A second run with the same -o replaces the answers that the first has paid for. */
+static void say_how_to_resume(RetryRun *run) {
+    const RetryOptions *options = run->checker->options;
+    bool was_stopped = cancel_requested(options->streams.cancel);
+    if ((!run->queue.unanswered && !was_stopped) || options->calls.read_batch)
+        return;
+    streams_say(run->queue.streams, "%s",
+                run->journal
+                    ? "to resume, run the same command again; the journal keeps the answers"
+                    : "to go on, retry the letters that are left, into another output; "
+                      "with --journal FILE, the same command can safely be run again");
+}
+
 static void warn_of_results(RetryRun *run) {
+    if (run->obstacles.count)
+        streams_say(run->queue.streams, OBSTACLES_WARNING, run->obstacles.count,
+                    run->obstacles.first.message);
     const BatchNotes *notes = scheduler_batch_notes(run->scheduler);
     if (notes->rivals)
         streams_say(
@@ -158,23 +206,37 @@ static bool retry_letters(RetryRun *run, Error *error) {
         warn_of_results(run);
     if (ok && duplicate_ids_warning(&run->queue.ids))
         streams_say(run->queue.streams, "warning: %s", duplicate_ids_warning(&run->queue.ids));
-    if (ok && !run->checker->options->streams.quiet)
+    if (ok && !run->checker->options->streams.quiet) {
         say_result(run);
+        say_how_to_resume(run);
+    }
     return ok;
+}
+
+static Status run_with_journal(AnswerChecker *checker, const Routes *routes, Journal *journal,
+                               Error *error) {
+    const RetryOptions *options = checker->options;
+    RetryRun run = {checker, scheduler_open(options, journal, checker->contract->max_line, error),
+                    journal, .reading = true};
+    if (!run.scheduler)
+        return STATUS_FAILED;
+    RunInfo info = {"jlsift-retry", false, &options->inputs, &checker->clock};
+    Streams *streams = signals_catch(error) ? streams_open(routes, &info, error) : NULL;
+    reorder_queue_open(&run.queue, routes, streams);
+    bool ok = streams && retry_letters(&run, error);
+    scheduler_free(run.scheduler);
+    reorder_queue_close(&run.queue);
+    return streams ? streams_close(streams, ok, error) : STATUS_FAILED;
 }
 
 Status retry_run(AnswerChecker *checker, Error *error) {
     const RetryOptions *options = checker->options;
     Routes routes;
-    RetryRun run = {checker, .reading = true};
+    Journal *journal = NULL;
     if (!routes_plan(&routes, &options->streams, checker->contract, &checker->files, true, error) ||
-        !(run.scheduler = scheduler_open(options, checker->contract->max_line, error)))
+        (options->calls.journal && !(journal = journal_open(options->calls.journal, error))))
         return STATUS_FAILED;
-    RunInfo info = {"jlsift-retry", false, &options->inputs, &checker->clock};
-    Streams *streams = signals_catch(error) ? streams_open(&routes, &info, error) : NULL;
-    reorder_queue_open(&run.queue, &routes, streams);
-    bool ok = streams && retry_letters(&run, error);
-    scheduler_free(run.scheduler);
-    reorder_queue_close(&run.queue);
-    return streams ? streams_close(streams, ok, error) : STATUS_FAILED;
+    Status status = run_with_journal(checker, &routes, journal, error);
+    journal_close(journal);
+    return status;
 }

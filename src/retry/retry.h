@@ -3,10 +3,11 @@
  *   letter_input ─▶ job ─▶ reorder_queue ─▶ streams
  *                   │ ▲
  *                   ▼ │
- *                scheduler ◀─▶ transport (an endpoint, a command or a batch's results)
+ *                scheduler ◀─▶ transport (an endpoint, a command or a batch's results) ─▶ journal
  *
- * A job writes a letter's request (prompt, conversation, chat), and has each answer checked
- * (checker) and compared with the first (guard). Only reading and calling have their own threads.
+ * A job reads a letter's original request (conversation) and writes the next (request, prompt) in
+ * the terms of an API (api). It has each answer checked (checker) and compared with the first
+ * (guard). Only reading and calling have their own threads.
  */
 #ifndef JLSIFT_RETRY_RETRY_H
 #define JLSIFT_RETRY_RETRY_H

@@ -2,6 +2,7 @@
 #include "retry/scheduler.h"
 
 #include "base/clock.h"
+#include "base/map.h"
 #include "base/memory.h"
 #include "io/deadline.h"
 #include "retry/classify.h"
@@ -54,14 +55,15 @@ static Call *calls_remove(Calls *calls, Call *call) {
     return call;
 }
 
-Scheduler *scheduler_open(const RetryOptions *options, size_t longest_response, Error *error) {
+Scheduler *scheduler_open(const RetryOptions *options, Journal *journal, size_t longest_response,
+                          Error *error) {
     const CallOptions *calls = &options->calls;
-    Transport *transport = calls->endpoint ? endpoint_open(calls, longest_response, error)
+    Transport *transport = calls->endpoint ? endpoint_open(options, longest_response, error)
                            : calls->command
-                               ? command_open(calls, longest_response)
+                               ? command_open(options, longest_response)
                                : results_open(calls->read_batch, longest_response, error);
     if (transport && transport->is_live)
-        transport = threaded_transport_open(transport, error);
+        transport = threaded_transport_open(transport, journal, error);
     if (!transport)
         return NULL;
     Scheduler *scheduler = NEW(Scheduler);
@@ -173,6 +175,8 @@ static const char *describe(Scheduler *scheduler, const Response *response,
     if (response->request_id.data)
         buffer_printf(&text, " (request %.*s)",
                       TEXT_ARG(text_clip(response->request_id, LONGEST_REQUEST_ID)));
+    if (class->advice)
+        buffer_printf(&text, "; %s", class->advice);
     return text.data;
 }
 
@@ -183,20 +187,26 @@ static void note_given_up(Scheduler *scheduler, int64_t now) {
         scheduler->down_until_ms = now + OUTAGE_MS;
 }
 
+static void stop_for(Scheduler *scheduler, const char *message) {
+    if (!scheduler->setup_failed)
+        fail(&scheduler->setup_error, "%s", message);
+    scheduler->setup_failed = true;
+    cancel_request(scheduler->options->streams.cancel);
+}
+
 /* Returns whether the call is to be sent again. */
-static bool handle_failure(Scheduler *scheduler, const Response *response, FailureKind kind,
-                           const char *message, int64_t now) {
+static bool handle_failure(Scheduler *scheduler, const Response *response,
+                           const Classification *class, const char *message, int64_t now) {
+    FailureKind kind = class->kind;
     Call *call = response->call;
     if (kind == FAILURE_SPENT) {
         scheduler->down_until_ms = INT64_MAX;
-    } else if (kind == FAILURE_SETUP && !scheduler->setup_failed) {
-        scheduler->setup_failed = true;
-        fail(&scheduler->setup_error, "%s", message);
-        cancel_request(scheduler->options->streams.cancel);
+    } else if (kind == FAILURE_SETUP) {
+        stop_for(scheduler, message);
     }
     if (kind != FAILURE_PASSING && kind != FAILURE_BUSY)
         return false;
-    call->due_ms = now + (response->delay_ms ? response->delay_ms : back_off(call));
+    call->due_ms = now + (class->delay_ms ? class->delay_ms : back_off(call));
     if (kind == FAILURE_BUSY && call->due_ms > scheduler->paused_until_ms)
         scheduler->paused_until_ms = call->due_ms;
     uint64_t allowed = scheduler->options->calls.transport_retries;
@@ -218,6 +228,8 @@ static bool take_response(Scheduler *scheduler, const Response *response, CallRe
     Classification class = classify_response(response, scheduler->parser, &scheduler->scratch);
     count_tokens(&scheduler->spending, response, &class);
     *result = (CallResult){call, .latency_ms = is_live ? response->latency_ms : -1};
+    if (response->journal_failure)
+        stop_for(scheduler, response->journal_failure);
     if (class.kind == FAILURE_NONE) {
         result->reply = text_skip_bom(response->text);
         scheduler->given_up_in_a_row = 0;
@@ -225,7 +237,7 @@ static bool take_response(Scheduler *scheduler, const Response *response, CallRe
         scheduler->spending.calls--;
     } else {
         const char *message = describe(scheduler, response, &class);
-        if (is_live && handle_failure(scheduler, response, class.kind, message, now)) {
+        if (is_live && handle_failure(scheduler, response, &class, message, now)) {
             calls_add(&scheduler->delayed, call, false);
             return false;
         }

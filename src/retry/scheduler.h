@@ -21,8 +21,9 @@ typedef struct {
 
 typedef struct Scheduler Scheduler;
 
-/* Opens the transport that the options name. Borrows them. */
-Scheduler *scheduler_open(const RetryOptions *options, size_t longest_response, Error *error);
+/* Opens the transport that the options name. Borrows them, and the journal, which may be NULL. */
+Scheduler *scheduler_open(const RetryOptions *options, Journal *journal, size_t longest_response,
+                          Error *error);
 void scheduler_free(Scheduler *scheduler);
 
 /* Queues a call. One that `continues` a letter goes first, so that begun letters get finished. */
@@ -43,7 +44,8 @@ const Spending *scheduler_spending(const Scheduler *scheduler);
 
 const BatchNotes *scheduler_batch_notes(const Scheduler *scheduler);
 
-/* False if the key, the URL or the model was refused, at which the program began to stop. */
+/* False if the key, the URL or the model was refused, or the journal could not be written, at which
+ * the program began to stop. */
 bool scheduler_check_setup(const Scheduler *scheduler, Error *error);
 
 #endif

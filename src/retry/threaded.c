@@ -10,6 +10,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "retry/journal.h"
 
 enum { LONGEST_WAIT_MS = 60000 };
 
@@ -36,6 +37,7 @@ typedef struct {
 typedef struct {
     Transport transport;
     Transport *inner;
+    Journal *journal;
     pthread_t thread;
     CallQueue out, back;
     LIST_HEAD(, AsyncCall) all; /* only the program's thread uses it */
@@ -84,8 +86,11 @@ static bool queue_is_closed(CallQueue *queue) {
 
 static void return_response(ThreadedTransport *self, Response response) {
     AsyncCall *async = response.call->owner;
-    response.call = async->call;
     response.latency_ms = clock_elapsed_ms() - async->sent_ms;
+    Error error;
+    if (self->journal && !journal_add(self->journal, &response, &error))
+        response.journal_failure = arena_copy(&async->arena, text_of(error.message)).data;
+    response.call = async->call;
     response.text = arena_copy_if_present(&async->arena, response.text);
     response.failure = arena_copy_if_present(&async->arena, text_of(response.failure)).data;
     response.request_id = arena_copy_if_present(&async->arena, response.request_id);
@@ -113,8 +118,8 @@ static void threaded_send(Transport *transport, Call *call) {
     ThreadedTransport *self = (ThreadedTransport *)transport;
     AsyncCall *async = NEW(AsyncCall);
     async->call = call;
-    async->copy =
-        (Call){arena_copy(&async->arena, call->id), arena_copy(&async->arena, call->body), async};
+    async->copy = (Call){arena_copy(&async->arena, call->id), arena_copy(&async->arena, call->body),
+                         async, arena_copy(&async->arena, call->name)};
     LIST_INSERT_HEAD(&self->all, async, link);
     queue_put(&self->out, async);
 }
@@ -162,7 +167,7 @@ static void threaded_free(Transport *transport) {
     free_threaded(self);
 }
 
-Transport *threaded_transport_open(Transport *inner, Error *error) {
+Transport *threaded_transport_open(Transport *inner, Journal *journal, Error *error) {
     ThreadedTransport *self = NEW(ThreadedTransport);
     *self = (ThreadedTransport){
         .transport = {.name = inner->name,
@@ -172,6 +177,7 @@ Transport *threaded_transport_open(Transport *inner, Error *error) {
                       .wait = threaded_wait,
                       .free = threaded_free},
         .inner = inner,
+        .journal = journal,
         .out = queue_open(),
         .back = queue_open(),
     };

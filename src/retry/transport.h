@@ -11,6 +11,7 @@ typedef struct Call {
     Text id;
     Text body;
     void *owner;
+    Text name; /* in the journal, if there is one */
     /* The rest belongs to the `Scheduler`. */
     struct Call *next;
     uint64_t failures;
@@ -35,8 +36,9 @@ typedef struct {
     Text request_id;     /* the server's name for the call, or absent */
     int64_t delay_ms;    /* that the server asks for, or 0 */
     RetryHint again;
-    bool is_shared;     /* the failure ended several calls, and may be another's doing */
-    int64_t latency_ms; /* which a threaded transport measures */
+    bool is_shared;              /* the failure ended several calls, and may be another's doing */
+    int64_t latency_ms;          /* which a threaded transport measures */
+    const char *journal_failure; /* why the answer could not be kept, or NULL */
 } Response;
 
 enum { MOST_WATCHES = 2 };
@@ -49,6 +51,7 @@ typedef struct {
 } BatchNotes;
 
 typedef struct Transport Transport;
+typedef struct Journal Journal;
 
 struct Transport {
     const char *name; /* for messages: "the endpoint" */
@@ -66,11 +69,12 @@ struct Transport {
 
 /* Each borrows its arguments, and refuses a response of more than `longest` bytes. Those with an
  * `error` return NULL on failure. */
-Transport *endpoint_open(const CallOptions *options, size_t longest, Error *error);
-Transport *command_open(const CallOptions *options, size_t longest);
+Transport *endpoint_open(const RetryOptions *options, size_t longest, Error *error);
+Transport *command_open(const RetryOptions *options, size_t longest);
 Transport *results_open(const char *path, size_t longest, Error *error);
 
-/* The same as `inner`, which is live, but on a thread of its own. Owns it, even on failure. */
-Transport *threaded_transport_open(Transport *inner, Error *error);
+/* The same as `inner`, which is live, but on a thread of its own. Owns it, even on failure.
+ * That thread adds each answer to the journal, which may be NULL. */
+Transport *threaded_transport_open(Transport *inner, Journal *journal, Error *error);
 
 #endif

@@ -5,7 +5,6 @@
 
 #include "base/signals.h"
 #include "io/output.h"
-#include "retry/chat.h"
 #include "retry/job.h"
 #include "retry/letter_input.h"
 
@@ -13,23 +12,32 @@ typedef struct {
     AnswerChecker *checker;
     Output *output;
     Buffer line;
-    uint64_t letters, requests;
+    uint64_t letters, requests, bytes;
+    Obstacles obstacles;
     bool input_failed;
 } BatchWriter;
+
+static bool write_line(BatchWriter *writer, RetryJob *job, Error *error) {
+    Text body = job_write_request(job, error);
+    if (!body.data)
+        return false;
+    buffer_clear(&writer->line);
+    api_write_batch_line(writer->checker->options->request.api, &writer->line, job_key(job), body);
+    buffer_add_byte(&writer->line, '\n');
+    writer->requests++;
+    writer->bytes += writer->line.length;
+    return output_write(writer->output, buffer_text(&writer->line), error);
+}
 
 static bool write_request(BatchWriter *writer, const InputEvent *event, Error *error) {
     writer->letters += event->record.judgement.reason != REASON_NONE;
     if (writer->requests == writer->checker->options->calls.max_calls)
         return true;
     RetryJob *job = job_open(writer->checker, &event->record, event->text);
-    buffer_clear(&writer->line);
-    if (job && job_wants_answer(job)) {
-        chat_write_batch_line(&writer->line, job_key(job), job_write_request(job));
-        buffer_add_byte(&writer->line, '\n');
-        writer->requests++;
-    }
+    obstacles_note(&writer->obstacles, job);
+    bool ok = !job || !job_wants_answer(job) || write_line(writer, job, error);
     job_free(job);
-    return output_write(writer->output, buffer_text(&writer->line), error);
+    return ok;
 }
 
 static bool write_requests(BatchWriter *writer, LetterInput *input, Error *error) {
@@ -61,6 +69,18 @@ static Output *open_output(const AnswerChecker *checker, Error *error) {
                                            : NULL;
 }
 
+static void warn_of_batch(const BatchWriter *writer) {
+    const RetryOptions *options = writer->checker->options;
+    const Api *api = options->request.api;
+    if (writer->obstacles.count)
+        diag_say(OBSTACLES_WARNING, writer->obstacles.count, writer->obstacles.first.message);
+    if (!options->dry_run && api->most_requests &&
+        (writer->requests > api->most_requests || writer->bytes > api->most_bytes))
+        diag_warn("one batch of the %s API can have at most %" PRIu64 " requests and %" PRIu64
+                  " MB; split the file by lines, and join the results",
+                  api->name, api->most_requests, api->most_bytes / 1000000);
+}
+
 Status retry_write_batch(AnswerChecker *checker, Error *error) {
     BatchWriter writer = {checker, open_output(checker, error)};
     LetterInput *input = writer.output ? letter_input_open(checker, error) : NULL;
@@ -71,6 +91,7 @@ Status retry_write_batch(AnswerChecker *checker, Error *error) {
     buffer_free(&writer.line);
     if (!ok)
         return STATUS_FAILED;
+    warn_of_batch(&writer);
     if (!checker->options->streams.quiet)
         diag_say("%s requests for %" PRIu64 " of %" PRIu64 " letters",
                  checker->options->dry_run ? "would send" : "wrote", writer.requests,

@@ -4,24 +4,6 @@
 
 load retry
 
-# request ID [BODY]: adds an OpenAI request to `requests`.
-request() {
-    jq -nc "{custom_id: \"$1\", body: ({model: \"old\", max_tokens: 20,
-        messages: [{role: \"user\", content: \"order $1\"}]} + {${2-}})}" >>requests
-}
-
-# result ID TEXT [FINISH-REASON]: adds its result to `results`.
-result() {
-    jq -nc --arg id "$1" --arg text "$2" --arg finish "${3:-stop}" '{custom_id: $id, response:
-        {status_code: 200, body: {choices: [{message: {content: $text}, finish_reason: $finish}]}}}' >>results
-}
-
-sift_batch() {
-    CONTRACT=(-s schema.json --provider auto --requests requests)
-    touch results
-    jlsift "${CONTRACT[@]}" --all results >letters
-}
-
 round_trip() {
     jlsift-retry "${CONTRACT[@]}" -q --model m --write-batch asks "$@" letters
     "$TOOLS/chat-server.py" script <asks | tac >batch-results
@@ -35,7 +17,7 @@ round_trip() {
     answers '{"sku":"B200","qty":2}'
     retry
     same "$(got '[.id, .verdict]')" '["a","accepted"]'
-    same "$(asked '.body | del(.messages)')" '{"model":"old","temperature":0,"max_tokens":20,"seed":7}'
+    same "$(asked '.body | del(.messages)')" '{"model":"old","temperature":1,"max_tokens":20,"seed":7}'
     same "$(asked '.body.messages | map(.role), .[0].content, .[1].content')" \
         '["user","assistant","user"] "order a" "{\"sku\":\"B200\",\"qty\":0}"'
 }

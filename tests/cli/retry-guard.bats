@@ -57,6 +57,7 @@ outcome() {
 }
 
 @test "elements are not taken for members" {
+    echo '{"type":"object"}' >schema.json
     same "$(outcome '["B200",2]' '{"sku":"B200","qty":2}')" meaning-changed
 }
 

@@ -58,6 +58,11 @@ retry() {
     commanded --all -q "$@" letters >out
 }
 
+# to_out COMMAND...: for `run`, which then gets only the messages.
+to_out() {
+    "$@" >out
+}
+
 # got FILTER: what jq makes of `out`, on one line.
 got() {
     jq -c "$1" out | paste -sd ' '
@@ -70,4 +75,23 @@ asked() {
 
 call_count() {
     wc -l <calls
+}
+
+# request ID [BODY]: adds an OpenAI request to `requests`.
+request() {
+    jq -nc "{custom_id: \"$1\", body: ({model: \"old\", max_tokens: 20,
+        messages: [{role: \"user\", content: \"order $1\"}]} + {${2-}})}" >>requests
+}
+
+# result ID TEXT [FINISH-REASON]: adds its result to `results`.
+result() {
+    jq -nc --arg id "$1" --arg text "$2" --arg finish "${3:-stop}" '{custom_id: $id, response:
+        {status_code: 200, body: {choices: [{message: {content: $text}, finish_reason: $finish}]}}}' >>results
+}
+
+# sift_batch: leaves the `letters` of those two files.
+sift_batch() {
+    CONTRACT=(-s schema.json --provider auto --requests requests)
+    touch results
+    jlsift "${CONTRACT[@]}" --all results >letters
 }

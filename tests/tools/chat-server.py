@@ -6,7 +6,8 @@ usage: chat-server.py SCRIPT COMMAND...   serves while the command runs, and exi
        chat-server.py SCRIPT              answers a batch's request lines on standard input
 
 Each line of SCRIPT is a step. A request takes the first step left whose "when", if it has one, is
-in the request's messages. A step is used once, unless it has "always". Its members:
+in the request's turns. The request may be of any API that jlsift-retry has.
+A step is used once, unless it has "always". Its members:
 
   say      the model's answer: a text, or a value to be written as one
   finish   its finish_reason ("stop")
@@ -17,8 +18,8 @@ in the request's messages. A step is used once, unless it has "always". Its memb
   until    a file that must exist first
   hang, drop              never answer; close the connection without a word
 
-Each request is appended to the file `calls`, with its `body`, `path`, `key`, the time `at`, and
-how many were then `open`.
+Each request is appended to the file `calls`, with its `body`, `path`, `key`, `headers`, the time
+`at`, and how many were then `open`.
 """
 
 import http.server
@@ -35,9 +36,18 @@ changed = threading.Condition()
 counts = {"came": 0, "open": 0}
 
 
+def strings_in(value):
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, (list, dict)):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from strings_in(item)
+
+
 def begin(request):
     """Logs a request, and returns its step once that is due."""
-    said = "\n".join(str(message.get("content")) for message in request["body"]["messages"])
+    turns = [request["body"].get(name) for name in ("messages", "input", "contents")]
+    said = "\n".join(strings_in(turns))
     with changed:
         counts["came"] += 1
         counts["open"] += 1
@@ -78,7 +88,8 @@ class Handler(http.server.BaseHTTPRequestHandler):
     def do_POST(self):
         key = self.headers["Authorization"]
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        step = begin({"body": body, "path": self.path, "key": key})
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        step = begin({"body": body, "path": self.path, "key": key, "headers": headers})
         if "drop" in step:
             self.close_connection = True
             return
@@ -115,12 +126,13 @@ def serve(command):
 def answer_batch():
     for line in sys.stdin:
         request = json.loads(line)
-        step = begin({"body": request["body"], "path": request["url"]})
+        body = request.get("body") or request.get("params") or request["request"]
+        step = begin({"body": body, "path": request.get("url")})
         if "drop" in step:
             return 1
         response = {"status_code": step.get("status", 200), "body": body_of(step)}
-        print(json.dumps({"custom_id": request["custom_id"], "response": response, "error": None}),
-              flush=True)
+        name = "key" if "key" in request else "custom_id"
+        print(json.dumps({name: request[name], "response": response, "error": None}), flush=True)
     return 0
 
 

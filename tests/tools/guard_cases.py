@@ -45,9 +45,11 @@ def judge(cases):
     retry = ["jlsift-retry", *contract, "--retries", str(rounds)]
     for turn in range(rounds):
         asks = run(*retry, "--model", "m", "--write-batch", "/dev/stdout", lines=records)
-        assert len(asks) == len(cases), ("not asked again", cases[0]["name"], records[0])
-        save("results.jsonl", *(result_line(ask["custom_id"], case["answers"][turn])
-                                for ask, case in zip(asks, cases)))
+        asked = {ask["custom_id"] for ask in asks}
+        save("results.jsonl", *(result_line(record["key"], case["answers"][turn])
+                                for record, case in zip(records, cases) if record["key"] in asked))
+        if not asks:
+            break
         records = run(*retry, "--read-batch", "results.jsonl", "--all", lines=records)
     assert len(records) == len(cases)
     return records
@@ -61,7 +63,8 @@ def check(cases):
     wrong = 0
     for group in groups.values():
         for case, record in zip(group, judge(group)):
-            got = record["retries"][-1]["result"]
+            answered = len(record.get("retries", ())) == len(case["answers"])
+            got = record["retries"][-1]["result"] if answered else "not-asked"
             if got != case["expect"]:
                 wrong += 1
                 print(json.dumps({**case, "got": got, "errors": record.get("errors")}))
