@@ -49,7 +49,7 @@ void changes_list(const ChangeSearch *comparison, const Json *before, const Json
 void changes_list_since_cut(const ChangeSearch *comparison, const Json *before, const Json *after,
                             size_t open);
 
-/* Whether the rules overwrite what is at `path`. */
+/* Whether the rules overwrite what is at `path`, or the user has freed it. */
 bool changes_is_unguarded(const AllowedChanges *allowed, Text path);
 
 /* Adds one finding. Either value may be NULL, for one that was added or dropped. */

@@ -144,6 +144,23 @@ static bool is_for_last_question(const Command *command, const Json *answer) {
     return number_to_int64(&number, &sequence) && (uint64_t)sequence == command->sequence;
 }
 
+static bool add_path(const Json *path, CommandAnswer *answer, Arena *arena, Error *error) {
+    if (path->type != JSON_STRING || !pointer_check(json_text(path), error))
+        return fail(error, "answered with a \"path\" that is no JSON Pointer");
+    *ARENA_PUSH(arena, answer->paths.items, answer->paths.count) =
+        arena_copy(arena, json_text(path));
+    return true;
+}
+
+static bool read_paths(const Json *paths, CommandAnswer *answer, Arena *arena, Error *error) {
+    if (!json_is(paths, JSON_ARRAY))
+        return !json_is(paths, JSON_STRING) || add_path(paths, answer, arena, error);
+    JSON_EACH_ELEMENT (path, paths)
+        if (!add_path(path, answer, arena, error))
+            return false;
+    return true;
+}
+
 static bool read_answer(Command *command, Text line, CommandAnswer *answer, Arena *arena,
                         Error *error) {
     arena_reset(&command->answer);
@@ -157,14 +174,9 @@ static bool read_answer(Command *command, Text line, CommandAnswer *answer, Aren
     command->answered_unnumbered |= !json_get(parsed.value, "jlsift_seq");
     answer->ok = json_is_true(ok);
     Text message = json_string(json_get(parsed.value, "message"));
-    Text path = json_string(json_get(parsed.value, "path"));
     if (!answer->ok && message.length)
         answer->message = arena_copy(arena, text_clip(message, LONGEST_MESSAGE));
-    if (!answer->ok && path.data && !pointer_check(path, error))
-        return fail(error, "answered with a \"path\" that is no JSON Pointer");
-    if (!answer->ok && path.data)
-        answer->path = arena_copy(arena, path);
-    return true;
+    return answer->ok || read_paths(json_get(parsed.value, "path"), answer, arena, error);
 }
 
 /* Output that no question is waiting for would pass for the next answer. */

@@ -3,6 +3,7 @@
 #ifndef JLSIFT_RULES_COMMAND_H
 #define JLSIFT_RULES_COMMAND_H
 
+#include "base/text_list.h"
 #include "io/path.h"
 #include "rules/outage.h"
 #include "rules/spec.h"
@@ -33,8 +34,8 @@ typedef struct {
 typedef struct {
     const char *outage; /* if not NULL, there is no answer */
     bool ok;
-    Text message; /* may be absent */
-    Text path;    /* likewise; a JSON Pointer into the value */
+    Text message;   /* may be absent */
+    TextList paths; /* JSON Pointers into the value; there may be none */
 } CommandAnswer;
 
 /* From any thread. A process that fails is ended, and another started for a later question. */

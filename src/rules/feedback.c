@@ -83,21 +83,28 @@ bool feedback_outcome(StageResult *result, const Rule *rule, ExprOutcome outcome
     return !exhausted;
 }
 
-bool feedback_answer(StageResult *result, const Rule *rule, const CommandAnswer *answer) {
-    if (answer->outage)
-        return note_outage(result, rule, (CheckFailure){answer->outage, answer->outage});
+static bool add_answer(StageResult *result, const Rule *rule, const CommandAnswer *answer,
+                       Text below) {
     Finding *finding = add_failure(result, rule);
     if (!finding)
         return false;
     finding->message = answer->message.data ? answer->message : rule->message;
     if (!finding->message.data)
         finding->message = TEXT("the rule's command did not pass it");
-    Text below = answer->path.data ? answer->path : rule->path;
     finding->path = path_from_self(result, below);
     const Json *got = below.length ? pointer_get(result->input.self, below) : NULL;
     if (got)
         finding_set_got(finding, got, result->arena);
     return true;
+}
+
+bool feedback_answer(StageResult *result, const Rule *rule, const CommandAnswer *answer) {
+    if (answer->outage)
+        return note_outage(result, rule, (CheckFailure){answer->outage, answer->outage});
+    for (size_t i = 0; i < answer->paths.count; i++)
+        if (!add_answer(result, rule, answer, answer->paths.items[i]))
+            return false;
+    return answer->paths.count || add_answer(result, rule, answer, rule->path);
 }
 
 bool feedback_wrong_type(StageResult *result, const Rule *rule, const Json *node, JsonType wanted) {

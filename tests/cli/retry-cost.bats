@@ -146,3 +146,14 @@ END
     run -2 jlsift-retry --resend syntax --dry-run letters
     contains "$output" 'needs the original requests'
 }
+
+@test "a rule's command may name several paths, and each is freed" {
+    jq -n '{rules: [{name: "sum", command: ["jq", "-c", "--unbuffered",
+        "{ok: (.value.a == .value.b), path: [\"/a\", \"/b\"]}"]}]}' >rules.json
+    CONTRACT=(--rules rules.json --payload /text)
+    outputs '{"a":1,"b":2,"c":3}'
+    same "$(jq -c '[.errors[] | .path, .got]' letters)" '["/a",1,"/b",2]'
+    answers '{"a":5,"b":5,"c":3}'
+    retry
+    same "$(got .verdict)" '"accepted"'
+}

@@ -5,7 +5,8 @@ usage: run.py MODEL.gguf FOLDER [STEP]...
 
 llama-server and jlsift's programs must be on PATH. The steps are answer, retry, instructor and
 score; by default all run. Each leaves its files in FOLDER. The model's answers are kept there, and
-a second run uses them again: remove the folder to start afresh.
+a second run uses them again: remove the folder to start afresh. MODEL_ORDERS and
+MODEL_THREADS set the number of orders (200) and of the server's threads (1).
 """
 
 import collections
@@ -26,7 +27,8 @@ import openai
 
 import orders
 
-COUNT, SLOTS, RETRIES = 200, 16, 1
+COUNT = int(os.environ.get("MODEL_ORDERS", "200"))
+SLOTS, RETRIES = 16, 1
 SETTINGS = {"model": "local", "temperature": 0, "max_tokens": 100}
 CONTRACT = ["-s", "schema.json", "--provider", "openai", "--requests", "requests.jsonl"]
 ORDERS = list(orders.generate(COUNT))
@@ -53,7 +55,7 @@ def serving(model):
             stdout=log, stderr=log) as server:
         try:
             client = openai.OpenAI(base_url=f"http://127.0.0.1:{port}/v1", api_key="none",
-                                   max_retries=0)
+                                   max_retries=0, timeout=None)
             while not is_ready(client):
                 if server.poll() is not None:
                     sys.exit("llama-server did not start; see server.log")
