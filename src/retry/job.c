@@ -15,7 +15,7 @@ typedef enum {
     PROGRESS_STUCK,     /* none could */
     PROGRESS_SETTLED,   /* the last judgement is final: accepted, critical or meaning-changed */
     PROGRESS_UNDECIDED, /* the last answer is to be judged again, in a later run */
-} Progress;
+} JobProgress;
 
 struct RetryJob {
     AnswerChecker *checker;
@@ -26,7 +26,7 @@ struct RetryJob {
     Conversation conversation;
     Text prefill; /* of the original request */
     Guard guard;
-    Progress progress;
+    JobProgress progress;
     Judgement first, last;
     FailedOutput fault; /* what feedback is about; without an output, the request is made afresh */
     bool is_resent;     /* the first output has been given up, by --resend */
@@ -69,7 +69,7 @@ static bool more_tokens_could_help(const RetryJob *job, const Judgement *cut, ui
 }
 
 /* The step that follows a judged output, the first or a later one. */
-static Progress progress_after(RetryJob *job, const FailedOutput *fault, uint64_t token_limit) {
+static JobProgress progress_after(RetryJob *job, const FailedOutput *fault, uint64_t token_limit) {
     const Judgement *judgement = &fault->judgement;
     Reason reason = judgement->reason;
     if (reason == REASON_NONE || reason == REASON_MEANING_CHANGED ||

@@ -46,11 +46,11 @@ const Json *setting_in(const Json *body, SettingName name) {
 
 void settings_set(Settings *settings, SettingName name, Text json) {
     if (name.name)
-        *ARENA_PUSH(settings->arena, settings->items, settings->count) = (Setting){name, json};
+        *ARENA_PUSH(settings->arena, settings->items, settings->count) = (BodySetting){name, json};
 }
 
 /* The member of `group` (NULL for the body) that a setting is, or is in; or NULL. */
-static const char *member_in(const Setting *setting, const char *group) {
+static const char *member_in(const BodySetting *setting, const char *group) {
     SettingName name = setting->name;
     if (!group)
         return name.group ? name.group : name.name;
@@ -58,7 +58,7 @@ static const char *member_in(const Setting *setting, const char *group) {
 }
 
 /* The first setting that bears on a member, or NULL. */
-static const Setting *first_for(const Settings *settings, const char *group, Text member) {
+static const BodySetting *first_for(const Settings *settings, const char *group, Text member) {
     for (size_t i = 0; i < settings->count; i++) {
         const char *name = member_in(&settings->items[i], group);
         if (name && name_is(member, name))
@@ -87,7 +87,7 @@ static void put_group(Buffer *out, const Settings *settings, const char *group, 
 static void put_members(Buffer *out, const Settings *settings, const char *group,
                         const Json *original) {
     for (size_t i = 0; i < settings->count; i++) {
-        const Setting *setting = &settings->items[i];
+        const BodySetting *setting = &settings->items[i];
         const char *name = member_in(setting, group);
         if (!name || first_for(settings, group, text_of(name)) != setting)
             continue;

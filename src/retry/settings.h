@@ -31,12 +31,12 @@ const Json *setting_in(const Json *body, SettingName name);
 typedef struct {
     SettingName name;
     Text json; /* absent to leave the member out */
-} Setting;
+} BodySetting;
 
 /* Give it an arena, and leave the rest zero. */
 typedef struct {
     Arena *arena;
-    Setting *items;
+    BodySetting *items;
     size_t count;
 } Settings;
 
