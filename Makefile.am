@@ -150,7 +150,7 @@ EXTRA_PROGRAMS = \
 	tests/fuzz/repair tests/fuzz/rule tests/fuzz/scanner tests/fuzz/schema \
 	tests/fuzz/splitting tests/fuzz/yaml
 
-.PHONY: bench check-pip check-spark
+.PHONY: bench check-pip check-spark check-model
 
 bench: all
 	$(srcdir)/tests/bench/run . $(BENCH_FLAGS)
@@ -174,6 +174,16 @@ check-spark: jlsift$(EXEEXT) jlsift-report$(EXEEXT)
 	PYSPARK_PREFIX='$(PYSPARK_PREFIX)' JLSIFT_BUILD='$(abs_builddir)' \
 		bats --timing --print-output-on-failure $(srcdir)/tests/spark/job.bats
 
+# What the model's run installs, and the answers that it keeps. Name another folder to share them.
+MODEL_PREFIX = $(abs_builddir)/model
+MODEL = HuggingFaceTB/SmolLM2-360M-Instruct
+
+# It downloads a model and runs it for half an hour, so `make check` leaves it out.
+check-model: jlsift$(EXEEXT) jlsift-retry$(EXEEXT) jlsift-eval$(EXEEXT)
+	$(srcdir)/tests/model/install '$(MODEL_PREFIX)' '$(MODEL)'
+	PATH='$(abs_builddir)':"$$PATH":'$(MODEL_PREFIX)/llama/bin' '$(MODEL_PREFIX)/venv/bin/python' -B \
+		$(srcdir)/tests/model/run.py '$(MODEL_PREFIX)/$(MODEL).gguf' '$(MODEL_PREFIX)/$(MODEL).run'
+
 ## The tarball, and cleaning
 
 EXTRA_DIST = \
@@ -181,13 +191,14 @@ EXTRA_DIST = \
 	src/python/native.c src/python/pyproject.toml src/python/setup.py tests/library \
 	bootstrap samples src/README.md src/cli/jlsift.bash \
 	src/report/embed.sh src/report/page.css src/report/page.js \
-	tests/bench tests/cases tests/fixtures tests/spark tests/tools tests/fuzz/keywords.json \
+	tests/bench tests/cases tests/fixtures tests/model tests/spark tests/tools \
+	tests/fuzz/keywords.json \
 	tests/fuzz/run tests/fuzz/seed tests/requirements.txt $(TEST_HELPERS) $(BATS_TESTS)
 
 CLEANFILES = page_assets.c tests/failing.so
 
 distclean-local:
-	rm -rf bench pyspark
+	rm -rf bench model pyspark
 
 ## One archive holds all but the mains; each program takes from it what it uses.
 

@@ -166,6 +166,7 @@ sift_week() {
 @test "jlsift-retry: a batch that was written before an upgrade is read after it" {
     both 0 good jlsift "${BATCH[@]}" -r letters -d letters ../batch/results.jsonl
     both 0 none jlsift-retry "${BATCH[@]}" --response-format --write-batch again letters
+    sed -i '1i {"when":"a dozen","say":{"sku":"B200","qty":12}}' script
     "$TOOLS/chat-server.py" script <old/again >answers
     drop_feedback again
     agree again

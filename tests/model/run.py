@@ -23,6 +23,7 @@ import sys
 import time
 
 import instructor
+import instructor.core
 import openai
 
 import orders
@@ -43,14 +44,14 @@ def read_lines(name):
 
 
 @contextlib.contextmanager
-def serving(model):
+def serving(model, slots=SLOTS):
     """A client of llama.cpp on loopback, which runs only for as long as it is needed."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     threads = os.environ.get("MODEL_THREADS", "1")
     with open("server.log", "a", encoding="utf-8") as log, subprocess.Popen(
             ["llama-server", "--model", model, "--host", "127.0.0.1", "--port", str(port),
-             "--threads", threads, "--parallel", str(SLOTS), "--ctx-size", str(1024 * SLOTS),
+             "--threads", threads, "--parallel", str(slots), "--ctx-size", str(1024 * slots),
              "--cache-ram", "0"],
             stdout=log, stderr=log) as server:
         try:
@@ -71,15 +72,15 @@ def is_ready(client):
     return False
 
 
-def ask_each(model, name, ask):
+def ask_each(model, name, ask, slots=SLOTS):
     """Appends to the file what `ask` makes of each order that is not yet in it."""
     pathlib.Path(name).touch()
     done = {line["custom_id"] for line in read_lines(name)}
     left = [order for order in ORDERS if order[0] not in done]
     if not left:
         return
-    with serving(model) as client, open(name, "a", encoding="utf-8") as out, \
-            concurrent.futures.ThreadPoolExecutor(SLOTS) as pool:
+    with serving(model, slots) as client, open(name, "a", encoding="utf-8") as out, \
+            concurrent.futures.ThreadPoolExecutor(slots) as pool:
         for order, line in zip(left, pool.map(lambda order: ask(client, order[1]), left)):
             print(json.dumps({"custom_id": order[0], **line}), file=out, flush=True)
 
@@ -127,7 +128,7 @@ def run_instructor(model):
         return {"texts": texts, "value": order and order.model_dump()}
 
     logging.getLogger("instructor").setLevel(logging.CRITICAL)
-    ask_each(model, "instructor.jsonl", ask)
+    ask_each(model, "instructor.jsonl", ask, slots=4)  # each slot reads its long prompt anew
 
 
 def changes_meaning(first_text, value, gold):
@@ -161,8 +162,9 @@ def score(_):
             record["id"]: (first[record["id"]], 1 + len(record.get("retries", ())),
                            record["value"] if record["verdict"] == "accepted" else None)
             for record in read_lines(name + ".jsonl")})
-    print_row("instructor", {line["custom_id"]: (line["texts"][0], len(line["texts"]), line["value"])
-                             for line in read_lines("instructor.jsonl")})
+    print_row("instructor", {
+        line["custom_id"]: (line["texts"][0], len(line["texts"]), line["value"])
+        for line in read_lines("instructor.jsonl")})
     if sums["changed"]:
         sys.exit("jlsift-retry accepted an answer whose meaning had changed")
 
