@@ -150,7 +150,7 @@ EXTRA_PROGRAMS = \
 	tests/fuzz/repair tests/fuzz/rule tests/fuzz/scanner tests/fuzz/schema \
 	tests/fuzz/splitting tests/fuzz/yaml
 
-.PHONY: bench check-pip check-spark check-model
+.PHONY: bench check-growth check-pip check-spark check-model
 
 bench: all
 	$(srcdir)/tests/bench/run . $(BENCH_FLAGS)
@@ -164,6 +164,10 @@ endif
 # It compiles the tree twice more, so `make check` leaves it out.
 check-pip:
 	$(srcdir)/tests/tools/check-pip
+
+# It takes minutes, so `make check` runs only a slice.
+check-growth: all
+	$(srcdir)/tests/tools/growth.py .
 
 # A conda environment, made on first use. Name another to share it between build folders.
 PYSPARK_PREFIX = $(abs_builddir)/pyspark
