@@ -387,8 +387,8 @@ libjlsift_a_SOURCES += \
 libjlsift_a_SOURCES += \
 	src/json/arithmetic.c src/json/arithmetic.h src/json/builder.h src/json/compare.c \
 	src/json/compare.h src/json/diagnose.c src/json/diagnose.h src/json/document.c \
-	src/json/document.h src/json/duplicates.c src/json/duplicates.h src/json/number.c \
-	src/json/number.h src/json/parse.c src/json/parse.h src/json/pointer.c \
+	src/json/document.h src/json/duplicates.c src/json/duplicates.h src/json/members.h \
+	src/json/number.c src/json/number.h src/json/parse.c src/json/parse.h src/json/pointer.c \
 	src/json/pointer.h src/json/sax.c src/json/sax.h src/json/scanner.c src/json/scanner.h \
 	src/json/screen.c src/json/screen.h src/json/skim.c src/json/skim.h src/json/stops.c \
 	src/json/stops.h src/json/tape.c src/json/tape.h src/json/write.c src/json/write.h \

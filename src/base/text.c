@@ -53,8 +53,9 @@ bool text_to_count(Text text, uint64_t *count) {
 }
 
 int text_index(Text name, const char *const *names, size_t count) {
+    int first = name.length ? name.data[0] : '\0'; /* spares most names a strlen() */
     for (size_t i = 0; i < count; i++)
-        if (names[i] && text_is(name, names[i]))
+        if (names[i] && names[i][0] == first && text_is(name, names[i]))
             return (int)i;
     return -1;
 }

@@ -120,7 +120,7 @@ static Status review(ReportSettings *settings, const FileList *files, Arena *are
     if (settings->open && !standing_read_ahead(&standing, files, &paths, arena, error))
         return STATUS_FAILED;
     Selection selection = settings->selection;
-    selection.accepted = settings->open ? &standing.accepted_keys : NULL;
+    selection.accepted = settings->open ? &standing : NULL;
     RecordFiles inputs = {files, &paths};
     Status status =
         is_extracting(settings)

@@ -2,10 +2,11 @@
 
 #include <inttypes.h>
 
+#include "base/memory.h"
 #include "pipeline/workers.h"
 #include "record/key_set.h"
 
-enum { TORN_LINES_NAMED = 10 };
+enum { TORN_LINES_NAMED = 10, LONGEST_COMPACTED = 48 << 10, CACHE_LINE = 64, RECORD_HEAD = 384 };
 
 /* A third of the work is the visitor's, which more threads would only wait for. */
 enum { MOST_THREADS = 4 };
@@ -23,8 +24,8 @@ typedef struct {
 
 typedef struct {
     Line line;
-    const Record
-        *record; /* NULL for any other line, which is rare, and is read again in its turn */
+    /* NULL for any other line, which is rare, and is read again in its turn. */
+    const Record *record;
 } ParsedLine;
 
 typedef struct {
@@ -36,21 +37,49 @@ typedef struct {
     Text problem; /* of an input that has ended, or absent */
 } ParsedBatch;
 
-static void *new_parser(void *context) {
+typedef struct {
+    JsonParser *parser;
+    Arena scratch; /* for one line */
+} LineParser;
+
+static void *new_line_parser(void *context) {
     (void)context;
-    return json_parser_new(RECORD_DEEPEST);
+    LineParser *parser = NEW(LineParser);
+    parser->parser = json_parser_new(RECORD_DEEPEST);
+    return parser;
 }
 
-static void free_parser(void *parser) {
-    json_parser_free(parser);
+static void free_line_parser(void *worker) {
+    LineParser *parser = worker;
+    json_parser_free(parser->parser);
+    arena_free(&parser->scratch);
+    free(parser);
 }
 
-static const Record *parse_record(JsonParser *parser, const Line *line, Arena *arena) {
+/* A short text's tape is given room for the worst case, over 8 times the text, and cannot give it
+ * back once a string has been decoded behind it. A batch of those would not fit in the cache. */
+static const Json *parse_compactly(LineParser *parser, Text text, Arena *arena) {
+    if (text.length > LONGEST_COMPACTED)
+        return json_parse(parser->parser, text, arena).value;
+    arena_reset(&parser->scratch);
+    const Json *loose = json_parse(parser->parser, text, &parser->scratch).value;
+    if (!loose)
+        return NULL;
+    size_t size = loose->span * sizeof *loose;
+    Json *tape = memcpy(arena_alloc(arena, size), loose, size);
+    for (Json *node = tape; node < json_next(tape); node++)
+        if ((node->type == JSON_STRING || node->type == JSON_NUMBER) &&
+            (uintptr_t)node->text - (uintptr_t)text.data >= text.length)
+            node->text = arena_copy(arena, json_text(node)).data;
+    return tape;
+}
+
+static const Record *parse_record(LineParser *parser, const Line *line, Arena *arena) {
     if (line->too_long)
         return NULL;
     Arena mark = *arena;
     Error unused;
-    const Json *parsed = json_parse(parser, line_text(line), arena).value;
+    const Json *parsed = parse_compactly(parser, line_text(line), arena);
     Record *record = arena_alloc(arena, sizeof *record);
     if (parsed && !is_summary(parsed) && record_read(record, parsed, arena, &unused))
         return record;
@@ -127,6 +156,21 @@ static bool deliver_other(RecordReader *reader, Error *error) {
     return ok;
 }
 
+/* GCC drops a call to a function that only prefetches. */
+static inline __attribute__((always_inline)) void prefetch(const void *start, size_t size) {
+    for (size_t at = 0; at < size; at += CACHE_LINE)
+        __builtin_prefetch((const char *)start + at);
+}
+
+/* Another processor may have parsed the batch, and visitors would wait for its cache. They read a
+ * record, and the members at the start of its line, before the long `raw` or `value`. */
+static inline __attribute__((always_inline)) void prefetch_line(const ParsedLine *parsed) {
+    Text raw = parsed->line.raw;
+    prefetch(raw.data, raw.length < RECORD_HEAD ? raw.length : RECORD_HEAD);
+    if (parsed->record)
+        prefetch(parsed->record, sizeof *parsed->record);
+}
+
 static bool deliver(void *context, void *result, Error *error) {
     RecordReader *reader = context;
     ParsedBatch *parsed = result;
@@ -136,6 +180,8 @@ static bool deliver(void *context, void *result, Error *error) {
     for (size_t i = 0; ok && i < parsed->count; i++, arena_reset(item->arena)) {
         const Record *record = parsed->lines[i].record;
         item->line = parsed->lines[i].line;
+        if (i + 1 < parsed->count)
+            prefetch_line(&parsed->lines[i + 1]);
         ok = record ? deliver_record(reader, record, error) : deliver_other(reader, error);
     }
     if (parsed->problem.data) {
@@ -151,8 +197,12 @@ bool records_read(const RecordFiles *files, RecordVisitor *visit, void *context,
                   Error *error) {
     *counts = (ReadCounts){0};
     Arena scratch = {0};
-    RecordReader reader = {
-        files, visit, context, counts, .parser = new_parser(NULL), .item.arena = &scratch};
+    RecordReader reader = {files,
+                           visit,
+                           context,
+                           counts,
+                           .parser = json_parser_new(RECORD_DEEPEST),
+                           .item.arena = &scratch};
     Cancel cancel = CANCEL_INITIALIZER;
     BatchReader *batches = batch_reader_new(&(BatchReaderOptions){
         files->paths ? files->paths : files->names, &cancel, .max_line = record_longest()});
@@ -160,8 +210,8 @@ bool records_read(const RecordFiles *files, RecordVisitor *visit, void *context,
     threads_plan(&threads, 0);
     if (threads.most > MOST_THREADS)
         threads_plan(&threads, MOST_THREADS);
-    WorkerCallbacks callbacks = {&reader,    new_parser,  free_parser, sizeof(ParsedBatch),
-                                 free_batch, parse_batch, deliver};
+    WorkerCallbacks callbacks = {&reader,    new_line_parser, free_line_parser, sizeof(ParsedBatch),
+                                 free_batch, parse_batch,     deliver};
     bool ok = workers_run(&callbacks, batches, &threads, error);
     if (counts->torn > TORN_LINES_NAMED)
         diag_warn("%" PRIu64 " lines in all were not read as records", counts->torn);

@@ -1,5 +1,6 @@
 #include "record/finding.h"
 
+#include "json/members.h"
 #include "json/write.h"
 
 enum { LONGEST_GOT = 120 };
@@ -68,28 +69,40 @@ void findings_put(Buffer *out, const char *name, const Findings *findings) {
     buffer_add_byte(out, ']');
 }
 
-static Text member_as_text(const Json *object, const char *name, Arena *arena) {
-    const Json *value = json_get(object, name);
-    return value ? json_to_text(value, arena) : NO_TEXT;
+typedef struct {
+    const Json *stage, *path, *rule, *got, *shortened, *limit, *schema, *schema_path, *at, *layer,
+        *severity, *message;
+} FindingMembers;
+
+#define MEMBER(name) JSON_SLOT(FindingMembers, name)
+
+static FindingMembers find_members(const Json *object) {
+    static const JsonSlot in_written_order[] = {
+        MEMBER(stage),     MEMBER(path),  MEMBER(rule),     MEMBER(got),
+        MEMBER(shortened), MEMBER(limit), MEMBER(schema),   MEMBER(schema_path),
+        MEMBER(at),        MEMBER(layer), MEMBER(severity), MEMBER(message),
+    };
+    FindingMembers members = {0};
+    json_find_members(object, in_written_order, COUNT_OF(in_written_order), &members);
+    return members;
 }
 
 static void read_finding(Findings *findings, const Json *object, Arena *arena) {
-    Finding *finding = findings_add(findings, json_string(json_get(object, "stage")),
-                                    json_string(json_get(object, "rule")),
-                                    json_string(json_get(object, "message")), arena);
-    finding->path = json_string(json_get(object, "path"));
-    finding->got = member_as_text(object, "got", arena);
-    finding->shortened = json_is_true(json_get(object, "shortened"));
-    finding->limit = member_as_text(object, "limit", arena);
-    finding->schema = json_string(json_get(object, "schema"));
-    finding->schema_path = json_string(json_get(object, "schema_path"));
+    FindingMembers members = find_members(object);
+    Finding *finding = findings_add(findings, json_string(members.stage), json_string(members.rule),
+                                    json_string(members.message), arena);
+    finding->path = json_string(members.path);
+    finding->got = members.got ? json_to_text(members.got, arena) : NO_TEXT;
+    finding->shortened = json_is_true(members.shortened);
+    finding->limit = members.limit ? json_to_text(members.limit, arena) : NO_TEXT;
+    finding->schema = json_string(members.schema);
+    finding->schema_path = json_string(members.schema_path);
 
-    int severity =
-        text_index(json_string(json_get(object, "severity")), severity_names, SEVERITY_COUNT);
+    int severity = text_index(json_string(members.severity), severity_names, SEVERITY_COUNT);
     finding->severity = severity < 0 ? SEVERITY_ERROR : (Severity)severity;
-    int layer = text_index(json_string(json_get(object, "layer")), layer_names, LAYER_COUNT);
+    int layer = text_index(json_string(members.layer), layer_names, LAYER_COUNT);
     uint64_t at;
-    if (layer > 0 && json_count(json_get(object, "at"), &at)) {
+    if (layer > 0 && json_count(members.at, &at)) {
         finding->layer = (Layer)layer;
         finding->at = (size_t)at;
     }

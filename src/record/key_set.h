@@ -21,6 +21,15 @@ typedef struct {
 /* Adds a key. False if it was there already, which an absent one never is. */
 bool key_set_add(KeySet *set, Text key);
 bool key_set_has(const KeySet *set, Text key);
+
+/* A key can bear three marks, as bits, so that one set does the work of three. */
+typedef unsigned KeyMarks;
+enum { KEY_ALL_MARKS = 7 };
+
+/* Adds a key with at least one mark. Returns those it had before, which an absent key never has. */
+KeyMarks key_set_mark(KeySet *set, Text key, KeyMarks marks);
+KeyMarks key_set_marks(const KeySet *set, Text key);
+
 void key_set_free(KeySet *set);
 
 #endif

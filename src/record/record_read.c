@@ -4,6 +4,7 @@
 
 #include "base/base64.h"
 #include "base/memory.h"
+#include "json/members.h"
 #include "json/write.h"
 
 bool record_check_version(const Json *line, Error *error) {
@@ -58,7 +59,6 @@ static SchemaNames read_schemas(const Json *first, const Json *others, Arena *ar
     return names;
 }
 
-/* Records are long and many, so one walk over the members finds them all. */
 typedef struct {
     const Json *jlsift, *verdict, *reason, *source, *line, *offset, *key, *id, *time, *replayed,
         *contract, *checks, *extra_checks, *labels, *model, *usage, *errors, *more_errors,
@@ -67,14 +67,10 @@ typedef struct {
         *other_schemas;
 } RecordMembers;
 
-#define MEMBER(name)                                                                               \
-    { TEXT_INIT(#name), offsetof(RecordMembers, name) }
+#define MEMBER(name) JSON_SLOT(RecordMembers, name)
 
 static RecordMembers find_members(const Json *line) {
-    static const struct {
-        Text name;
-        size_t offset;
-    } known[] = {
+    static const JsonSlot in_written_order[] = {
         MEMBER(jlsift),      MEMBER(verdict),       MEMBER(reason),     MEMBER(source),
         MEMBER(line),        MEMBER(offset),        MEMBER(frame),      MEMBER(key),
         MEMBER(id),          MEMBER(time),          MEMBER(replayed),   MEMBER(contract),
@@ -86,16 +82,7 @@ static RecordMembers find_members(const Json *line) {
         MEMBER(raw_partial), MEMBER(fragment),      MEMBER(raw_file),   MEMBER(length),
     };
     RecordMembers members = {0};
-    /* The table is in the writer's order, so the search goes on from the last member found. */
-    size_t at = 0;
-    JSON_EACH_MEMBER (key, line) {
-        for (size_t tries = COUNT_OF(known); tries--; at = at + 1 < COUNT_OF(known) ? at + 1 : 0) {
-            if (text_equal_short(json_text(key), known[at].name)) {
-                *(const Json **)((char *)&members + known[at].offset) = json_value_of(key);
-                break;
-            }
-        }
-    }
+    json_find_members(line, in_written_order, COUNT_OF(in_written_order), &members);
     return members;
 }
 

@@ -126,6 +126,13 @@ static void add_lines(Aggregate *aggregate, const Judgement *judgement, Bucket b
                                (SchemaLines){1, !accepted, !accepted && is_selected});
 }
 
+/* A key counts once in each period and group. `standing` has most of the keys already. */
+static bool is_first_of_key(Aggregate *aggregate, Bucket bucket, Text key) {
+    if (bucket.period == PERIOD_SELECTED && bucket.group == GROUP_ALL)
+        return standing_add_counted(aggregate->standing, key);
+    return key_set_add(&aggregate->keys[bucket.period][bucket.group], key);
+}
+
 static void add_record(Aggregate *aggregate, const RecordItem *item) {
     const Record *record = &item->record;
     const Judgement *judgement = &record->judgement;
@@ -141,7 +148,7 @@ static void add_record(Aggregate *aggregate, const RecordItem *item) {
         Text value = label_text(&record->labels, judgement, aggregate->by, item->arena);
         bucket.group = group_of(aggregate, value.data ? value : NO_GROUP_VALUE, item->arena);
     }
-    if (!key_set_add(&aggregate->keys[bucket.period][bucket.group], record->key)) {
+    if (!is_first_of_key(aggregate, bucket, record->key)) {
         aggregate->repeats += bucket.period == PERIOD_SELECTED;
         return;
     }

@@ -27,7 +27,7 @@ typedef struct {
     CountTable records;
     CountTable summaries; /* of first runs, since the others count the same lines again */
     Map groups;           /* the values of `by`, in the order of their numbers from GROUP_FIRST */
-    KeySet keys[PERIOD_SELECTED + 1][GROUP_COUNT];
+    KeySet keys[PERIOD_SELECTED + 1][GROUP_COUNT]; /* counted; see `is_first_of_key` */
     Damage damage;
     Commands commands;
     LetterIndex index;

@@ -30,6 +30,11 @@ static void totals_add(Totals *totals, const Totals *part) {
     totals->warned += part->warned;
 }
 
+uint64_t count_table_bad_lines(const CountTable *table) {
+    const Totals *totals = &table->totals[GROUP_ALL];
+    return totals_lines(totals) - totals->reasons[REASON_NONE];
+}
+
 const Day *count_table_find_day(const CountTable *table, int64_t day) {
     const MapEntry *entry = map_find(&table->days, (Text){(const char *)&day, sizeof day});
     return entry ? entry->value : NULL;
@@ -37,12 +42,15 @@ const Day *count_table_find_day(const CountTable *table, int64_t day) {
 
 static Day *day_at(CountTable *table, int64_t time) {
     int64_t number = day_of(time);
+    if (table->last_day && table->last_day->day == number)
+        return table->last_day;
     MapEntry *entry = map_put(&table->days, (Text){(const char *)&number, sizeof number});
     if (!entry->value) {
         Day *day = entry->value = ARENA_NEW(&table->arena, Day);
         day->day = number;
     }
-    return entry->value;
+    table->last_day = entry->value;
+    return table->last_day;
 }
 
 void count_table_add_lines(CountTable *table, Bucket bucket, const Totals *lines) {

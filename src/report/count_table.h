@@ -72,6 +72,7 @@ typedef struct {
     Map causes;                                   /* to CauseEntry */
     Map path_counts;                              /* of each reason and rule, in all schemas */
     Map days;                                     /* to Day */
+    Day *last_day;                                /* which the next line most likely shares */
     Map cause_days;                               /* to CauseDay */
     Map first_seen; /* a cause to its earliest time, if that is before the selected period */
     Map schemas;    /* to SchemaLines */
@@ -84,6 +85,9 @@ Text cause_reason(const CauseName *name);
 
 uint64_t totals_lines(const Totals *totals);
 uint64_t totals_of_verdict(const Totals *totals, Verdict verdict);
+
+/* Those of the selected period that were not accepted, whatever the cause. */
+uint64_t count_table_bad_lines(const CountTable *table);
 
 void count_table_add_lines(CountTable *table, Bucket bucket, const Totals *lines);
 

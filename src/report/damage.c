@@ -9,7 +9,7 @@ typedef struct UnverifiedLines {
     int64_t earliest, latest;
 } UnverifiedLines;
 
-typedef struct LetterPlace {
+typedef struct {
     CauseEntry *cause;
     size_t source; /* its place among the entries of `sources` */
     uint64_t line;
@@ -36,9 +36,13 @@ bool damage_add_summary(Damage *damage, const Summary *summary) {
 }
 
 void damage_add_letter(Damage *damage, const Record *letter, int64_t time, CauseEntry *cause) {
-    const MapEntry *source = map_put(&damage->sources, letter->source);
-    *ARENA_PUSH(&damage->arena, damage->places, damage->place_count) =
-        (LetterPlace){cause, (size_t)(source - damage->sources.entries), letter->line, time};
+    Map *sources = &damage->sources;
+    if (!sources->count || !text_equal(sources->entries[damage->last_source].key, letter->source)) {
+        const MapEntry *source = map_put(sources, letter->source);
+        damage->last_source = (size_t)(source - sources->entries);
+    }
+    LetterPlace place = {cause, damage->last_source, letter->line, time};
+    buffer_add(&damage->places, (Text){(const char *)&place, sizeof place});
 }
 
 static bool is_among(const UnverifiedLines *lines, const LetterPlace *place) {
@@ -50,8 +54,9 @@ static bool is_among(const UnverifiedLines *lines, const LetterPlace *place) {
 }
 
 void damage_count(const Damage *damage) {
-    for (size_t i = 0; i < damage->place_count; i++) {
-        const LetterPlace *place = &damage->places[i];
+    const LetterPlace *places = (const void *)damage->places.data;
+    for (size_t i = 0; i < damage->places.length / sizeof *places; i++) {
+        const LetterPlace *place = &places[i];
         place->cause->details.unverified +=
             is_among(damage->sources.entries[place->source].value, place);
     }
@@ -59,5 +64,6 @@ void damage_count(const Damage *damage) {
 
 void damage_free(Damage *damage) {
     map_free(&damage->sources);
+    buffer_free(&damage->places);
     arena_free(&damage->arena);
 }

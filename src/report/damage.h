@@ -7,9 +7,9 @@
 
 /* A zeroed one is empty. */
 typedef struct {
-    Map sources; /* to what runs found to be unverified in each */
-    struct LetterPlace *places;
-    size_t place_count;
+    Map sources;        /* to what runs found to be unverified in each */
+    size_t last_source; /* the place in `sources` of the last letter's */
+    Buffer places;      /* of LetterPlace; on the heap, where it grows without a copy */
     Arena arena;
 } Damage;
 

@@ -30,7 +30,7 @@ static Measure measure_letters(const Figures *figures, size_t group) {
     const Aggregate *aggregate = figures->aggregate;
     const CountTable *totals = totals_for(aggregate, group);
     Measure measure = {letters_of(figures->listed, group)};
-    if (!totals)
+    if (!totals || (figures->lacks_skipped_lines && totals == &aggregate->summaries))
         return measure;
     bool agree = true;
     for (Reason reason = REASON_NONE + 1; reason < REASON_COUNT; reason++)
@@ -341,6 +341,9 @@ Figures figures_of(Aggregate *aggregate, ReadCounts reading, Arena *arena) {
         .listed =
             reading.records || !reading.summaries ? &aggregate->records : &aggregate->summaries,
         .totals = totals_for(aggregate, GROUP_ALL),
+        .lacks_skipped_lines = aggregate->faults.skipped && !aggregate->has_good_lines &&
+                               count_table_bad_lines(&aggregate->records) >
+                                   count_table_bad_lines(&aggregate->summaries),
         .comparison = comparison_of(aggregate),
     };
     figures.letters = measure_letters(&figures, GROUP_ALL);

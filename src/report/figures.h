@@ -72,6 +72,8 @@ typedef struct {
     ReadCounts reading;
     const CountTable *listed; /* whose causes are shown: the summaries', if there are no records */
     const CountTable *totals; /* which knows how many lines there were, or NULL */
+    bool lacks_skipped_lines; /* there are more letters than the summaries count, and skipped inputs
+                               */
     Measure letters;
     Progress progress;
     FunnelStep funnel[FUNNEL_STEPS]; /* with `totals` */

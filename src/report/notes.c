@@ -67,16 +67,13 @@ static PRINTF_LIKE(2, 3) void note(Notes *notes, const char *format, ...) {
     text_list_add(&notes->list, buffer_text(&text), notes->arena);
 }
 
-static uint64_t bad_lines(const CountTable *table) {
-    const Totals *totals = &table->totals[GROUP_ALL];
-    return totals_lines(totals) - totals->reasons[REASON_NONE];
-}
-
 static void note_totals(Notes *notes, const Figures *figures) {
     const Aggregate *aggregate = figures->aggregate;
-    uint64_t recorded = bad_lines(&aggregate->records),
-             summarised = bad_lines(&aggregate->summaries);
-    if (!figures->totals && selection_names_lines(aggregate->selection))
+    uint64_t recorded = count_table_bad_lines(&aggregate->records),
+             summarised = count_table_bad_lines(&aggregate->summaries);
+    if (!figures->totals && figures->lacks_skipped_lines)
+        note(notes, "There are no rates: the summaries count no line.");
+    else if (!figures->totals && selection_names_lines(aggregate->selection))
         note(notes, "There are no rates: summaries do not count lines by id or by source.");
     else if (!figures->totals && figures->reading.summaries)
         note(notes, "There are no rates: no summary of a first run is within the selection.");
@@ -173,6 +170,11 @@ TextList cautions_on(const Figures *figures, Arena *arena) {
     Notes notes = {.arena = arena};
     if (aggregate->faults.unfinished_runs)
         note_unfinished(&notes, &aggregate->faults);
+    if (figures->lacks_skipped_lines)
+        note(&notes,
+             "The runs skipped %s as up to date, and their summaries count no line of a skipped "
+             "input. For a true funnel and rates, also give the earlier runs' summaries.",
+             counted(aggregate->faults.skipped, "input", "inputs", arena));
     if (reading->status != STATUS_OK)
         note(&notes, "Some input could not be read, so these figures may be too low.");
     if (reading->torn && !reading->records && !reading->summaries)

@@ -40,6 +40,7 @@ void run_faults_add(RunFaults *faults, const Summary *summary, const Selection *
         if (!selection_has_source(selection, input->source))
             continue;
         faults->inputs++;
+        faults->skipped += text_is(input->status, INPUT_SKIPPED);
         int status = text_index(input->status, input_fault_names, FAULT_WITHHELD);
         if (status < 0 && !input->withheld && !input->stale.data)
             continue;

@@ -33,6 +33,7 @@ typedef struct {
 /* Zeroed, it has none. An input counts once for each run that had it. */
 typedef struct {
     uint64_t inputs, failed;
+    uint64_t skipped; /* as up to date, which is no fault */
     uint64_t counts[INPUT_FAULT_COUNT];
     Map listed;        /* a source to its FailedInput */
     uint64_t unlisted; /* failures for which that had no room */

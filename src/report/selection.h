@@ -3,8 +3,8 @@
 #define JLSIFT_REPORT_SELECTION_H
 
 #include "base/text_list.h"
-#include "record/key_set.h"
 #include "record/record.h"
+#include "report/standing.h"
 
 /* Times are seconds since 1970. This one is that of a record whose own cannot be read. */
 #define NO_TIME INT64_MIN
@@ -25,7 +25,7 @@ typedef struct {
     size_t label_count;
     TextList schemas;
     TextList ids, sources;
-    const KeySet *accepted; /* under --open, the keys of the letters that are left out; else NULL */
+    const Standing *accepted; /* under --open, it knows which letters are left out; else NULL */
 } Selection;
 
 typedef enum {
@@ -98,7 +98,7 @@ bool selection_has_fault(const Selection *selection, const Judgement *judgement,
 
 /* Whether --open leaves the letter out. */
 static inline bool selection_lacks_as_mended(const Selection *selection, const Record *letter) {
-    return selection->accepted && letter->key.data && key_set_has(selection->accepted, letter->key);
+    return selection->accepted && standing_is_mended(selection->accepted, letter->key);
 }
 
 #endif

@@ -11,18 +11,31 @@
 
 enum { COPY_SIZE = 64 << 10 };
 
+/* Most keys get two of these. In one set, the second costs no memory and no cache miss. */
+enum { MARK_BAD = 1, MARK_ACCEPTED = 2, MARK_COUNTED = 4 };
+
 void standing_add_bad(Standing *standing, Text key) {
-    if (key_set_add(&standing->bad_keys, key)) {
+    KeyMarks earlier = key_set_mark(&standing->keys, key, MARK_BAD);
+    if (!(earlier & MARK_BAD)) {
         standing->bad++;
-        standing->mended += standing_is_mended(standing, key);
+        standing->mended += (earlier & MARK_ACCEPTED) != 0;
     }
 }
 
 void standing_add_accepted(Standing *standing, Text key) {
-    if (key.data && key_set_add(&standing->accepted_keys, key)) {
+    KeyMarks earlier = key_set_mark(&standing->keys, key, MARK_ACCEPTED);
+    if (key.data && !(earlier & MARK_ACCEPTED)) {
         standing->accepted++;
-        standing->mended += key_set_has(&standing->bad_keys, key);
+        standing->mended += (earlier & MARK_BAD) != 0;
     }
+}
+
+bool standing_is_mended(const Standing *standing, Text key) {
+    return key.data && key_set_marks(&standing->keys, key) & MARK_ACCEPTED;
+}
+
+bool standing_add_counted(Standing *standing, Text key) {
+    return !(key_set_mark(&standing->keys, key, MARK_COUNTED) & MARK_COUNTED);
 }
 
 static bool copy_bytes(const char *path, Output *copy, Error *error) {
@@ -97,6 +110,5 @@ bool standing_read_ahead(Standing *standing, const FileList *files, FileList *pa
 }
 
 void standing_free(Standing *standing) {
-    key_set_free(&standing->bad_keys);
-    key_set_free(&standing->accepted_keys);
+    key_set_free(&standing->keys);
 }

@@ -7,17 +7,17 @@
 
 /* Zeroed, it is empty. The counts do not depend on the order in which keys are added. */
 typedef struct {
-    KeySet bad_keys, accepted_keys;
+    KeySet keys;
     uint64_t bad, accepted, mended;
 } Standing;
 
 /* A key may be absent, and is then like no other. */
 void standing_add_bad(Standing *standing, Text key);
 void standing_add_accepted(Standing *standing, Text key);
+bool standing_is_mended(const Standing *standing, Text key);
 
-static inline bool standing_is_mended(const Standing *standing, Text key) {
-    return key.data && key_set_has(&standing->accepted_keys, key);
-}
+/* Notes that the report counts this key's line. False if it has done so before. */
+bool standing_add_counted(Standing *standing, Text key);
 
 /* Adds the keys of the files' accepted records, so that each letter is known to be open or mended
  * when the files are read again. That is done from `paths`, where a pipe's name has been replaced

@@ -87,3 +87,18 @@ spoilt() {
     same "$(<messages)" ''
     same "$(figures .letters runs/05)" 1
 }
+
+@test "letters of skipped inputs get no rate from a rerun's summary, and a caution says why" {
+    mkdir in
+    echo '{"qty":0}' >in/old
+    night
+    mv night.json first.json
+    echo '{"qty":1}' >in/new
+    night
+    run -0 jlsift-report letters.jsonl night.json
+    same "${lines[0]}" '1 letter: 1 rejected, 0 dead letters'
+    contains "$output" 'Caution: The runs skipped 1 input as up to date'
+    run -0 jlsift-report letters.jsonl first.json night.json
+    same "${lines[0]}" '1 letter: 1 rejected, 0 dead letters; 50.0% of all lines'
+    lacks "$output" Caution
+}
