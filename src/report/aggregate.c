@@ -136,6 +136,10 @@ static bool is_first_of_key(Aggregate *aggregate, Bucket bucket, Text key) {
 static void add_record(Aggregate *aggregate, const RecordItem *item) {
     const Record *record = &item->record;
     const Judgement *judgement = &record->judgement;
+    if (selection_lacks_as_outdated(aggregate->selection, record))
+        return;
+    bool lacks_id = judgement->reason != REASON_NONE && !judgement->id;
+    aggregate->without_id += lacks_id && aggregate->selection->ids.count;
     Bucket bucket = bucket_of(aggregate, record->time,
                               selection_has_line(aggregate->selection, record, item->arena));
     add_standing(aggregate, item, bucket);
@@ -156,6 +160,7 @@ static void add_record(Aggregate *aggregate, const RecordItem *item) {
     aggregate->has_good_lines |= bucket.period == PERIOD_SELECTED && was_good_at_once(record);
     CountedRecord counted = add_causes(aggregate, item, bucket);
     add_lines(aggregate, judgement, bucket, counted.cause_count > 0);
+    aggregate->without_id += lacks_id && counted.cause_count && bucket.period == PERIOD_SELECTED;
     if (aggregate->is_indexed && counted.cause_count && bucket.period == PERIOD_SELECTED &&
         judgement->reason != REASON_NONE)
         letter_index_add(&aggregate->index, record, bucket.time, counted.causes,

@@ -40,6 +40,7 @@ typedef struct {
 
     /* These count within the selection. */
     uint64_t repeats;
+    uint64_t without_id; /* letters; under --id, all that have none */
     uint64_t runs;
     RunFaults faults;
     RerunCounts replays, retries;

@@ -148,6 +148,22 @@ static Text replay_of(Text select, Text contract, Text repair, Arena *arena) {
         TEXT_ARG(select), TEXT_ARG(contract), repair.data ? " " : "", TEXT_ARG(repair));
 }
 
+/* Absent if no summary gives them. */
+static Text options_of(const Commands *commands, Text fingerprint) {
+    const MapEntry *known = map_find(&commands->contracts, fingerprint);
+    return known ? buffer_text(known->value) : NO_TEXT;
+}
+
+/* One job's schema may accept what another's rightly rejected. Fingerprints with the same options
+ * are one job's, before and after an edit. */
+static bool mixes_contracts(const Commands *commands, const TextList *fingerprints) {
+    Text first = options_of(commands, fingerprints->items[0]);
+    for (size_t i = 1; i < fingerprints->count; i++)
+        if (!first.data || !text_equal(first, options_of(commands, fingerprints->items[i])))
+            return true;
+    return fingerprints->count == CONTRACTS_KEPT;
+}
+
 CauseCommands commands_for(const Commands *commands, const CountTable *table,
                            const CauseEntry *cause, Text repair, Arena *arena) {
     const CauseName *name = &cause->name;
@@ -164,14 +180,16 @@ CauseCommands commands_for(const Commands *commands, const CountTable *table,
     is_exact &= details->hides_path || add_name(&select, "path", name->path);
     buffer_add(&select, commands->operands);
 
-    const MapEntry *known = map_find(&commands->contracts, text_of(details->contract));
-    bool lacks_contract = !known && details->checks;
-    Text contract = known            ? buffer_text(known->value)
-                    : lacks_contract ? TEXT(" ${CONTRACT:?}")
-                                     : NO_TEXT;
-    return (CauseCommands){buffer_text(&select),
-                           replay_of(buffer_text(&select), contract, repair, arena), !is_exact,
-                           lacks_contract};
+    Text options = options_of(commands, details->contracts.items[0]);
+    bool is_mixed = mixes_contracts(commands, &details->contracts);
+    bool lacks_contract = is_mixed || (!options.data && details->checks);
+    Text replay = replay_of(buffer_text(&select), lacks_contract ? TEXT(" ${CONTRACT:?}") : options,
+                            repair, arena);
+    return (CauseCommands){.select = buffer_text(&select),
+                           .replay = replay,
+                           .selects_more = !is_exact,
+                           .lacks_contract = lacks_contract && !is_mixed,
+                           .mixes_contracts = is_mixed};
 }
 
 Text command_for_id(const Commands *commands, Arena *arena) {

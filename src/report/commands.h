@@ -26,9 +26,10 @@ void commands_prepare(Commands *commands, const Selection *selection, bool redac
 
 /* Each is one line, in which every character shows. */
 typedef struct {
-    Text select, replay; /* absent for the causes of accepted lines */
-    bool selects_more;   /* the options cannot tell the cause from some others */
-    bool lacks_contract; /* `replay` takes it from $CONTRACT */
+    Text select, replay;  /* absent for the causes of accepted lines */
+    bool selects_more;    /* the options cannot tell the cause from some others */
+    bool lacks_contract;  /* `replay` takes it from $CONTRACT */
+    bool mixes_contracts; /* its letters may be of several jobs, so `replay` names no options */
 } CauseCommands;
 
 /* `repair` is an option for the replay, or absent. */

@@ -66,16 +66,19 @@ static void count(CauseDetails *details, StudiedRecord *studied, const Finding *
     details->repairable += record->judgement.repairable != 0;
     details->repairs |= record->judgement.repairable;
     details->checks |= record->checks;
-    Text contract = text_clip(record->contract, sizeof details->contract - 1);
-    if (contract.length)
-        memcpy(details->contract, contract.data, contract.length);
-    details->contract[contract.length] = '\0';
+}
+
+static void add_contract(TextList *contracts, Text contract, Arena *arena) {
+    contract = contract.data ? text_clip(contract, LONGEST_ID) : TEXT("");
+    if (contracts->count < CONTRACTS_KEPT && !text_list_has(contracts, contract))
+        text_list_add(contracts, arena_copy(arena, contract), arena);
 }
 
 void details_add(CauseDetails *details, StudiedRecord *studied, const Finding *finding,
                  Arena *arena) {
     const RecordItem *item = studied->item;
     count(details, studied, finding);
+    add_contract(&details->contracts, item->record.contract, arena);
     arena_reset(studied->scratch);
     bool fresh = !studied->redact && count_value(details, finding->got, studied->scratch, arena);
     Example *example = example_slot(details, fresh);

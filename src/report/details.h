@@ -6,7 +6,7 @@
 #include "report/excerpt.h"
 #include "report/top_values.h"
 
-enum { EXAMPLES_KEPT = 3 };
+enum { EXAMPLES_KEPT = 3, CONTRACTS_KEPT = 32 };
 
 /* When redacting, it has only a source and a line. */
 typedef struct {
@@ -35,7 +35,8 @@ typedef struct {
     uint64_t stopped_normally; /* by the provider, of answers that are cut off or empty */
     uint64_t unverified;       /* from a damaged archive; in summaries, of runs that read one */
     /* For its commands. */
-    char contract[33]; /* the fingerprint of its last letter */
+    TextList
+        contracts; /* its letters' fingerprints; if there are CONTRACTS_KEPT, perhaps not all */
     Checks checks;
     bool hides_path; /* redaction has changed a letter's path */
 } CauseDetails;

@@ -20,7 +20,9 @@ typedef struct {
     bool to_terminal;
     Buffer pending;
     KeySet keys;
-    uint64_t lineless; /* letters of requests that had no result */
+    uint64_t lineless;   /* letters of requests that had no result */
+    uint64_t without_id; /* letters that --id cannot find */
+    bool has_selected;
     bool degraded;
 } Extraction;
 
@@ -97,6 +99,7 @@ static bool is_selected(const RecordItem *item, const Selection *selection) {
            selection_period(selection, time_of(record->time)) == PERIOD_SELECTED &&
            selection_has_line(selection, record, item->arena) &&
            !selection_lacks_as_mended(selection, record) &&
+           !selection_lacks_as_outdated(selection, record) &&
            selection_has_fault(selection, &record->judgement, item->arena);
 }
 
@@ -108,7 +111,10 @@ static bool is_repeat(Extraction *extraction, const RecordItem *item) {
 static bool print_item(void *context, const RecordItem *item, Error *error) {
     Extraction *extraction = context;
     ExtractOptions options = extraction->options;
-    if (is_selected(item, extraction->selection) == options.invert || is_repeat(extraction, item))
+    bool selected = is_selected(item, extraction->selection);
+    extraction->has_selected |= selected;
+    extraction->without_id += is_letter_item(item) && !item->record.judgement.id;
+    if (selected == options.invert || is_repeat(extraction, item))
         return true;
     if (options.raw)
         return !is_letter_item(item) || print_raw(extraction, item, error);
@@ -130,6 +136,10 @@ Status extract_letters(const RecordFiles *files, const Selection *selection, Ext
     if (extraction.lineless)
         diag_warn("letters with the reason \"missing\" have no line to print: %" PRIu64,
                   extraction.lineless);
+    if (selection->ids.count && !extraction.has_selected && extraction.without_id)
+        diag_warn("no selected letter has that id, and %" PRIu64
+                  " in the files have none; to search their text, use --raw without --id, and grep",
+                  extraction.without_id);
     if (!printed || !closed)
         return STATUS_FAILED;
     return extraction.degraded ? STATUS_DEGRADED : reading.status;

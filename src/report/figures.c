@@ -295,6 +295,8 @@ static Progress measure_progress(const Figures *figures) {
         bool is_untouched = !standing->mended && progress.open == summarised;
         progress.mended = lesser(recovered, is_untouched ? bad : bad - progress.open);
         progress.open = lesser(progress.open, bad - progress.mended);
+        progress.is_bound = progress.mended > standing->mended &&
+                            aggregate->replays.runs + aggregate->retries.runs > 1;
         progress.is_estimate = !standing->mended && figures->listed != summaries;
     }
     if (figures->totals == summaries && bad == summarised && !selection_names_rules(selection))

@@ -60,6 +60,7 @@ typedef struct {
     Measure bad;
     uint64_t mended, open;
     bool is_estimate; /* summaries say how many were mended, but no record says which */
+    bool is_bound;    /* several such runs may have mended one line, so `mended` may be too high */
     bool is_news;     /* it tells more than the number of letters does */
 } Progress;
 

@@ -2,6 +2,7 @@
 
 #include "base/calendar.h"
 #include "display/numbers.h"
+#include "report/words.h"
 
 static void add_clause(Buffer *out, const char *name, Text value) {
     buffer_printf(out, "%s%s", out->length ? ", " : "", name);
@@ -170,6 +171,13 @@ TextList cautions_on(const Figures *figures, Arena *arena) {
     Notes notes = {.arena = arena};
     if (aggregate->faults.unfinished_runs)
         note_unfinished(&notes, &aggregate->faults);
+    if (aggregate->faults.degraded_runs)
+        note(&notes,
+             "%s ended with exit status 3, though no input failed. Look for the cause in what "
+             "jlsift wrote to standard error.",
+             counted(aggregate->faults.degraded_runs, "run", "runs", arena));
+    if (aggregate->selection->ids.count && aggregate->without_id)
+        note(&notes, "%s", without_id_in_words(aggregate->without_id, arena).data);
     if (figures->lacks_skipped_lines)
         note(&notes,
              "The runs skipped %s as up to date, and their summaries count no line of a skipped "
@@ -203,10 +211,11 @@ static bool lacks_group_rates(const Figures *figures) {
 
 static void note_commands(Notes *notes, const Figures *figures) {
     const Commands *commands = &figures->aggregate->commands;
-    bool has_any = false, lacks_contract = false;
+    bool has_any = false, lacks_contract = false, mixes_contracts = false;
     for (size_t i = 0; i < figures->causes.count; i++) {
         has_any |= figures->causes.items[i].commands.select.data != NULL;
         lacks_contract |= figures->causes.items[i].commands.lacks_contract;
+        mixes_contracts |= figures->causes.items[i].commands.mixes_contracts;
     }
     if (!has_any)
         return;
@@ -224,6 +233,14 @@ static void note_commands(Notes *notes, const Figures *figures) {
         note(notes, "No summary says which options the letters were checked with, so set CONTRACT "
                     "to them before a "
                     "replay, as in CONTRACT='-s schema.json'.");
+    if (mixes_contracts)
+        note(notes,
+             "Some causes have letters that were checked with different contracts, and one job's "
+             "schema may accept another's bad lines. Where a replay asks for CONTRACT, pick one "
+             "job's letters with --source or --label, and set it to that job's options.");
+    if (shares_overlap(&figures->causes))
+        note(notes, "A letter with several faults is replayed by the command of each, so its key "
+                    "may repeat in mended.jsonl. Load each key once.");
 }
 
 static void note_drift(Notes *notes, const DriftList *drift) {
@@ -254,6 +271,9 @@ TextList notes_on(const Figures *figures, Arena *arena) {
     if (figures->progress.is_estimate)
         note(&notes, "Summaries of replay and retry do not say which letters were mended. To see "
                      "which are open, name those runs' accepted records too, and give --open.");
+    if (figures->progress.is_bound)
+        note(&notes, "A line that two runs of replay or retry accepted is in both their summaries, "
+                     "so fewer lines may be mended than they count.");
     note_commands(&notes, figures);
     note_drift(&notes, &figures->drift);
     if (shares_overlap(&figures->causes))

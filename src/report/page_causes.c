@@ -161,6 +161,8 @@ static void add_search_limits(const Page *page) {
                       counted(figures->letters.count, "letter", "letters", page->arena));
     if (aggregate->redact)
         page_markup(page, "<p class=\"limit\">Ids are left out of this page.</p>");
+    else if (aggregate->without_id)
+        page_element(page, "p", "quiet", without_id_in_words(aggregate->without_id, page->arena));
     if (!is_partial)
         buffer_printf(page->out,
                       "<p class=\"quiet\">The search covers this report's %s, and none from "

@@ -28,9 +28,22 @@ static void list_input(RunFaults *faults, const InputSummary *input, int64_t tim
                             failed->runs};
 }
 
+static bool has_failed(const InputSummary *input) {
+    return text_index(input->status, input_fault_names, FAULT_WITHHELD) >= 0 || input->withheld ||
+           input->stale.data;
+}
+
+static bool is_degraded_by_no_input(const Summary *summary) {
+    for (size_t i = 0; i < summary->input_count; i++)
+        if (has_failed(&summary->inputs[i]))
+            return false;
+    return summary->complete && summary->status == STATUS_DEGRADED;
+}
+
 void run_faults_add(RunFaults *faults, const Summary *summary, const Selection *selection,
                     bool redact) {
     int64_t time = time_of(summary->time);
+    faults->degraded_runs += is_degraded_by_no_input(summary);
     if (!summary->complete || summary->status == STATUS_FAILED) {
         if (faults->unfinished_runs++ == 0 || time > faults->last_unfinished)
             faults->last_unfinished = time;
@@ -42,7 +55,7 @@ void run_faults_add(RunFaults *faults, const Summary *summary, const Selection *
         faults->inputs++;
         faults->skipped += text_is(input->status, INPUT_SKIPPED);
         int status = text_index(input->status, input_fault_names, FAULT_WITHHELD);
-        if (status < 0 && !input->withheld && !input->stale.data)
+        if (!has_failed(input))
             continue;
         faults->failed++;
         if (status >= 0)

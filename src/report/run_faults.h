@@ -35,8 +35,9 @@ typedef struct {
     uint64_t inputs, failed;
     uint64_t skipped; /* as up to date, which is no fault */
     uint64_t counts[INPUT_FAULT_COUNT];
-    Map listed;        /* a source to its FailedInput */
-    uint64_t unlisted; /* failures for which that had no room */
+    Map listed;             /* a source to its FailedInput */
+    uint64_t unlisted;      /* failures for which that had no room */
+    uint64_t degraded_runs; /* that ended with that status, though no input failed */
     uint64_t unfinished_runs;
     int64_t last_unfinished; /* the time of the latest of those */
     Arena arena;

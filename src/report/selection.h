@@ -101,4 +101,10 @@ static inline bool selection_lacks_as_mended(const Selection *selection, const R
     return selection->accepted && standing_is_mended(selection->accepted, letter->key);
 }
 
+/* Whether --open leaves the record out for a letter that a later replay made of its line. */
+static inline bool selection_lacks_as_outdated(const Selection *selection, const Record *record) {
+    return selection->accepted && record_verdict(record) != VERDICT_ACCEPTED &&
+           standing_is_outdated(selection->accepted, record);
+}
+
 #endif

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/calendar.h"
 #include "framing/lines.h"
 #include "io/output.h"
 #include "io/source.h"
@@ -36,6 +37,29 @@ bool standing_is_mended(const Standing *standing, Text key) {
 
 bool standing_add_counted(Standing *standing, Text key) {
     return !(key_set_mark(&standing->keys, key, MARK_COUNTED) & MARK_COUNTED);
+}
+
+/* 0 if it was never replayed. */
+static uint64_t replay_time(const Record *letter) {
+    Instant time;
+    return calendar_parse_date_time(letter->replayed, &time) && time.seconds > 0
+               ? (uint64_t)time.seconds
+               : 0;
+}
+
+bool standing_is_outdated(const Standing *standing, const Record *letter) {
+    const MapEntry *latest = letter->key.data ? map_find(&standing->replayed, letter->key) : NULL;
+    return latest && replay_time(letter) < latest->count;
+}
+
+static void add_ahead(Standing *standing, const Record *record) {
+    uint64_t time = replay_time(record);
+    if (record_verdict(record) == VERDICT_ACCEPTED) {
+        standing_add_accepted(standing, record->key);
+    } else if (time && record->key.data) {
+        MapEntry *latest = map_put(&standing->replayed, record->key);
+        latest->count = time > latest->count ? time : latest->count;
+    }
 }
 
 static bool copy_bytes(const char *path, Output *copy, Error *error) {
@@ -73,18 +97,18 @@ static bool can_be_read_twice(const char *path) {
            (stat(path, &status) != 0 || S_ISREG(status.st_mode) || S_ISDIR(status.st_mode));
 }
 
-static void read_accepted(Standing *standing, const char *path, JsonParser *parser) {
+static void read_ahead(Standing *standing, const char *path, JsonParser *parser) {
     LineReader *lines = lines_open(path, record_longest());
     Arena arena = {0};
     Error unused;
     for (Line line; lines_next(lines, &line); arena_reset(&arena)) {
         const Json *parsed;
         Record record;
-        if (!line.too_long && text_find(line.raw, TEXT("\"accepted\"")) &&
-            stored_read(parser, NO_TEXT, &line, &parsed, &record, &arena, &unused) ==
-                STORED_RECORD &&
-            record_verdict(&record) == VERDICT_ACCEPTED)
-            standing_add_accepted(standing, record.key);
+        if (!line.too_long &&
+            (text_find(line.raw, TEXT("\"accepted\"")) ||
+             text_find(line.raw, TEXT("\"replayed\""))) &&
+            stored_read(parser, NO_TEXT, &line, &parsed, &record, &arena, &unused) == STORED_RECORD)
+            add_ahead(standing, &record);
     }
     lines_close(lines, &unused);
     arena_free(&arena);
@@ -101,9 +125,9 @@ bool standing_read_ahead(Standing *standing, const FileList *files, FileList *pa
     }
     JsonParser *parser = json_parser_new(RECORD_DEEPEST);
     for (size_t i = 0; i < paths->count; i++)
-        read_accepted(standing, paths->paths[i], parser);
+        read_ahead(standing, paths->paths[i], parser);
     json_parser_free(parser);
-    if (!standing->accepted)
+    if (!standing->accepted && !standing->replayed.count)
         diag_warn("--open found no accepted record, so every letter is open; name the output of a "
                   "replay or a retry too");
     return true;
@@ -111,4 +135,5 @@ bool standing_read_ahead(Standing *standing, const FileList *files, FileList *pa
 
 void standing_free(Standing *standing) {
     key_set_free(&standing->keys);
+    map_free(&standing->replayed);
 }

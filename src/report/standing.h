@@ -2,12 +2,15 @@
 #ifndef JLSIFT_REPORT_STANDING_H
 #define JLSIFT_REPORT_STANDING_H
 
+#include "base/map.h"
 #include "io/path.h"
 #include "record/key_set.h"
+#include "record/record.h"
 
 /* Zeroed, it is empty. The counts do not depend on the order in which keys are added. */
 typedef struct {
     KeySet keys;
+    Map replayed; /* from reading ahead: a key to the time of its latest replayed letter */
     uint64_t bad, accepted, mended;
 } Standing;
 
@@ -15,6 +18,9 @@ typedef struct {
 void standing_add_bad(Standing *standing, Text key);
 void standing_add_accepted(Standing *standing, Text key);
 bool standing_is_mended(const Standing *standing, Text key);
+
+/* Whether reading ahead found a letter with this key that was replayed later. */
+bool standing_is_outdated(const Standing *standing, const Record *letter);
 
 /* Notes that the report counts this key's line. False if it has done so before. */
 bool standing_add_counted(Standing *standing, Text key);

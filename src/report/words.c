@@ -9,7 +9,8 @@ Text progress_in_words(const Progress *progress, Arena *arena) {
     buffer_printf(&out, "%s bad", counted(progress->bad.count, "line was", "lines were", arena));
     if (progress->bad.rate.lines)
         buffer_printf(&out, ", %s of all lines", format_rate(progress->bad.rate, arena).data);
-    buffer_printf(&out, ": %s mended, %s open", format_count(progress->mended, arena).data,
+    buffer_printf(&out, ": %s%s mended, %s%s open", progress->is_bound ? "at most " : "",
+                  format_count(progress->mended, arena).data, progress->is_bound ? "at least " : "",
                   format_count(progress->open, arena).data);
     if (progress_elsewhere(progress))
         buffer_printf(&out, ", %s not in these files",
@@ -66,6 +67,13 @@ Text drift_in_words(const Drift *drift, Arena *arena) {
     if (drift->time != NO_TIME)
         buffer_printf(&out, "; it was in %s of records", before);
     return buffer_text(&out);
+}
+
+Text without_id_in_words(uint64_t count, Arena *arena) {
+    return arena_printf(arena,
+                        "%s no id; a line that does not parse has none. To search the lines' text, "
+                        "use jlsift-report --raw FILE... | grep TEXT.",
+                        counted(count, "letter has", "letters have", arena));
 }
 
 Text more_in_words(uint64_t count, Arena *arena) {

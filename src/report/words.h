@@ -47,4 +47,7 @@ Text more_failures_in_words(const RunFaults *faults, size_t shown, Arena *arena)
 /* "in.jsonl:12", and the id if there is one. */
 Text format_origin(const Example *example, Arena *arena);
 
+/* That so many letters cannot be found by id, and how they can. */
+Text without_id_in_words(uint64_t count, Arena *arena);
+
 #endif

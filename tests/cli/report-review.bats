@@ -136,3 +136,48 @@ mend_large() {
     same "$(sh -c "$(grep -m 1 -e '--schema b' <<<"$output")" | jq .line)" 3
     contains "$(jlsift-report --html - summary.json)" 'schema: required at /n in b'
 }
+
+@test "no job's schema is offered for another job's letters" {
+    echo '{"properties":{"q":{"minimum":1}}}' >orders.json
+    echo '{"properties":{"q":{"minimum":0}}}' >stock.json
+    echo '{"q":0}' >orders.in
+    echo '{"q":-1}' >stock.in
+    for job in orders stock; do jlsift -q -s $job.json -r queue --summary $job.sum $job.in; done
+    run -0 jlsift-report queue orders.sum stock.sum
+    # shellcheck disable=SC2016  # the command's own variable
+    contains "$output" '--replay ${CONTRACT:?} '
+    contains "$output" 'checked with different contracts'
+    contains "$(jlsift-report --source orders.in queue ./*.sum)" '--replay --schema=orders.json '
+
+    echo '{"properties":{"q":{"minimum":2}}}' >orders.json
+    echo '{"q":1}' | jlsift -q -s orders.json -r queue --summary edited.sum
+    contains "$(jlsift-report --source orders.in --source - queue ./*.sum)" '--replay --schema=orders.json '
+}
+
+@test "--open gives a line's cause as its last replay left it" {
+    echo '{"properties":{"q":{"minimum":1}}}' >s.json
+    echo '{"q":0,}' | jlsift -q -s s.json -d queue
+    jlsift -q --replay -s s.json --repair -r still-bad queue
+    same "$(figures '[.letters, .causes[].rule]' --open queue still-bad 2>&1)" '[1,"minimum"]'
+    same "$(jlsift-report --open --letters queue still-bad)" "$(<still-bad)"
+}
+
+@test "summaries of two replays give only a bound on what is mended" {
+    printf '[1,]\n[\n' | jlsift -q -d queue --summary first
+    for run in a b; do jlsift -q --replay --repair -d left --summary $run queue >/dev/null; done
+    contains "$(jlsift-report first a)" ': 1 mended, 1 open'
+    contains "$(jlsift-report first a b)" ': at most 2 mended, at least 0 open'
+}
+
+@test "a search by id says how many letters have none" {
+    echo '{"id":"a7",' | jlsift -q --id /id -d queue
+    contains "$(jlsift-report --id a7 queue)" 'Caution: 1 letter has no id'
+    contains "$(jlsift-report --html - queue)" '1 letter has no id'
+    contains "$(jlsift-report --letters --id a7 queue 2>&1)" '1 in the files have none'
+}
+
+@test "a run with status 3 gets a caution even if no input failed" {
+    echo '{}' | jlsift -q --summary run >/dev/null
+    lacks "$(jlsift-report run)" Caution
+    contains "$(sed 's/"status":0/"status":3/' run | jlsift-report)" '1 run ended with exit status 3'
+}
