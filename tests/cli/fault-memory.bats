@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Huge and deep inputs, under caps on memory and stack. The big ones are piped, never stored.
-# shellcheck disable=SC2016  # schemas have $ref
+# shellcheck disable=SC2016,SC2030,SC2031  # schemas have $ref; bats sets output
 
 load fault
 
