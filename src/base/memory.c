@@ -3,7 +3,8 @@
  * No caller tests for a failed allocation, so a failure jumps out of the work in hand. What its
  * frames held is found in a ledger of the blocks that it has allocated and not freed. To keep that
  * true, the linker sends our own calls of free() here (--wrap=free); other libraries' are not
- * touched. Judging a good line allocates nothing, and so pays nothing. */
+ * touched, so none may be left to free a block of ours. Judging a good line allocates nothing, and
+ * so pays nothing. */
 #include "base/memory.h"
 
 #include <search.h>

@@ -45,10 +45,16 @@ static void *gmp_reallocate(void *block, size_t old_size, size_t size) {
     return memory_resize(block, size, 1);
 }
 
+/* GMP's own call of free() would leave the block in the ledger of base/memory.c. */
+static void gmp_free(void *block, size_t size) {
+    (void)size;
+    free(block);
+}
+
 /* By default glibc gives each thread a heap that reserves 64 MiB, and keeps what a long line left
  * in it. Workers seldom allocate, so one heap serves, and large blocks go back to the system. */
 static void configure_allocators(void) {
-    mp_set_memory_functions(gmp_allocate, gmp_reallocate, NULL);
+    mp_set_memory_functions(gmp_allocate, gmp_reallocate, gmp_free);
 #ifdef M_ARENA_MAX
     mallopt(M_ARENA_MAX, 1);
     mallopt(M_MMAP_THRESHOLD, 2 << 20);

@@ -29,6 +29,11 @@ typedef struct {
     bool is_unfit;  /* for the memory that there is */
 } PendingLine;
 
+typedef struct {
+    OrderedLock lock;
+    bool is_broken; /* memory ran out under it, so the run ends before any later ticket's batch */
+} SiftLock;
+
 /* What the sifters of one destination share. A verdict that depends on earlier lines is reached
  * under an ordered lock, so that it does not depend on the number of threads. */
 typedef struct {
@@ -37,10 +42,9 @@ typedef struct {
     Destination *destination;
     const Routes *routes;
     KeySet replayed_keys;
-    OrderedLock keys_lock;
+    SiftLock keys_lock;
     DuplicateIds ids;
-    OrderedLock ids_lock;
-    atomic_bool is_broken; /* memory ran out under one of those locks, so the run is ending */
+    SiftLock ids_lock;
     _Atomic uint64_t accepted_without[CHECK_COUNT]; /* letters, by the check that was dropped */
 } SiftShared;
 
@@ -191,22 +195,24 @@ static bool add_letter(Sifter *sifter, InputBatch *batch, const Line *line, Outp
     return true;
 }
 
-static void abandon_turn(void *lock) {
-    ordered_lock_release(lock);
+static void abandon_turn(void *context) {
+    SiftLock *held = context;
+    held->is_broken = true;
+    ordered_lock_release(&held->lock);
 }
 
 /* Returns how many of the pending lines to go through. */
-static size_t take_turn(Sifter *sifter, OrderedLock *lock, uint64_t ticket) {
-    ordered_lock_acquire(lock, ticket);
+static size_t take_turn(Sifter *sifter, SiftLock *wanted, uint64_t ticket) {
+    ordered_lock_acquire(&wanted->lock, ticket);
     sifter->progress.is_locked = true;
-    recovery_enter_shared(lock, abandon_turn);
-    return sifter->shared->is_broken ? 0 : sifter->pending_count;
+    recovery_enter_shared(wanted, abandon_turn);
+    return wanted->is_broken ? 0 : sifter->pending_count;
 }
 
-static void end_turn(Sifter *sifter, OrderedLock *lock) {
-    recovery_leave_shared(lock);
+static void end_turn(Sifter *sifter, SiftLock *held) {
+    recovery_leave_shared(held);
     sifter->progress.is_locked = false;
-    ordered_lock_release(lock);
+    ordered_lock_release(&held->lock);
 }
 
 static void mark_duplicates(Sifter *sifter, uint64_t ticket) {
@@ -343,8 +349,6 @@ static void try_batch(void *context) {
 static void undo_batch(void *context) {
     BatchJob *job = context;
     Sifter *sifter = job->sifter;
-    if (sifter->progress.is_locked)
-        sifter->shared->is_broken = true;
     end_judge(sifter);
     sifter->pending_count = sifter->subject_count = 0;
     output_batch_free(&job->result->output);
@@ -530,8 +534,8 @@ bool sift_inputs(SiftRun *run, const FileList *inputs, BatchReader *reader,
                          reader,
                          destination,
                          &destination->routes,
-                         .keys_lock = ORDERED_LOCK_INITIALIZER,
-                         .ids_lock = ORDERED_LOCK_INITIALIZER};
+                         .keys_lock = {ORDERED_LOCK_INITIALIZER},
+                         .ids_lock = {ORDERED_LOCK_INITIALIZER}};
     duplicate_ids_open(&shared.ids, run->contract);
     if (run->replay)
         duplicate_ids_learn_files(&shared.ids, inputs);

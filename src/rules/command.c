@@ -304,8 +304,8 @@ void command_list_files(const Command *command, const char *rules_path, FileList
 /* The process may owe an answer, which must not pass for the next record's. */
 static void abandon(void *context) {
     Command *command = context;
-    coprocess_end(command->process, 0);
-    command->process = NULL;
+    end_process(command);
+    command->outage = "a command was ended when memory ran out";
     pthread_mutex_unlock(&command->lock);
 }
 

@@ -219,6 +219,16 @@ on_small_stack() {
     jlsift --replay --emit value letter | cmp - <(sed -n 2p lines)
 }
 
+@test "so does one whose long numbers have been checked by then" {
+    no_sanitizer "a cap on memory"
+    echo '{"properties":{"n":{"multipleOf":7}}}' >sevens.json
+    echo '{"fill":[{"field":"m","value":"1"}]}' >fill.json
+    "$TOOLS/long-line.py" $((2 * MIB)) "{\"n\":7$(repeat 40 0)7,\"a\":[" 0, '0]}' >lines
+    echo '{"n":14}' >>lines
+    within 42 jlsift -s sevens.json --rules fill.json -o good -d letter lines
+    same "$(cat good) $(jq -r '.errors[].rule' letter)" '{"n":14,"m":1} memory'
+}
+
 # ends_cleanly MESSAGE: the last run wrote only whole outputs, which say that it failed.
 ends_cleanly() {
     contains "$output" "$1"
