@@ -261,7 +261,8 @@ libjlsift_a_SOURCES += \
 	src/retry/request.h src/retry/results.c src/retry/retry.c src/retry/retry.h \
 	src/retry/retype.c src/retry/retype.h src/retry/scheduler.c src/retry/scheduler.h \
 	src/retry/secret.c src/retry/secret.h src/retry/settings.c src/retry/settings.h \
-	src/retry/threaded.c src/retry/transport.h src/retry/write_batch.c
+	src/retry/steps.c src/retry/steps.h src/retry/threaded.c src/retry/transport.h \
+	src/retry/write_batch.c
 
 libjlsift_a_SOURCES += \
 	src/pipeline/batch_reader.c src/pipeline/batch_reader.h src/pipeline/console.c \

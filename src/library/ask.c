@@ -1,11 +1,6 @@
 /* Asking again: the steps of retry/job.c, for a caller who makes the calls. */
 #include "library/handles.h"
 
-static bool is_final(const Judgement *judgement) {
-    return judgement->reason == REASON_NONE || judgement->reason == REASON_MEANING_CHANGED ||
-           judgement_is_critical(judgement);
-}
-
 /* The caller may stop after any answer, so each leaves the record of a run that stops there. */
 void judge_conclude(jlsift_judge *judge) {
     JudgeResult *result = &judge->result;
@@ -21,26 +16,15 @@ void judge_conclude(jlsift_judge *judge) {
     *retry = (Retry){*last, .latency_ms = -1};
     retry->judgement.payload_text = result->last.output;
 
-    Judgement *whole = &result->record.judgement;
-    if (last->reason == REASON_UNDECIDED) { /* a later run is to judge that answer again */
-        *whole = *first;
-        return;
-    }
-    *whole = *last;
-    if (!is_final(last))
-        whole->reason = REASON_RETRY_EXHAUSTED;
-    whole->line = first->line;
-    whole->id = first->id;
-    whole->model = first->model;
-    whole->usage = first->usage;
-    whole->repairable = 0;
+    /* A later run is to judge an undecided answer again. */
+    result->record.judgement =
+        last->reason == REASON_UNDECIDED ? *first : retry_final_judgement(first, last);
 }
 
 static bool feedback_could_help(const FailedOutput *fault) {
-    Reason reason = fault->judgement.reason;
-    return fault->output.data && !is_final(&fault->judgement) &&
-           (reason == REASON_SCHEMA || reason == REASON_RULE || reason == REASON_DUPLICATE_KEY ||
-            reason == REASON_SYNTAX);
+    const Judgement *judgement = &fault->judgement;
+    return fault->output.data && retry_takes_feedback(judgement->reason) &&
+           !retry_is_settled(judgement) && !retry_lacks_schema(judgement);
 }
 
 static void start_guard(jlsift_judge *judge) {
@@ -68,12 +52,13 @@ static Text feedback_of(jlsift_judge *judge) {
     result->may_reject = false;
     if (!result->guard.arena)
         start_guard(judge);
-    if (!guard_learn(&result->guard, result->last.output, &result->last.judgement))
-        return NO_TEXT;
-    Prompt prompt = {.schema =
-                         judge_schema_text(judge->core, &result->last.judgement, &judge->arena),
+    const Judgement *last = &result->last.judgement;
+    Prompt prompt = {.schema = judge_schema_text(judge->core, last, &judge->arena),
                      .kept = result->guard.kept};
-    Text feedback = prompt_write(&prompt, &result->last, true, &judge->arena);
+    if (guard_forbids_mending(&result->guard, last, prompt.schema) ||
+        !guard_learn(&result->guard, result->last.output, last))
+        return NO_TEXT;
+    Text feedback = prompt_write(&prompt, &result->last, PROMPT_AS_TURN, &judge->arena);
     return result->feedback = arena_copy(&judge->arena, feedback);
 }
 
@@ -105,13 +90,7 @@ static void check_retry(void *context) {
     }
     judge_output(judge, call->text);
     Judgement *judgement = &result->last.judgement;
-    Findings changes = {.limit = judge->contract->core->max_errors};
-    if (result->parsed)
-        guard_check(&result->guard, result->parsed, judgement, &changes);
-    if (changes.first) {
-        judgement->reason = REASON_MEANING_CHANGED;
-        judgement->errors = changes;
-    }
+    retry_apply_guard(&result->guard, judge->contract->core, result->parsed, judgement);
     result->may_reject = !judgement->reason;
     Retries *retries = &result->record.retries;
     *ARENA_PUSH(&judge->arena, retries->items, retries->count) = (Retry){0};

@@ -113,8 +113,11 @@ static bool load(jlsift_contract *contract, const jlsift_options *options, Error
         if (!settings_apply(settings, &options->items[i], &contract->arena, error))
             return false;
     settings->contract.log = (Log){keep_warning, contract};
-    return settings_finish(settings, error) &&
-           (contract->core = contract_load(&settings->contract, error));
+    if (!settings_finish(settings, error) ||
+        !(contract->core = contract_load(&settings->contract, error)))
+        return false;
+    settings->kept = retry_list_kept(&settings->kept, contract->core, &contract->arena);
+    return true;
 }
 
 static void compile(void *context) {

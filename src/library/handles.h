@@ -6,8 +6,8 @@
 #include "library/call.h"
 #include "library/jlsift.h"
 #include "library/settings.h"
-#include "retry/guard.h"
 #include "retry/prompt.h"
+#include "retry/steps.h"
 
 struct jlsift_contract {
     LibrarySettings settings;

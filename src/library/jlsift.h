@@ -98,7 +98,8 @@ jlsift_status jlsift_set_origin(jlsift_judge *judge, const char *source, uint64_
                                 uint64_t offset);
 
 /* Judges any bytes: as one line, without its end; or, under the option "answers", as a model's
- * answer. `text` may be NULL, for none. The result takes the place of the last. */
+ * answer. `text` may be NULL, for none. The result takes the place of the last, so `text` must not
+ * be one that this judge has returned. */
 jlsift_status jlsift_check(jlsift_judge *judge, const char *text, size_t length);
 
 /* Adds an error that a check of the caller's own has found in the value, and so rejects it. `path`

@@ -3,6 +3,7 @@
 #include "judge/replay.h"
 #include "provider/calls.h"
 #include "provider/reply.h"
+#include "retry/steps.h"
 #include "json/pointer.h"
 #include "json/write.h"
 
@@ -33,16 +34,6 @@ static void warn_of_unknown_names(const Contract *contract, const char *option,
     }
 }
 
-/* An answer that changed its tag would be judged by another schema. */
-static TextList list_kept(const RetryOptions *options, const Contract *contract, Arena *arena) {
-    TextList kept = {0};
-    for (size_t i = 0; i < options->kept.count; i++)
-        *ARENA_PUSH(arena, kept.items, kept.count) = options->kept.items[i];
-    if (contract->tag_pointer.data && !contract_has_payload(contract))
-        *ARENA_PUSH(arena, kept.items, kept.count) = contract->tag_pointer;
-    return kept;
-}
-
 bool checker_open(AnswerChecker *checker, const RetryOptions *options, const Contract *contract,
                   Error *error) {
     DecodeOptions decode = contract->payload.decode;
@@ -63,7 +54,7 @@ bool checker_open(AnswerChecker *checker, const RetryOptions *options, const Con
                      .wants_calls = wants_calls},
     };
     checker->files = list_files(options, &checker->arena);
-    checker->kept = list_kept(options, contract, &checker->arena);
+    checker->kept = retry_list_kept(&options->kept, contract, &checker->arena);
     warn_of_unknown_names(contract, "--keep", &options->kept, &checker->arena);
     warn_of_unknown_names(contract, "--free", &options->freed, &checker->arena);
     if (contract->rules)

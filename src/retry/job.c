@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "judge/replay.h"
-#include "retry/guard.h"
 #include "retry/request.h"
+#include "retry/steps.h"
 #include "json/write.h"
 
 #define NOT_RESENT TEXT("not-resent")
@@ -36,11 +36,6 @@ struct RetryJob {
     Arena arena;
 };
 
-static bool takes_feedback(Reason reason) {
-    return reason == REASON_SCHEMA || reason == REASON_RULE || reason == REASON_DUPLICATE_KEY ||
-           reason == REASON_SYNTAX;
-}
-
 static bool needs_request(Reason reason) {
     return reason == REASON_TRUNCATED || reason == REASON_MISSING ||
            reason == REASON_PROVIDER_ERROR;
@@ -55,12 +50,6 @@ static bool was_resent(const Record *letter) {
     return letter->retries.count && letter->retries.items->is_resent;
 }
 
-/* No answer can give a line a schema. */
-static bool lacks_schema(const Judgement *judgement) {
-    const Finding *error = judgement->errors.first;
-    return error && (finding_is(error, CAUSE_UNKNOWN_TAG) || finding_is(error, CAUSE_BAD_TOOLS));
-}
-
 /* `limit` is the one at which the output was cut, or 0 if that is not known. */
 static bool more_tokens_could_help(const RetryJob *job, const Judgement *cut, uint64_t limit) {
     if (cut->errors.last && finding_is(cut->errors.last, CAUSE_REPETITION_LOOP))
@@ -72,15 +61,14 @@ static bool more_tokens_could_help(const RetryJob *job, const Judgement *cut, ui
 static JobProgress progress_after(RetryJob *job, const FailedOutput *fault, uint64_t token_limit) {
     const Judgement *judgement = &fault->judgement;
     Reason reason = judgement->reason;
-    if (reason == REASON_NONE || reason == REASON_MEANING_CHANGED ||
-        judgement_is_critical(judgement))
+    if (retry_is_settled(judgement))
         return PROGRESS_SETTLED;
     if (reason == REASON_UNDECIDED)
         return PROGRESS_UNDECIDED;
     if (reason == REASON_MISSING || reason == REASON_PROVIDER_ERROR)
         return PROGRESS_OPEN;
     if (reason == REASON_TRUNCATED ? !more_tokens_could_help(job, judgement, token_limit)
-                                   : !takes_feedback(reason) || !fault->output.data)
+                                   : !retry_takes_feedback(reason) || !fault->output.data)
         return PROGRESS_STUCK;
     if (guard_forbids_mending(&job->guard, judgement,
                               judge_schema_text(job->checker->judge, judgement, &job->arena)))
@@ -92,19 +80,8 @@ static JobProgress progress_after(RetryJob *job, const FailedOutput *fault, uint
     return PROGRESS_OPEN;
 }
 
-static void apply_guard(RetryJob *job, CheckedOutput *answer) {
-    Judgement *judgement = &answer->fault.judgement;
-    Findings changes = {.limit = job->checker->contract->max_errors};
-    if (answer->parsed)
-        guard_check(&job->guard, answer->parsed, judgement, &changes);
-    if (changes.first) {
-        judgement->reason = REASON_MEANING_CHANGED;
-        judgement->errors = changes;
-    }
-}
-
 static void take_answer(RetryJob *job, CheckedOutput answer, uint64_t token_limit) {
-    apply_guard(job, &answer);
+    retry_apply_guard(&job->guard, job->checker->contract, answer.parsed, &answer.fault.judgement);
     job->last = answer.fault.judgement;
     job->size += answer.parsed ? answer.parsed->span * sizeof *answer.parsed : 0;
     job->progress = progress_after(job, &answer.fault, token_limit);
@@ -193,7 +170,7 @@ static bool begin(RetryJob *job) {
     Reason reason = first.judgement.reason;
     job->first = job->last = first.judgement;
     /* A line that was cut is no answer that was cut. */
-    if (judgement_is_critical(&first.judgement) || lacks_schema(&first.judgement) ||
+    if (judgement_is_critical(&first.judgement) || retry_lacks_schema(&first.judgement) ||
         (reason == REASON_TRUNCATED && !first.judgement.line))
         return false;
     find_request(job);
@@ -220,7 +197,7 @@ static bool may_be_retried(const Record *letter, const AnswerChecker *checker) {
     Reason reason = letter->judgement.reason;
     return letter->key.data && (letter_can_be_judged(letter) || letter->request.data) &&
            !judgement_is_critical(&letter->judgement) &&
-           (takes_feedback(reason) || reason == REASON_RETRY_EXHAUSTED ||
+           (retry_takes_feedback(reason) || reason == REASON_RETRY_EXHAUSTED ||
             may_be_resent(checker->options, reason) ||
             (needs_request(reason) && checker->contract->requests));
 }
@@ -313,20 +290,6 @@ void job_take_reply(RetryJob *job, Text reply, int64_t latency_ms) {
     job->has_new_answer = true;
 }
 
-/* The last answer's judgement, as that of the letter's line. */
-static Judgement final_judgement(const RetryJob *job) {
-    Judgement judgement = job->last;
-    if (job->progress != PROGRESS_SETTLED)
-        judgement.reason = REASON_RETRY_EXHAUSTED;
-    judgement.line = job->first.line;
-    judgement.id = job->first.id;
-    judgement.prefill = job->first.prefill;
-    judgement.model = job->first.model;
-    judgement.usage = job->first.usage;
-    judgement.repairable = 0;
-    return judgement;
-}
-
 /* The letter as it came, with a warning in place of any that an earlier run gave it. */
 static JobResult explain_obstacle(RetryJob *job) {
     JobResult result = {job->letter};
@@ -345,7 +308,7 @@ JobResult job_conclude(RetryJob *job) {
     JobResult result = {job->letter, .retried = job->has_new_answer};
     Record *record = &result.record;
     bool is_over = job->progress != PROGRESS_UNDECIDED && !job_wants_answer(job);
-    Judgement judgement = is_over ? final_judgement(job) : job->first;
+    Judgement judgement = is_over ? retry_final_judgement(&job->first, &job->last) : job->first;
     if (!result.retried && (!is_over || judgement.reason == record->judgement.reason))
         result.unchanged = job->text;
     else

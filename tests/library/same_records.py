@@ -116,8 +116,8 @@ def guard(folder):
         texts = [json.dumps(output) for output in outputs]
         contract = jlsift.Contract(case["schema"], case.get("rules"))
         result = contract.ask(lambda messages: texts.pop(0), [], retries=len(texts) - 1)
-        last = result.record["retries"][-1]
-        assert last["result"] == case["expect"], (case["name"], result.record)
+        got = "not-asked" if texts else result.record["retries"][-1]["result"]
+        assert got == case["expect"], (case["name"], result.record)
         compared += 1
 
 

@@ -9,6 +9,7 @@ import pathlib
 import pickle
 import subprocess
 import sys
+import tempfile
 import threading
 import unittest
 from concurrent.futures import ThreadPoolExecutor
@@ -163,6 +164,18 @@ class Asking(unittest.TestCase):
             model = Model(*answers)
             self.assertEqual(self.contract.ask(model, QUESTION, retries=2).reason, reason)
             self.assertEqual(model.answers, [])
+
+    def test_no_call_is_made_whose_every_answer_would_be_refused(self):
+        self.assertEqual(jlsift.Contract({"enum": [1, 2]}).ask(Model("3"), []).reason, "schema")
+
+    def test_an_answer_cannot_choose_another_schema(self):
+        with tempfile.TemporaryDirectory() as folder:
+            pathlib.Path(folder, "note.json").write_text("{}")
+            pathlib.Path(folder, "refund.json").write_text('{"properties":{"t":{"maxLength":4}}}')
+            contract = jlsift.Contract(folder, tag="/t")
+        changed = contract.ask(Model('{"t":"refund"}', '{"t":"note"}'), [])
+        self.assertEqual(changed.reason, "meaning-changed")
+        self.assertEqual(contract.ask(Model('{"t":"nite"}'), []).errors[0].rule, "unknown-tag")
 
     def test_coroutines_take_turns(self):
         async def ask(sku):
