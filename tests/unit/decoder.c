@@ -327,9 +327,9 @@ static void damage_is_judged_as_zlib_judges_it(void **state) {
         for (size_t round = 0; round < rounds; round++) {
             size_t at = 2 + below(archive.length - 2), piece = round % 8 ? 0 : 250;
             char bit = (char)(1 << below(8));
-            bytes[at] ^= bit;
+            bytes[at] = (char)(bytes[at] ^ bit);
             assert_read_as_by_zlib(archive, piece);
-            bytes[at] ^= bit;
+            bytes[at] = (char)(bytes[at] ^ bit);
             assert_read_as_by_zlib(text_slice(archive, 0, at), piece);
         }
     }
@@ -350,9 +350,9 @@ static void so_is_damage_to_a_blocks_header(void **state) {
     char *header = (char *)stream.next_in - 1;
     inflateEnd(&stream);
     for (size_t bit = 0; bit < 50 * 8; bit++) {
-        header[bit / 8] ^= (char)(1 << bit % 8);
+        header[bit / 8] = (char)(header[bit / 8] ^ 1 << bit % 8);
         assert_read_as_by_zlib(archive, 0);
-        header[bit / 8] ^= (char)(1 << bit % 8);
+        header[bit / 8] = (char)(header[bit / 8] ^ 1 << bit % 8);
     }
 }
 
