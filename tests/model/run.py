@@ -109,7 +109,7 @@ def retry(model):
         write_output("retried.jsonl", "jlsift-retry", *CONTRACT, "--repair", "--all", "--api",
                      "chat", "--endpoint", str(client.base_url), "--model", SETTINGS["model"],
                      "--retries", str(RETRIES), "--jobs", str(SLOTS), "--journal", "journal.jsonl",
-                     "repaired.jsonl")
+                     "--timeout", "86400", "repaired.jsonl")
 
 
 def run_instructor(model):
