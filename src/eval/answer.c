@@ -122,8 +122,9 @@ static bool add_answer(void *context, const RecordItem *item, Error *error) {
 
 bool answers_read(RunRecords *answers, const FileList *files, Arena *arena, Error *error) {
     *answers = (RunRecords){0};
-    records_read(&(RecordFiles){files, .skips_repeats = true}, add_answer,
-                 &(AnswerSink){answers, arena}, &answers->reading, error);
+    if (!records_read(&(RecordFiles){files, .skips_repeats = true}, add_answer,
+                      &(AnswerSink){answers, arena}, &answers->reading, error))
+        return false;
     return answers->count || answers->reading.torn + answers->reading.summaries == 0 ||
            fail(error, "no line is a record; score what jlsift --all writes");
 }

@@ -212,12 +212,16 @@ Sample sample_learn(const InferOptions *options, const Contract *contract, const
     threads_plan(&threads, (size_t)options->jobs);
     WorkerCallbacks callbacks = {&run,        learner_new, learner_free, sizeof(LearnResult),
                                  free_result, learn_batch, deliver};
-    workers_run(&callbacks, reader, &threads, &(Error){0}); /* only a delivery could fail */
+    Error error;
+    bool was_read = workers_run(&callbacks, reader, &threads, &error);
     console_clear(&run.console);
+    if (!was_read)
+        diag_say("%s", error.message);
+
     say_left_out(&run.counts);
 
     Sample *sample = &run.sample;
-    sample->is_whole = batch_reader_was_whole(reader);
+    sample->is_whole = was_read && batch_reader_was_whole(reader);
     sample->records = run.counts.tallies[TALLY_ACCEPTED];
     sample->lost_tags = profile_overflowed(sample->profile, sample->profile->groups);
     finish_node(sample, sample->profile->groups);

@@ -36,7 +36,8 @@ typedef bool RecordVisitor(void *context, const RecordItem *item, Error *error);
 
 /* What is wrong with a line or a file is said on stderr, and reading goes on. Fails only if `visit`
  * does. */
-bool records_read(const RecordFiles *files, RecordVisitor *visit, void *context, ReadCounts *counts,
-                  Error *error);
+__attribute__((warn_unused_result)) bool records_read(const RecordFiles *files,
+                                                      RecordVisitor *visit, void *context,
+                                                      ReadCounts *counts, Error *error);
 
 #endif

@@ -8,7 +8,6 @@ enum {
     SLOTS_PER_JOB = 2,
     BUSY_BATCH = 16 << 10,   /* a batch this large says that another thread would have work */
     HEAVY_BATCH = 512 << 10, /* one with a very long line: nothing is read until it is out */
-
 };
 
 typedef struct {

@@ -23,9 +23,11 @@ typedef struct {
     bool (*deliver)(void *context, void *result, Error *error);
 } WorkerCallbacks;
 
-/* Returns once all is read and delivered. A failure to deliver cancels the reader's token. The
- * caller's thread works too, and others are started as the budget and the input allow. */
-bool workers_run(const WorkerCallbacks *callbacks, BatchReader *reader, ThreadBudget *budget,
-                 Error *error);
+/* Returns once all is read and delivered. A failure to deliver cancels the reader's token. It
+ * also fails if there is no memory to read with. The caller's thread works too, and others are
+ * started as the budget and the input allow. */
+__attribute__((warn_unused_result)) bool workers_run(const WorkerCallbacks *callbacks,
+                                                     BatchReader *reader, ThreadBudget *budget,
+                                                     Error *error);
 
 #endif

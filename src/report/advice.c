@@ -111,8 +111,7 @@ static const AdviceRule advice_rules[] = {
      "back, for iconv."},
     {REASON_LIMIT, CAUSE_NONE, "raise-limit",
      "If such lines are expected, raise --max-line or --max-depth and sift them again. --spill "
-     "keeps "
-     "over-long lines whole."},
+     "keeps over-long lines whole."},
     {REASON_NO_PAYLOAD, CAUSE_NO_ARRAY, "check-payload",
      "Check that --each names the right array, and sift again what --raw gives back."},
     {REASON_NO_PAYLOAD, CAUSE_UNKNOWN_SHAPE, "check-payload",
@@ -231,7 +230,8 @@ static Advice advice_for_sound_input(const CauseEntry *cause, Arena *arena) {
                         arena_printf(arena, "These were accepted. To need no repair, %s.", fix)};
     if (details->repairable && reason != REASON_TRUNCATED && reason != REASON_NONE)
         return allow_repairs(details, count, arena);
-    if (details->fragments == count && reason == REASON_SYNTAX)
+    if (details->fragments == count && reason == REASON_SYNTAX &&
+        !text_equal(cause->name.rule, cause_name(CAUSE_NOT_CRI)))
         return (Advice){"fix-producer",
                         TEXT("These are parts of broken records, which a replay never checks "
                              "again. Fix the producer, or mend the input and sift it again.")};

@@ -76,9 +76,9 @@ Status report_run(const RecordFiles *files, const Selection *selection, Standing
         options,
         {selection, text_of(options->by), options->redact, options->html != NULL, standing}};
     report->aggregate.index = (LetterIndex){options->redact, text_of(options->by)};
-    records_read(files, add_item, report, &report->reading, error);
+    bool was_read = records_read(files, add_item, report, &report->reading, error);
     aggregate_finish(&report->aggregate);
-    bool written = write_views(report, arena, error);
+    bool written = was_read && write_views(report, arena, error);
     aggregate_free(&report->aggregate);
     summary_free(&report->sum.summary);
     return written ? report->reading.status : STATUS_FAILED;

@@ -16,6 +16,9 @@ export PATH=$BUILD:/usr/bin:$PATH
 [[ ! ${JLSIFT_TEST_OPTIONS-} ]] || export PATH=$TOOLS/with-options:$PATH JLSIFT_BUILD=$BUILD
 export SOURCE_DATE_EPOCH=1778751000 # 2026-05-14T09:30:00Z
 export PYTHONDONTWRITEBYTECODE=1
+# A make that a test runs is no part of the one that runs the tests.
+unset MAKEFLAGS MAKELEVEL MFLAGS
+
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return

@@ -57,7 +57,8 @@ follow() {
 @test "jlsift-retry(1)" {
     need_feature CURL
     take_examples jlsift-retry.1
-    echo '{"say":{"sku":"B200","qty":2},"always":true}' >script
+        printf '%s\n' '{"when":"a dozen","say":{"sku":"B200","qty":12},"always":true}' \
+        '{"say":{"sku":"B200","qty":2},"always":true}' >script
     # The scripted server stands in for the endpoint, and for the batch API.
     # shellcheck disable=SC2016
     sed -i -e 's|http://localhost:8000/v1|"$1"|' \

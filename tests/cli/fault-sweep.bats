@@ -70,6 +70,10 @@ END
     sweep jlsift-report --raw letters
 }
 
+@test "jlsift-infer" {
+    CALLS='allocate read' sweep jlsift-infer in
+}
+
 @test "jlsift-eval" {
     make_records
     echo '{"expected":{"n":"É"}}' >>gold

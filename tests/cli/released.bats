@@ -148,6 +148,8 @@ sift_week() {
 
 @test "jlsift-retry: by a command, and on from stored answers" {
     local retry=(jlsift-retry "${BATCH[@]}" --keep /sku --command "cd .. && '$TOOLS/chat-server.py' script")
+        # The release let any number replace "a dozen", which was a wrong result.
+    sed -i 's/a dozen/several/' batch/results.jsonl
     both 0 good jlsift "${BATCH[@]}" -r letters -d letters ../batch/results.jsonl
     echo '{"say":{"sku":"B200","qty":0},"always":true}' >script
     both 0 tried "${retry[@]}" --all --summary summary letters
