@@ -34,7 +34,9 @@ static void start_guard(jlsift_judge *judge) {
                      .root_types = judge_root_types(judge->core, &judge->result.first),
                      .parser = judge->parser,
                      .arena = &judge->arena,
+                     .allowed.freed = judge->contract->settings.freed,
                      .allowed.known = contract_names(contract)};
+    retry_guard_tools(guard, contract, judge->result.first.line, &judge->result.first);
     TextList *filled = &guard->allowed.filled;
     if (contract->rules)
         filled->items = rules_overwritten_members(contract->rules, &filled->count, &judge->arena);
@@ -90,8 +92,9 @@ static void check_retry(void *context) {
     }
     judge_output(judge, call->text);
     Judgement *judgement = &result->last.judgement;
+    retry_guard_tools(&result->guard, judge->contract->core, result->line, judgement);
     retry_apply_guard(&result->guard, judge->contract->core, result->parsed, judgement);
-    result->may_reject = !judgement->reason;
+    result->may_reject = judgement_takes_errors(judgement);
     Retries *retries = &result->record.retries;
     *ARENA_PUSH(&judge->arena, retries->items, retries->count) = (Retry){0};
     judge_conclude(judge);

@@ -25,6 +25,7 @@ typedef struct {
     Judgement first;
     FailedOutput last;  /* the first text, or the last answer */
     const Json *parsed; /* that one's value, before the contract changed it; or NULL */
+    const Json *line;   /* that one's own line, or NULL */
     bool may_reject, was_rejected_by_caller;
     Guard guard;
     bool has_learnt; /* the guard has seen `last`, and `feedback` is settled */
@@ -70,6 +71,11 @@ jlsift_status judge_read(void (*work)(void *call), JudgeCall *call, const char *
 Line judge_output(jlsift_judge *judge, Text text);
 
 Text judge_line_of_answer(Text answer, Arena *arena);
+
+/* Whether jlsift_reject may add to it. */
+static inline bool judgement_takes_errors(const Judgement *judgement) {
+    return !judgement->reason || (judgement->reason == REASON_SCHEMA && judgement->value);
+}
 
 /* After a change to `last`: brings the record up to date. */
 void judge_conclude(jlsift_judge *judge);

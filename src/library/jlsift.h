@@ -103,8 +103,8 @@ jlsift_status jlsift_set_origin(jlsift_judge *judge, const char *source, uint64_
 jlsift_status jlsift_check(jlsift_judge *judge, const char *text, size_t length);
 
 /* Adds an error that a check of the caller's own has found in the value, and so rejects it. `path`
- * is a JSON Pointer to what a retry may change, or "". Misuse unless the result is accepted, or
- * was until this was called and no feedback has been asked for since. */
+ * is a JSON Pointer to what a retry may change, or "". Misuse unless the last text was accepted
+ * or failed the schema, and no feedback has been asked for since. */
 jlsift_status jlsift_reject(jlsift_judge *judge, const char *rule, const char *path,
                             const char *message);
 
@@ -128,6 +128,9 @@ jlsift_status jlsift_get_error(jlsift_judge *judge, size_t index, const char *me
 
 /* The accepted value, with its repairs made, as JSON. */
 jlsift_status jlsift_get_value(jlsift_judge *judge, const char **text, size_t *length);
+
+/* The last text's value, as JSON, if it has errors to which jlsift_reject may still add. */
+jlsift_status jlsift_get_rejected_value(jlsift_judge *judge, const char **text, size_t *length);
 
 /* All of the result, with its warnings and repairs: a line of jlsift-record(5), and its newline. */
 jlsift_status jlsift_get_record(jlsift_judge *judge, const char **text, size_t *length);

@@ -123,6 +123,7 @@ Line judge_output(jlsift_judge *judge, Text text) {
     judgement_start(judgement, contract);
     Line line = find_value(judge, text, judgement);
     result->parsed = judgement->value;
+    result->line = judgement->line;
     result->last.output =
         contract_has_payload(contract) ? judgement->payload_text : line_text(&line);
     if (!result->last.output.data && judgement->value)
@@ -179,7 +180,7 @@ static void check(void *context) {
         stamp_record(record, contract, &judge->arena); /* the key is of all of it */
         stamp_long_line(record, &line);
     }
-    result->may_reject = !result->last.judgement.reason;
+    result->may_reject = judgement_takes_errors(&result->last.judgement);
     judge_conclude(judge);
 }
 
@@ -204,7 +205,8 @@ static void reject(void *context) {
     const Json *got = path.length ? pointer_get(judgement->value, path) : NULL;
     if (got)
         finding_set_got(error, got, arena);
-    judgement->reason = REASON_RULE;
+    if (!judgement->reason)
+        judgement->reason = REASON_RULE;
     result->was_rejected_by_caller = true;
     result->has_learnt = false;
     judge_conclude(call->judge);

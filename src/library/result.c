@@ -83,6 +83,20 @@ jlsift_status jlsift_get_value(jlsift_judge *judge, const char **text, size_t *l
     return judge_read(read_value, &(JudgeCall){judge}, text, length);
 }
 
+static void read_rejected_value(void *context) {
+    JudgeCall *call = context;
+    const JudgeResult *result = &call->judge->result;
+    if (!result->may_reject || !result->last.judgement.reason)
+        return;
+    Buffer out = buffer_in(&call->judge->arena);
+    record_write_value(&out, &result->last.judgement);
+    call->output = with_nul(&out);
+}
+
+jlsift_status jlsift_get_rejected_value(jlsift_judge *judge, const char **text, size_t *length) {
+    return judge_read(read_rejected_value, &(JudgeCall){judge}, text, length);
+}
+
 static void read_record(void *context) {
     enum { USUAL_OVERHEAD = 256 };
     JudgeCall *call = context;

@@ -19,6 +19,7 @@ static const Option own_options[] = {
     {"answers", .set = option_flag, FIELD(answers)},
     {"allow-commands", .set = option_flag, FIELD(allows_commands)},
     {"allow-databases", .set = option_flag, FIELD(allows_databases)},
+    {"free", .argument = "POINTER", .set = option_pointers, FIELD(freed)},
     {"keep", .argument = "POINTER", .set = option_pointers, FIELD(kept)},
     {"label", .argument = "KEY=VALUE", .set = option_label, FIELD(labels)},
     {"source", .argument = "NAME", .set = option_string, FIELD(source)},

@@ -14,7 +14,7 @@ typedef struct {
     const char *source;
     WallClock clock;
     Labels labels;
-    TextList kept;
+    TextList kept, freed;
 } LibrarySettings;
 
 /* One call that sets an option, or gives the text of its file. */

@@ -314,6 +314,11 @@ static PyObject *value(PyObject *module, PyObject *judge) {
     return read_text(judge, jlsift_get_value);
 }
 
+static PyObject *rejected_value(PyObject *module, PyObject *judge) {
+    (void)module;
+    return read_text(judge, jlsift_get_rejected_value);
+}
+
 static PyObject *output(PyObject *module, PyObject *judge) {
     (void)module;
     return read_text(judge, jlsift_get_output);
@@ -331,6 +336,7 @@ static PyMethodDef functions[] = {
     {"reject", reject, METH_VARARGS},
     {"record", record, METH_O},
     {"value", value, METH_O},
+    {"rejected_value", rejected_value, METH_O},
     {"output", output, METH_O},
     {"feedback", feedback, METH_O},
     {0},

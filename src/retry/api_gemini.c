@@ -22,7 +22,10 @@ static const char *const members[] = {"contents",
 /* The SDK also takes strings and bare parts, which the wire does not. */
 static bool is_own(const Json *body) {
     static const char *const turn[] = {"role", "parts", NULL}, *const no_types[] = {NULL};
-    return api_turns_fit(json_get(body, "contents"), turn, no_types);
+    const Json *contents = json_get(body, "contents");
+    if (json_is(contents, JSON_OBJECT)) /* the wire takes one turn for a list of one */
+        return json_get(contents, "parts") && !member_not_among(contents, turn);
+    return api_turns_fit(contents, turn, no_types);
 }
 
 static void set_instructions(Settings *settings, Text text) {

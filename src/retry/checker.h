@@ -18,6 +18,7 @@ typedef struct {
     TextList kept;                        /* by --keep, and the tag that chooses the schema */
     TextList filled;                      /* that the rules overwrite */
     FileList files;                       /* that the run reads, but for the contract's */
+    bool has_warned_of_thinking;
     Arena arena;
 } AnswerChecker;
 

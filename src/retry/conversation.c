@@ -96,7 +96,9 @@ static bool is_request_to(const Api *api, const Json *line, Text wrapper, const 
         return true;
     return !is_wrapped_for_another(api, wrapper, body) &&
            (is_wrapped || !member_not_among(body, api->members)) &&
-           (turns->type == JSON_ARRAY || turns->type == JSON_STRING) && api->is_own(body);
+           (turns->type == JSON_ARRAY || turns->type == JSON_STRING ||
+            (turns->type == JSON_OBJECT && api == &api_gemini)) &&
+           api->is_own(body);
 }
 
 static bool lose(Conversation *conversation, Text name) {

@@ -2,6 +2,7 @@
 #ifndef JLSIFT_RETRY_GUARD_H
 #define JLSIFT_RETRY_GUARD_H
 
+#include "provider/calls.h"
 #include "record/judgement.h"
 #include "retry/atoms.h"
 #include "retry/changes.h"
@@ -28,6 +29,7 @@ typedef struct {
     TextList repeated;      /* the pointers of those keys */
     AllowedChanges allowed; /* by the errors of `value` */
     DroppedMembers dropped; /* by all the answers that were checked */
+    ToolCalls calls;        /* of the first response that called a tool */
 } Guard;
 
 void guard_free(Guard *guard);

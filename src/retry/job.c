@@ -1,5 +1,7 @@
 #include "retry/job.h"
 
+#include <inttypes.h>
+
 #include "base/memory.h"
 #include "judge/replay.h"
 #include "retry/request.h"
@@ -174,6 +176,7 @@ static bool begin(RetryJob *job) {
         (reason == REASON_TRUNCATED && !first.judgement.line))
         return false;
     find_request(job);
+    retry_guard_tools(&job->guard, job->checker->contract, job->first.line, &job->first);
     job->guard.root_types = judge_root_types(job->checker->judge, &(Judgement){.line = job->line});
     job->progress = progress_after(job, &first, job->conversation.max_tokens);
     if (job->progress == PROGRESS_STUCK) {
@@ -260,6 +263,19 @@ static Text schema_for_request(RetryJob *job) {
                              &job->arena);
 }
 
+static void warn_of_thinking_budget(RetryJob *job) {
+    AnswerChecker *checker = job->checker;
+    uint64_t limit = checker->options->request.max_tokens, budget;
+    const Json *thinking = json_get(job->conversation.body, "thinking");
+    if (!limit || checker->has_warned_of_thinking ||
+        !json_count(json_get(thinking, "budget_tokens"), &budget) || limit > budget)
+        return;
+    checker->has_warned_of_thinking = true;
+    diag_warn("--max-tokens %" PRIu64 " is not above a request's thinking budget of %" PRIu64
+              " tokens, so the server may refuse it",
+              limit, budget);
+}
+
 Text job_write_request(RetryJob *job, Error *error) {
     const RetryOptions *options = job->checker->options;
     if ((options->calls.endpoint || options->calls.write_batch) &&
@@ -268,6 +284,7 @@ Text job_write_request(RetryJob *job, Error *error) {
              options->request.api->name);
         return NO_TEXT;
     }
+    warn_of_thinking_budget(job);
     Prompt prompt = job->checker->prompt;
     prompt.schema = schema_for_request(job);
     Text body =
@@ -283,6 +300,7 @@ void job_take_reply(RetryJob *job, Text reply, int64_t latency_ms) {
     /* A request that is made afresh ends in its prefill again. */
     Text prefill = job->fault.output.data ? NO_TEXT : job->prefill;
     CheckedOutput answer = check_answer_in(job, &job->checker->of_response, response, prefill);
+    retry_guard_tools(&job->guard, job->checker->contract, response, &answer.fault.judgement);
     take_answer(job, answer, token_limit);
     Retry *retry = ARENA_PUSH(&job->arena, job->letter.retries.items, job->letter.retries.count);
     *retry = (Retry){job->last, token_limit, latency_ms, is_resent};

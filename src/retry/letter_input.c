@@ -1,5 +1,6 @@
 #include "retry/letter_input.h"
 
+#include <inttypes.h>
 #include <pthread.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
@@ -22,6 +23,7 @@ struct LetterInput {
     InputBatch batch; /* the reader's, until it is handed over */
     bool in_batch;
     KeySet keys;
+    Checks warned_of;
     Arena arena; /* of the event in hand */
 };
 
@@ -128,6 +130,22 @@ static InputEventKind read_long_line(LetterInput *input, const Line *line, Recor
                : EVENT_FAILED;
 }
 
+/* Without its tag, a letter's calls would be paid for under the wrong schema. */
+static bool check_dropped(LetterInput *input, Checks dropped, const Line *line, Error *error) {
+    if (dropped & CHECK_BIT(CHECK_TAG))
+        return fail(error,
+                    "%.*s:%" PRIu64 ": this letter was judged with --tag; give that again, or "
+                    "--force to judge it without",
+                    TEXT_ARG(input->batch.source), line->number);
+    for (Check check = 0; check < CHECK_COUNT; check++)
+        if (dropped & ~input->warned_of & CHECK_BIT(check))
+            diag_warn("letters that were made with --%s are retried without it; give it again, or "
+                      "--force if you mean this",
+                      check_names[check]);
+    input->warned_of |= dropped;
+    return true;
+}
+
 static InputEventKind read_line(LetterInput *input, const Line *line, InputEvent *event,
                                 Error *error) {
     const AnswerChecker *checker = input->checker;
@@ -149,6 +167,9 @@ static InputEventKind read_line(LetterInput *input, const Line *line, InputEvent
     case STORED_RECORD:
         break;
     }
+    if (record->judgement.reason &&
+        !check_dropped(input, letter_dropped_checks(&reader, record), line, error))
+        return EVENT_FAILED;
     event->text = line_text(line);
     event->tally = TALLY_DUPLICATES;
     return key_set_add(&input->keys, record->key) ? EVENT_RECORD : EVENT_UNCOUNTED;

@@ -35,6 +35,8 @@ static void add_own_turns(RequestWriter *writer) {
     const Json *turns = json_get(writer->conversation->body, writer->api->turns);
     if (json_is(turns, JSON_STRING))
         writer->api->add_text(&writer->turns, SPEAKER_USER, json_text(turns));
+    if (json_is(turns, JSON_OBJECT))
+        json_write(&writer->turns, turns);
     if (!json_is(turns, JSON_ARRAY))
         return;
     JSON_EACH_ELEMENT (turn, turns) {

@@ -1,5 +1,7 @@
 #include "retry/steps.h"
 
+#include "provider/reply.h"
+
 bool retry_takes_feedback(Reason reason) {
     return reason == REASON_SCHEMA || reason == REASON_RULE || reason == REASON_DUPLICATE_KEY ||
            reason == REASON_SYNTAX;
@@ -33,6 +35,40 @@ void retry_apply_guard(Guard *guard, const Contract *contract, const Json *parse
     if (changes.first) {
         judgement->reason = REASON_MEANING_CHANGED;
         judgement->errors = changes;
+    }
+}
+
+static bool calls_tool(const ToolCalls *calls, const Json *name) {
+    for (size_t i = 0; i < calls->count; i++)
+        if (text_equal(json_string(calls->items[i].name), json_string(name)))
+            return true;
+    return false;
+}
+
+void retry_guard_tools(Guard *guard, const Contract *contract, const Json *response,
+                       Judgement *judgement) {
+    /* Under --tools, the names are part of the value. */
+    if (!response || !contract_has_payload(contract) || contract->payload.wants_calls)
+        return;
+    Reply reply;
+    reply_read(&reply, response, guard->parser, guard->arena);
+    ToolCalls calls = {0};
+    const Json *choices = reply.shape ? response_choices(reply.response) : NULL;
+    if (reply.shape)
+        calls_find(&calls, choices ? choices : reply.response, guard->arena);
+    if (!guard->calls.count || !guard->calls.items->name) {
+        guard->calls = calls;
+        return;
+    }
+    for (size_t i = 0; i < calls.count; i++) {
+        const Json *name = calls.items[i].name;
+        if (!name || calls_tool(&guard->calls, name))
+            continue;
+        judgement->reason = REASON_MEANING_CHANGED;
+        judgement->errors = (Findings){0};
+        changes_add(&judgement->errors, TEXT("other-tool"), guard->calls.items->name, name,
+                    guard->arena);
+        return;
     }
 }
 

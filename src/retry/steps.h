@@ -24,4 +24,9 @@ void retry_apply_guard(Guard *guard, const Contract *contract, const Json *parse
 /* The last answer's judgement, as that of the first output's line, if no more are asked for. */
 Judgement retry_final_judgement(const Judgement *first, const Judgement *last);
 
+/* Learns the tools that the first response with a call names, and makes a later one that calls
+ * another `meaning-changed`. `response` is a provider's line, or any other value, or NULL. */
+void retry_guard_tools(Guard *guard, const Contract *contract, const Json *response,
+                       Judgement *judgement);
+
 #endif

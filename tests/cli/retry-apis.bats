@@ -230,3 +230,61 @@ END
     same "$(got '.value | map(.arguments.qty)')" '[1,2]'
     same "$(asked '.body.messages[2:] | map(.tool_call_id), (.[0].content | test("/1/arguments/qty"))')" '["c1","c0"] true'
 }
+
+@test "without --tools, an answer cannot call another tool" {
+    call() {
+        jq -nc --arg name "$1" --argjson qty "$2" '{body: {choices: [{finish_reason: "tool_calls", message:
+            {tool_calls: [{type: "function", function: {name: $name, arguments: ({sku: "A", $qty} | tojson)}}]}}]}}'
+    }
+    CONTRACT=(-s schema.json --provider auto)
+    call order 0 | jq -c '{response: .} | ., .' | jlsift "${CONTRACT[@]}" --all >letters
+    steps "$(call order 2)" "$(call cancel 2)"
+    retry -j1
+    same "$(got '.reason, (.errors[]? | [.rule, .limit, .got])')" \
+        'null "meaning-changed" ["other-tool","order","cancel"]'
+}
+
+@test "a forgotten --tag is refused before any call, and a forgotten --strict is warned of" {
+    mkdir schemas
+    cp schema.json schemas/a.json
+    CONTRACT=(-s schema.json)
+    echo '{"t":"a","qty":0}' | jlsift -s schemas --tag /t --all >letters
+    run -2 commanded letters
+    contains "$output" 'letters:1: this letter was judged with --tag'
+    same "$(call_count)" 0
+    run -0 commanded --dry-run --force letters
+    contains "$output" 'for 1 of 1 letters'
+    printf '%s\n' '{"qty":0}' '{"qty":-1}' | jlsift -s schema.json --strict --all >letters
+    run -0 commanded --dry-run letters
+    same "$(grep -c 'made with --strict' <<<"$output")" 1
+}
+
+@test "a Gemini request whose contents is one turn is kept whole" {
+    echo '{"key":"a","request":{"contents":{"parts":{"text":"hi"}},"tools":[{"googleSearch":{}}]}}' >requests
+    echo '{"key":"a","response":{"candidates":[{"finishReason":"STOP","content":{"parts":[{"text":"{}","thoughtSignature":"s"}]}}]}}' >results
+    sift_batch
+    body a --api gemini
+    same "$(asked '.tools, .contents[0], .contents[1].parts[0].thoughtSignature')" \
+        '[{"googleSearch":{}}] {"parts":{"text":"hi"}} "s"'
+}
+
+@test "a token limit within the thinking budget is warned of" {
+    echo '{"custom_id":"a","params":{"model":"m","max_tokens":4000,"thinking":{"type":"enabled","budget_tokens":2000},"messages":[{"role":"user","content":"hi"}]}}' >requests
+    sift_batch
+    run -0 to_out commanded --dry-run -q --api anthropic --max-tokens 2000 letters
+    contains "$output" 'thinking budget of 2000'
+    run -0 to_out commanded --dry-run -q --api anthropic --max-tokens 2001 letters
+    same "$output" ''
+}
+
+@test "a dry run leaves out what the journal answers, and starts no journal" {
+    orders 2
+    mends 2
+    run -0 to_out commanded --dry-run --journal paid letters
+    contains "$output" 'for 2 of 2'
+    [[ ! -e paid ]]
+    retry -j1 --journal paid --max-calls 1
+    run -0 to_out commanded --dry-run --journal paid letters
+    contains "$output" 'for 1 of 2'
+    contains "$(cat out)" S2-
+}

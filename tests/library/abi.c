@@ -33,6 +33,7 @@ size_t jlsift_get_error_count(const jlsift_judge *judge);
 jlsift_status jlsift_get_error(jlsift_judge *judge, size_t index, const char *member,
                                const char **text, size_t *length);
 jlsift_status jlsift_get_value(jlsift_judge *judge, const char **text, size_t *length);
+jlsift_status jlsift_get_rejected_value(jlsift_judge *judge, const char **text, size_t *length);
 jlsift_status jlsift_get_record(jlsift_judge *judge, const char **text, size_t *length);
 jlsift_status jlsift_get_output(jlsift_judge *judge, const char **text, size_t *length);
 jlsift_status jlsift_get_feedback(jlsift_judge *judge, const char **text, size_t *length);

@@ -145,6 +145,23 @@ class WithPydantic(unittest.TestCase):
         changed = self.contract.ask(Model(first, '{"sku":"B","items":[{"qty":4}]}'), QUESTION)
         self.assertEqual((changed.reason, changed.value), ("meaning-changed", None))
 
+    def test_an_int_is_exact_however_it_is_written(self):
+        text = r'[9007199254740993.0,-1.234567890123457e18,"\" 9007199254740993.0"]'
+        self.assertEqual(jlsift.Contract(tuple[int, int, str]).check(text).value,
+                         (9007199254740993, -1234567890123457000, '" 9007199254740993.0'))
+
+    def test_its_errors_are_named_beside_those_of_the_schema(self):
+        class Visit(pydantic.BaseModel):
+            a: datetime.date
+            n: int = pydantic.Field(ge=1)
+        for first, reason in [('{"a":"March 5, 2024","n":0}', None),
+                              ("Sure: {'a':'March 5, 2024'}", None),
+                              ('{"a":"March 5, 2024","n":"two"}', "meaning-changed"),
+                              ('{"a":"2024-03-04","n":0}', "meaning-changed")]:
+            model = Model(first, '{"a":"2024-03-05","n":1}')
+            result = jlsift.Contract(Visit, repair=True).ask(model, [])
+            self.assertEqual(result.reason, reason, first)
+
 
 class Asking(unittest.TestCase):
     contract = jlsift.Contract(SCHEMA)
@@ -176,6 +193,20 @@ class Asking(unittest.TestCase):
         changed = contract.ask(Model('{"t":"refund"}', '{"t":"note"}'), [])
         self.assertEqual(changed.reason, "meaning-changed")
         self.assertEqual(contract.ask(Model('{"t":"nite"}'), []).errors[0].rule, "unknown-tag")
+
+    def test_a_free_member_may_change(self):
+        model = Model(ZERO, '{"sku":"B1","qty":2}')
+        self.assertTrue(jlsift.Contract(SCHEMA, free=["/sku"]).ask(model, []))
+
+    def test_an_answer_cannot_call_another_tool(self):
+        def call(name, arguments):
+            calls = [{"type": "function", "function": {"name": name, "arguments": arguments}}]
+            choice = {"message": {"tool_calls": calls}, "finish_reason": "tool_calls"}
+            return json.dumps({"choices": [choice]})
+        contract = jlsift.Contract(SCHEMA, provider="openai")
+        for name, reason in [("order", None), ("cancel", "meaning-changed")]:
+            model = Model(call("order", ZERO), call(name, GOOD))
+            self.assertEqual(contract.ask(model, []).reason, reason)
 
     def test_coroutines_take_turns(self):
         async def ask(sku):

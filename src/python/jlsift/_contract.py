@@ -123,7 +123,7 @@ class Contract(Generic[T]):
         judge = self._take_judge()
         result = self._judge(judge, text, source or self._source)
         for _ in range(retries):
-            if result.ok or not self._add_feedback(judge, turns):
+            if result.ok or not self._add_feedback(judge, result, turns):
                 break
             result = self._judge(judge, call(turns[:]), None)
         self._idle.append(judge)
@@ -137,7 +137,7 @@ class Contract(Generic[T]):
         judge = self._take_judge()
         result = self._judge(judge, text, source or self._source)
         for _ in range(retries):
-            if result.ok or not self._add_feedback(judge, turns):
+            if result.ok or not self._add_feedback(judge, result, turns):
                 break
             result = self._judge(judge, await call(turns[:]), None)
         self._idle.append(judge)
@@ -175,8 +175,12 @@ class Contract(Generic[T]):
         result._instance = instance
         return result
 
-    @staticmethod
-    def _add_feedback(judge: _native.JudgeHandle, turns: list[Any]) -> bool:
+    def _add_feedback(self, judge: _native.JudgeHandle, result: Result[T],
+                      turns: list[Any]) -> bool:
+        # The next answer may mend only what has been named.
+        if self._model is not None and (value := _native.rejected_value(judge)):
+            for error in self._model.errors_beside_schema(value, result.errors):
+                _native.reject(judge, *map(_c_string, error))
         feedback = _native.feedback(judge)
         if feedback is not None:
             output = _native.output(judge) or b""
