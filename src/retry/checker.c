@@ -1,7 +1,6 @@
 #include "retry/checker.h"
 
 #include "judge/replay.h"
-#include "provider/calls.h"
 #include "provider/reply.h"
 #include "retry/steps.h"
 #include "json/pointer.h"
@@ -89,11 +88,8 @@ static void find_response(AnswerChecker *checker, FailedOutput *fault, const Jso
         return;
     Reply reply;
     reply_read(&reply, line, checker->value_parser, arena);
-    ToolCalls calls = {0};
-    if (reply.shape)
-        calls_find(&calls, reply.response, arena);
     fault->response = reply.shape ? reply.response : NULL;
-    fault->is_call = calls.count;
+    fault->is_call = retry_find_calls(&reply, arena).count;
 }
 
 CheckedOutput check_letter(AnswerChecker *checker, const Record *letter, Arena *arena) {

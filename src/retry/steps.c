@@ -1,7 +1,5 @@
 #include "retry/steps.h"
 
-#include "provider/reply.h"
-
 bool retry_takes_feedback(Reason reason) {
     return reason == REASON_SCHEMA || reason == REASON_RULE || reason == REASON_DUPLICATE_KEY ||
            reason == REASON_SYNTAX;
@@ -38,6 +36,15 @@ void retry_apply_guard(Guard *guard, const Contract *contract, const Json *parse
     }
 }
 
+ToolCalls retry_find_calls(const Reply *reply, Arena *arena) {
+    ToolCalls calls = {0};
+    if (reply->shape) {
+        const Json *choices = response_choices(reply->response);
+        calls_find(&calls, choices ? choices : reply->response, arena);
+    }
+    return calls;
+}
+
 static bool calls_tool(const ToolCalls *calls, const Json *name) {
     for (size_t i = 0; i < calls->count; i++)
         if (text_equal(json_string(calls->items[i].name), json_string(name)))
@@ -52,10 +59,7 @@ void retry_guard_tools(Guard *guard, const Contract *contract, const Json *respo
         return;
     Reply reply;
     reply_read(&reply, response, guard->parser, guard->arena);
-    ToolCalls calls = {0};
-    const Json *choices = reply.shape ? response_choices(reply.response) : NULL;
-    if (reply.shape)
-        calls_find(&calls, choices ? choices : reply.response, guard->arena);
+    ToolCalls calls = retry_find_calls(&reply, guard->arena);
     if (!guard->calls.count || !guard->calls.items->name) {
         guard->calls = calls;
         return;

@@ -3,6 +3,7 @@
 #define JLSIFT_RETRY_STEPS_H
 
 #include "judge/contract.h"
+#include "provider/reply.h"
 #include "retry/guard.h"
 
 /* Whether a model can be told what was wrong with an output that failed for this reason. */
@@ -23,6 +24,9 @@ void retry_apply_guard(Guard *guard, const Contract *contract, const Json *parse
 
 /* The last answer's judgement, as that of the first output's line, if no more are asked for. */
 Judgement retry_final_judgement(const Judgement *first, const Judgement *last);
+
+/* The tool calls in all of a reply's choices. */
+ToolCalls retry_find_calls(const Reply *reply, Arena *arena);
 
 /* Learns the tools that the first response with a call names, and makes a later one that calls
  * another `meaning-changed`. `response` is a provider's line, or any other value, or NULL. */

@@ -288,3 +288,12 @@ END
     contains "$output" 'for 1 of 2'
     contains "$(cat out)" S2-
 }
+
+@test "a chat call whose arguments are not JSON is given back as text" {
+    request a 'tools: [{type: "function", function: {name: "order"}}]'
+    jq -nc '{custom_id: "a", response: {body: {choices: [{finish_reason: "tool_calls", message:
+        {tool_calls: [{id: "c", type: "function", function: {name: "order", arguments: "{qty:1}"}}]}}]}}}' >results
+    sift_batch
+    body a
+    same "$(asked '.messages[1]')" '{"role":"assistant","content":"{qty:1}"}'
+}
