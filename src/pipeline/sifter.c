@@ -280,8 +280,8 @@ static void add_to_output(Sifter *sifter, PendingLine *line, OutputBatch *output
 /* Once its ids are learnt a batch cannot start again, so a long line must first show that there is
  * memory to write it. */
 static void rehearse_long_lines(Sifter *sifter) {
-    for (const PendingLine *line = sifter->pending; line < sifter->pending + sifter->pending_count;
-         line++) {
+    for (size_t i = 0; i < sifter->pending_count; i++) {
+        const PendingLine *line = &sifter->pending[i];
         if (line->action != ACTION_JUDGE || line->record.raw.length < LONG_LINE)
             continue;
         Record copy = line->record;

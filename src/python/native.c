@@ -152,7 +152,7 @@ static PyObject *wrap(NativeHandle handle, const char *name) {
     handle.generation = generation;
     NativeHandle *kept = PyMem_Malloc(sizeof *kept);
     PyObject *capsule = kept ? PyCapsule_New(kept, name, destroy) : PyErr_NoMemory();
-    if (capsule) {
+    if (kept && capsule) {
         *kept = handle;
     } else {
         release(&handle);
@@ -274,7 +274,7 @@ static PyObject *check(PyObject *module, PyObject *const *arguments, Py_ssize_t 
 
     NativeVerdict *verdict = (NativeVerdict *)PyType_GenericAlloc((PyTypeObject *)arguments[0], 0);
     if (verdict) {
-        verdict->ok = jlsift_get_verdict(judge) == JLSIFT_ACCEPTED;
+        verdict->ok = (char)(jlsift_get_verdict(judge) == JLSIFT_ACCEPTED);
         verdict->maker = handle;
         handle->owed = verdict;
     }

@@ -134,7 +134,7 @@ void summary_count(Summary *summary, const Judgement *judgement) {
         tallies[TALLY_REPAIRABLE] += judgement->repairable != 0;
     }
     count_repairs(summary, repairs);
-    if (judgement->schemas.first.data)
+    if (judgement->schemas.first.length)
         count_schemas(summary, &judgement->schemas, reason_verdict(judgement->reason));
     if (judgement->reason != REASON_NONE || judgement->warnings.first)
         count_findings(summary, judgement);
