@@ -253,7 +253,8 @@ static void reopen_letters(Sifter *sifter, uint64_t ticket) {
 static void check_ids(Sifter *sifter, uint64_t ticket) {
     sifter->progress.passed_ids = true;
     size_t count = take_turn(sifter, &sifter->shared->ids_lock, ticket);
-    for (PendingLine *line = sifter->pending; line < sifter->pending + count; line++) {
+    for (size_t i = 0; i < count; i++) {
+        PendingLine *line = &sifter->pending[i];
         if (line->action == ACTION_JUDGE)
             duplicate_ids_check(&sifter->shared->ids, &line->record, &sifter->arena);
         else if (!line->record.judgement.reason)
