@@ -102,8 +102,12 @@ def pieces_of(line):
 
 def gold_of(line):
     """The line itself, but for one that gold cannot hold."""
-    return f'{{"expected":{line}}}' if line.count("[") < 99 and "'" not in line and \
-        line.endswith(("]}", '"}}', '"}', "5}")) else '{"expected":{"v":[]}}'
+    try:
+        if line.count("[") < 99 and json.loads(line):
+            return f'{{"expected":{line}}}'
+    except ValueError:
+        pass
+    return '{"expected":{"v":[]}}'
 
 
 def write_files(folder, schema, values, n):
@@ -147,7 +151,9 @@ def run(build, command, folder, wrapper, output="output"):
 def measure(build, command, schema, shape, n):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        write_files(folder, SCHEMAS[schema](n), LINES[shape](n), n)
+        # Each line's "did you mean" reads the whole enum, up to the limit in jlsift-schema(7).
+        schema_size = SIZE if (schema, shape) == ("enum", "many") else n
+        write_files(folder, SCHEMAS[schema](schema_size), LINES[shape](n), n)
         if "records" in command:
             run(build, f"{CHECK} in", folder, [], "records")
         run(build, command, folder, ["prlimit", f"--as={CAP}", "time", "-qf%M", "-okibibytes"])
