@@ -15,7 +15,7 @@ bool threshold_parse(Threshold *threshold, const char *text, Error *error) {
     bool percent = text_ends_with(digits, TEXT("%"));
     digits.length -= percent;
     int64_t billionths = -1;
-    if (text && number_is_valid(digits)) {
+    if (number_is_valid(digits)) {
         Number share = number_parse(digits);
         share.exponent += percent ? 7 : 9;
         if (!number_to_int64(&share, &billionths))

@@ -31,7 +31,7 @@ int number_compare_unaligned(const Number *a, const Number *b);
 
 /* The quick half of `number_parse`. False for a long text, or one with an exponent. */
 static inline bool number_parse_short(Text text, Number *number) {
-    if (text.length > NUMBER_SMALL_DIGITS)
+    if (!text.length || text.length > NUMBER_SMALL_DIGITS)
         return false;
     const char *end = text.data + text.length;
     bool negative = text.data[0] == '-';

@@ -20,9 +20,9 @@ typedef struct {
 } TopValues;
 
 /* Counts a short value. True if it was not among those that are kept. */
-bool top_values_add(TopValues *commonest, Text value, Arena *arena);
+bool top_values_add(TopValues *top, Text value, Arena *arena);
 
 /* Puts the commonest first. */
-void top_values_sort(TopValues *commonest);
+void top_values_sort(TopValues *top);
 
 #endif

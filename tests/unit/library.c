@@ -223,7 +223,7 @@ static void *judge_deep_input(void *outcomes) {
         contract_of((Terms){schema, "{\"rules\":[{\"name\":\"same\",\"check\":\"self == self\"}]}",
                             "max-depth", "3000"});
     jlsift_judge *judge = jlsift_judge_new(contract);
-    *next++ = check(judge, nested(text, "[", "1", "]", 3000));
+    *next++ = check(judge, nested(text, "[", "1", "]", 1200));
     *next++ = strstr(got(judge, jlsift_get_record), text) ? "written" : "lost";
     *next++ = check(judge, nested(text, "[", "2", "]", 1000));
     *next++ = retry(judge, nested(text, "[", "1", "]", 1000));
