@@ -251,6 +251,7 @@ libjlsift_a_SOURCES += \
 	src/retry/api.c src/retry/api.h src/retry/api_anthropic.c src/retry/api_chat.c \
 	src/retry/api_gemini.c src/retry/api_responses.c src/retry/atoms.c src/retry/atoms.h \
 	src/retry/changes.c src/retry/changes.h src/retry/checker.c src/retry/checker.h \
+	src/retry/choice.c src/retry/choice.h \
 	src/retry/classify.c src/retry/classify.h src/retry/command.c src/retry/conversation.c \
 	src/retry/conversation.h src/retry/faults.c src/retry/faults.h src/retry/guard.c \
 	src/retry/guard.h src/retry/job.c src/retry/job.h src/retry/journal.c \

@@ -29,6 +29,12 @@ typedef struct {
     uint32_t span : 29; /* the nodes of this value, itself included */
 } Json;
 
+/* Borrowed values, of any tapes. */
+typedef struct {
+    const Json **items;
+    size_t count;
+} JsonList;
+
 #define JSON_MOST_NODES 0x1FFFFFFFu
 
 /* The node after a whole value. */

@@ -39,8 +39,9 @@ typedef struct Finding {
     Text path; /* a JSON Pointer into the value */
     Text got;  /* JSON text */
     bool shortened;
-    Text limit;  /* JSON text */
-    Text schema; /* its schema's name, if the record has several; see `finding_schema` */
+    Text limit;       /* JSON text */
+    JsonList choices; /* that `got` is not among, for the guard; not stored */
+    Text schema;      /* its schema's name, if the record has several; see `finding_schema` */
     Text schema_path;
     Layer layer;
     size_t at; /* counts only with a layer */

@@ -9,10 +9,7 @@ typedef enum { FORMAT_NONE, FORMAT_OBJECT, FORMAT_SCHEMA, FORMAT_STRICT } Respon
 typedef enum { SPEAKER_SYSTEM, SPEAKER_USER, SPEAKER_MODEL } Speaker;
 
 /* The tool calls of a response: the objects that have their ids. */
-typedef struct {
-    const Json **items;
-    size_t count;
-} OpenCalls;
+typedef JsonList OpenCalls;
 
 /* Each list of names ends with NULL. */
 typedef struct {

@@ -1,5 +1,6 @@
 #include "retry/changes.h"
 
+#include "retry/choice.h"
 #include "retry/retype.h"
 #include "json/compare.h"
 #include "json/pointer.h"
@@ -73,9 +74,9 @@ static PlaceFault fault_here(const ChangeWalk *walk, ChangeScope scope) {
     return fault;
 }
 
-/* Whether the fault lets `after`, which may be NULL, be anything at all. A value whose type is
- * wrong has not been judged yet, whatever else is said of it. */
-static bool is_freed(PlaceFault fault, const Json *before, const Json *after) {
+/* Whether the fault alone accounts for `after`, which may be NULL. A value whose type is wrong has
+ * not been judged yet, whatever else is said of it. */
+static bool is_freed(PlaceFault fault, const Json *before, const Json *after, Arena *arena) {
     if (!before || !fault.kinds || fault.kinds & (FAULT_RULE | FAULT_REPEAT))
         return before && fault.kinds;
     JsonTypes targets = retype_targets(before);
@@ -84,7 +85,8 @@ static bool is_freed(PlaceFault fault, const Json *before, const Json *after) {
     if (before->type >= JSON_ARRAY)
         return fault.kinds & FAULT_VALUE;
     bool is_retyped = after && after->type < JSON_STRING && targets & JSON_TYPE_BIT(after->type);
-    return fault.kinds & (FAULT_VALUE | FAULT_FORM) && !is_retyped;
+    return fault.kinds & (FAULT_VALUE | FAULT_FORM) && !is_retyped &&
+           choice_is_kept(before, after, fault.choices, arena);
 }
 
 static void add_move(ChangeWalk *walk, MoveKind kind, Text key, const Json *value) {
@@ -317,7 +319,8 @@ static void compare(ChangeWalk *walk, const Json *before, const Json *after, Cha
     if ((!before && !after) || walk->comparison->findings->overflowed || is_unguarded(walk))
         return;
     PlaceFault fault = fault_here(walk, scope);
-    if (is_freed(fault, before, after) || (!before && fault.kinds & FAULT_RULE))
+    if (is_freed(fault, before, after, walk->comparison->arena) ||
+        (!before && fault.kinds & FAULT_RULE))
         return;
     scope.reshapes |= (fault.kinds & FAULT_FORM) != 0;
     if (!walk->path.length)

@@ -19,7 +19,8 @@ typedef enum {
 
 typedef struct {
     unsigned kinds;
-    JsonTypes due; /* with FAULT_TYPE */
+    JsonTypes due;    /* with FAULT_TYPE */
+    JsonList choices; /* if the value must be one of a list */
 } PlaceFault;
 
 /* Zeroed, it has none. */

@@ -154,15 +154,9 @@ Outcome refuse(SchemaChecker *checker, const Node *node, Keyword keyword, const 
     return error_draft_finish(checker, &error);
 }
 
-/* The choices of several sets, each once. */
-typedef struct {
-    const Json **items;
-    size_t count;
-} Listing;
-
 /* The first `most` choices of one set. */
-static Listing list_first(const Choices *set, size_t most, Arena *arena) {
-    Listing listing = {.count = set->count < most ? set->count : most};
+static JsonList list_first(const Choices *set, size_t most, Arena *arena) {
+    JsonList listing = {.count = set->count < most ? set->count : most};
     listing.items = ARENA_ARRAY(arena, const Json *, listing.count);
     const Json *value = set->first;
     for (size_t i = 0; i < listing.count; i++, value = json_next(value))
@@ -170,11 +164,12 @@ static Listing list_first(const Choices *set, size_t most, Arena *arena) {
     return listing;
 }
 
-static Listing list_merged(const Choices *const *sets, size_t set_count, Arena *arena) {
+/* The choices of several sets, each once. */
+static JsonList list_merged(const Choices *const *sets, size_t set_count, Arena *arena) {
     size_t most = 0;
     for (size_t i = 0; i < set_count; i++)
         most += sets[i]->count;
-    Listing listing = {ARENA_ARRAY(arena, const Json *, most), 0};
+    JsonList listing = {ARENA_ARRAY(arena, const Json *, most), 0};
     Values seen = values_new(most, arena);
     for (size_t i = 0; i < set_count; i++) {
         const Json *value = sets[i]->first;
@@ -185,7 +180,7 @@ static Listing list_merged(const Choices *const *sets, size_t set_count, Arena *
     return listing;
 }
 
-static void add_choice_hint(ErrorDraft *error, Listing listing) {
+static void add_choice_hint(ErrorDraft *error, JsonList listing) {
     const Json *value = error->value;
     if (value->type != JSON_STRING && value->type != JSON_NUMBER)
         return;
@@ -205,7 +200,7 @@ static void add_choice_hint(ErrorDraft *error, Listing listing) {
     error_draft_suggest(error, suggestion.nearest);
 }
 
-static Text limit_of(Listing listing, Arena *arena) {
+static Text limit_of(JsonList listing, Arena *arena) {
     Buffer out = buffer_in(arena);
     buffer_add_byte(&out, '[');
     for (size_t i = 0; i < listing.count && out.length < LONGEST_LIMIT; i++) {
@@ -219,13 +214,14 @@ static Text limit_of(Listing listing, Arena *arena) {
 void describe_wrong_choice(SchemaChecker *checker, ErrorDraft *error, const Choices *const *sets,
                            size_t count) {
     Buffer *out = &error->message;
-    Listing listing = count == 1 ? (Listing){0} : list_merged(sets, count, out->arena);
+    JsonList listing = count == 1 ? (JsonList){0} : list_merged(sets, count, out->arena);
     size_t total = count == 1 ? sets[0]->count : listing.count;
     bool gives_hint = explain_afford(checker, STEPS_PER_CHOICE * total);
     size_t shown = error->finding.limit.data ? MOST_LISTED : LONGEST_LIMIT;
     if (count == 1)
         listing = list_first(sets[0], gives_hint ? total : shown, out->arena);
 
+    error->finding.choices = listing;
     if (!error->finding.limit.data)
         error->finding.limit = limit_of(listing, out->arena);
     buffer_add(out, explain_value(error->value, out->arena));
