@@ -3,8 +3,8 @@
 
 usage: make_gguf.py MODEL FILE
 
-Matrices are quantised to 4 bits, for which llama.cpp has its fastest code. Its own converter is not
-in its conda package, and would need PyTorch.
+Matrices are quantised to 8 bits, which costs so small a model far less than 4. The converter of
+llama.cpp is not in its conda package, and would need PyTorch.
 """
 
 import json
@@ -75,7 +75,7 @@ def main(model, path):
         part = name.split(".")[-2]
         if part in heads:
             weights = interleave(weights, heads[part])
-        kind = gguf.GGMLQuantizationType["Q4_0" if weights.ndim == 2 else "F32"]
+        kind = gguf.GGMLQuantizationType["Q8_0" if weights.ndim == 2 else "F32"]
         writer.add_tensor(names.get_name(name, try_suffixes=(".weight",)),
                           gguf.quantize(weights, kind), raw_dtype=kind)
     writer.write_header_to_file()

@@ -5,13 +5,14 @@ usage: run.py MODEL.gguf FOLDER [STEP]...
 
 llama-server and jlsift's programs must be on PATH. The steps are answer, retry, instructor and
 score; by default all run. Each leaves its files in FOLDER. The model's answers are kept there, and
-a second run uses them again: remove the folder to start afresh. MODEL_ORDERS and
-MODEL_THREADS set the number of orders (200) and of the server's threads (1).
+a second run uses them again: remove the folder to start afresh. MODEL_ORDERS sets the number of
+orders (200).
 """
 
 import collections
 import concurrent.futures
 import contextlib
+import functools
 import json
 import logging
 import os
@@ -29,9 +30,11 @@ import openai
 import orders
 
 COUNT = int(os.environ.get("MODEL_ORDERS", "200"))
-SLOTS, RETRIES = 16, 1
-SETTINGS = {"model": "local", "temperature": 0, "max_tokens": 100}
+SLOTS, RETRIES = 8, 1
+SETTINGS = {"model": "local", "temperature": 0, "max_tokens": 200}
 CONTRACT = ["-s", "schema.json", "--provider", "openai", "--requests", "requests.jsonl"]
+# The server constrains the answer to the schema in the second, as it does under --response-format.
+INSTRUCTOR_MODES = ("MD_JSON", "JSON_SCHEMA")
 ORDERS = list(orders.generate(COUNT))
 
 
@@ -44,15 +47,13 @@ def read_lines(name):
 
 
 @contextlib.contextmanager
-def serving(model, slots=SLOTS):
+def serving(model):
     """A client of llama.cpp on loopback, which runs only for as long as it is needed."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    threads = os.environ.get("MODEL_THREADS", "1")
     with open("server.log", "a", encoding="utf-8") as log, subprocess.Popen(
             ["llama-server", "--model", model, "--host", "127.0.0.1", "--port", str(port),
-             "--threads", threads, "--parallel", str(slots), "--ctx-size", str(1024 * slots),
-             "--cache-ram", "0"],
+             "--parallel", str(SLOTS), "--ctx-size", str(2048 * SLOTS), "--cache-ram", "0"],
             stdout=log, stderr=log) as server:
         try:
             client = openai.OpenAI(base_url=f"http://127.0.0.1:{port}/v1", api_key="none",
@@ -72,15 +73,15 @@ def is_ready(client):
     return False
 
 
-def ask_each(model, name, ask, slots=SLOTS):
+def ask_each(model, name, ask):
     """Appends to the file what `ask` makes of each order that is not yet in it."""
     pathlib.Path(name).touch()
     done = {line["custom_id"] for line in read_lines(name)}
     left = [order for order in ORDERS if order[0] not in done]
     if not left:
         return
-    with serving(model, slots) as client, open(name, "a", encoding="utf-8") as out, \
-            concurrent.futures.ThreadPoolExecutor(slots) as pool:
+    with serving(model) as client, open(name, "a", encoding="utf-8") as out, \
+            concurrent.futures.ThreadPoolExecutor(SLOTS) as pool:
         for order, line in zip(left, pool.map(lambda order: ask(client, order[1]), left)):
             print(json.dumps({"custom_id": order[0], **line}), file=out, flush=True)
 
@@ -106,37 +107,41 @@ def retry(model):
     write_output("sifted.jsonl", "jlsift", *CONTRACT, "--all", "results.jsonl")
     write_output("repaired.jsonl", "jlsift", *CONTRACT, "--repair", "--all", "results.jsonl")
     with serving(model) as client:
-        write_output("retried.jsonl", "jlsift-retry", *CONTRACT, "--repair", "--all", "--api",
-                     "chat", "--endpoint", str(client.base_url), "--model", SETTINGS["model"],
-                     "--retries", str(RETRIES), "--jobs", str(SLOTS), "--journal", "journal.jsonl",
-                     "--timeout", "86400", "repaired.jsonl")
+        for name, options in ("retried", []), ("constrained", ["--response-format"]):
+            write_output(name + ".jsonl", "jlsift-retry", *CONTRACT, *options, "--repair", "--all",
+                         "--api", "chat", "--endpoint", str(client.base_url), "--retries",
+                         str(RETRIES), "--jobs", str(SLOTS), "--journal", "journal.jsonl",
+                         "repaired.jsonl")
+
+
+def ask_instructor(mode, client, messages):
+    texts = []
+    asker = instructor.from_openai(client, mode=instructor.Mode[mode])
+    asker.on("completion:response",
+             lambda response: texts.append(response.choices[0].message.content))
+    try:
+        order = asker.create(response_model=orders.Order, max_retries=RETRIES,
+                             messages=[dict(turn) for turn in messages], **SETTINGS)
+    except (instructor.core.InstructorRetryException, instructor.core.IncompleteOutputException):
+        if not texts:  # the server failed, and not the model
+            raise
+        order = None
+    return {"texts": texts, "value": order and order.model_dump()}
 
 
 def run_instructor(model):
-    """In the mode in which the server does not constrain the answer, as it did not for jlsift."""
-    def ask(client, messages):
-        texts = []
-        asker = instructor.from_openai(client, mode=instructor.Mode.MD_JSON)
-        asker.on("completion:response",
-                 lambda response: texts.append(response.choices[0].message.content))
-        try:
-            order = asker.create(response_model=orders.Order, max_retries=RETRIES,
-                                 messages=[dict(turn) for turn in messages], **SETTINGS)
-        except (instructor.core.InstructorRetryException,
-                instructor.core.IncompleteOutputException):
-            order = None
-        return {"texts": texts, "value": order and order.model_dump()}
-
     logging.getLogger("instructor").setLevel(logging.CRITICAL)
-    ask_each(model, "instructor.jsonl", ask, slots=4)  # each slot reads its long prompt anew
+    for mode in INSTRUCTOR_MODES:
+        ask_each(model, f"instructor-{mode}.jsonl", functools.partial(ask_instructor, mode))
 
 
 def changes_meaning(first_text, value, gold):
-    """Whether a member that the first answer had right is now wrong. The guard has no say here."""
-    def was_right(key):
+    """Whether a member is wrong that the first answer had right, if only as "41 Kettles" has
+    "kettle". The guard has no say here."""
+    def says(text, key):
         spelling = re.escape(json.dumps(gold[key]).strip('"'))
-        return re.search(rf"""["']{key}["']\s*:\s*["']?{spelling}["']?\s*[,}}\n]""", first_text)
-    return any(value[key] != gold[key] and was_right(key) for key in gold)
+        return re.search(rf"""["']{key}["']\s*:[^,:}}\n]*\b{spelling}s?\b""", text, re.IGNORECASE)
+    return any(says(first_text, key) and not says(json.dumps(value), key) for key in gold)
 
 
 def print_row(title, outcomes):
@@ -146,27 +151,30 @@ def print_row(title, outcomes):
         first_text, calls, value = outcomes[name]
         sums.update(calls=calls, valid=value is not None, right=value == gold,
                     changed=value is not None and changes_meaning(first_text, value, gold))
-    print(f"{title:24}{sums['valid'] / COUNT:8.1%}{sums['right'] / COUNT:8.1%}"
+    print(f"{title:32}{sums['valid'] / COUNT:8.1%}{sums['right'] / COUNT:8.1%}"
           f"{sums['calls']:8}{sums['changed']:18}")
-    return sums
+    return sums["changed"]
 
 
 def score(_):
     first = {line["custom_id"]: line["response"]["body"]["choices"][0]["message"]["content"]
              for line in read_lines("results.jsonl")}
-    subprocess.run(["jlsift-eval", "--gold", "gold.jsonl", "retried.jsonl"], check=True)
-    print(f"\n{'':24}{'valid':>8}{'right':>8}{'calls':>8}{'changed meaning':>18}")
+    subprocess.run(["jlsift-eval", "--gold", "gold.jsonl", "constrained.jsonl"], check=True)
+    print(f"\n{'':32}{'valid':>8}{'right':>8}{'calls':>8}{'changed meaning':>18}")
+    changed = 0
     for title, name in (("jlsift", "sifted"), ("jlsift --repair", "repaired"),
-                        ("and jlsift-retry", "retried")):
-        sums = print_row(title, {
+                        ("jlsift-retry", "retried"),
+                        ("jlsift-retry --response-format", "constrained")):
+        changed += print_row(title, {
             record["id"]: (first[record["id"]], 1 + len(record.get("retries", ())),
                            record["value"] if record["verdict"] == "accepted" else None)
             for record in read_lines(name + ".jsonl")})
-    print_row("instructor", {
-        line["custom_id"]: (line["texts"][0], len(line["texts"]), line["value"])
-        for line in read_lines("instructor.jsonl")})
-    if sums["changed"]:
-        sys.exit("jlsift-retry accepted an answer whose meaning had changed")
+    for mode in INSTRUCTOR_MODES:
+        print_row(f"instructor, {mode}", {
+            line["custom_id"]: (line["texts"][0], len(line["texts"]), line["value"])
+            for line in read_lines(f"instructor-{mode}.jsonl")})
+    if changed:
+        sys.exit("jlsift accepted an answer whose meaning had changed")
 
 
 def main(model, folder, *names):
