@@ -66,6 +66,9 @@ static size_t place_of_fault(Attempt *attempt) {
 static Finding *fail_mended(Attempt *attempt) {
     JsonFault fault = attempt->candidate.span->parsed.fault;
     fault.at = place_of_fault(attempt);
+    /* Within a span, the fence is not what is wrong, and a model that is told so cannot mend it. */
+    if (fault.cause == CAUSE_FENCE)
+        fault.message = "a closing bracket is missing before the code fence";
     return fault.cause == CAUSE_INVALID_ESCAPE ? fail_escape(attempt, fault.at)
                                                : fail_with(attempt, &fault);
 }

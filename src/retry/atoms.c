@@ -247,7 +247,17 @@ static void close_reader(AtomReader *reader) {
     arena_free(&reader->scratch);
 }
 
+/* As in "Dear Anna, ... [Your Name]", where an answer would have to keep every word. */
+static bool starts_as_prose(Text text) {
+    Lexer lexer = {text, skip_introduction(text)};
+    Token first = lexer_next_significant(&lexer);
+    return first.kind == TOKEN_WORD && is_letter(text.data[first.from]) &&
+           peek(lexer) != TOKEN_COLON;
+}
+
 bool atoms_read(Atoms *atoms, Text text) {
+    if (starts_as_prose(text))
+        return false;
     atoms->text = text;
     AtomReader reader;
     open_reader(&reader, atoms);

@@ -15,8 +15,8 @@ typedef struct {
         *kept; /* an answer may have another atom in the first, less the second */
 } Atoms;
 
-/* Set `parser`, `freed` and `kept` first. False if the text has no atom, or if neither its last
- * bracket nor a closing fence shows that it is whole. Borrows `text`. */
+/* Set `parser`, `freed` and `kept` first. False if the text has no atom, starts as prose, or if
+ * neither its last bracket nor a closing fence shows that it is whole. Borrows `text`. */
 bool atoms_read(Atoms *atoms, Text text);
 
 /* Adds a finding for the first place where `value` does not have these atoms in this order,

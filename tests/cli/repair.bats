@@ -332,6 +332,7 @@ END
 {"a: "x"}|has no closing quote
 {"a": "he said, "no" twice"}|a quote within a string
 {"a": "{"b": 1}"}|an object within a string
+```{"a": {"b": 1} ``` Done.|a closing bracket is missing before the code fence
 ```[{"a": 1}]```|holds an array, but the schema asks for an object
 {"a": {"b": [1, 2]}} or {"a": {"b": [1, 3]}}|differ at /a/b/1: 2 and 3
 {"a": 1} or {"a": 1, "b": 2}|differ at /b: nothing and 2

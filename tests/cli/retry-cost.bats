@@ -104,6 +104,13 @@ END
     lacks "$output$(cat journal)" ock0123456789
 }
 
+@test "prose costs no call, even if it ends in a bracket" {
+    outputs 'Dear Anna, your lamps are here. Regards, [Your Name]'
+    retry
+    cmp out letters
+    same "$(call_count)" 0
+}
+
 @test "an error at the root costs no call, unless the value can be unwrapped" {
     order='{"sku":"B200","qty":2}'
     outputs "[$order,$order]" 42 '"sorry"' "[$order]" "$(jq -R . <<<"$order")" "{\"order\":$order}"

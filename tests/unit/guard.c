@@ -132,6 +132,8 @@ static void broken_text_keeps_its_tokens(void **state) {
         {"{`a`:1 `b`:2", "{`a`:1,`b`:2}", UNGUARDED},
         {"{`a`:1}{`a`:2}", "{`a`:1}", UNGUARDED},
         {"Sorry, no.", "{}", UNGUARDED},
+        {"Dear Anna, your lamps are here :-}", "{}", UNGUARDED},
+        {"sku: `B2`, qty: 2}", "{`sku`:`B2`,`qty`:2}", PASSES},
     };
     check_table(trials, COUNT_OF(trials));
 }
