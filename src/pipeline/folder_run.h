@@ -3,7 +3,7 @@
 #define JLSIFT_PIPELINE_FOLDER_RUN_H
 
 #include "pipeline/folder_plan.h"
-#include "pipeline/sifter.h"
+#include "pipeline/sift_run.h"
 
 /* An input that fails only loses its output. False if the run cannot go on. Either way the summary
  * then lists the inputs in their order. */

@@ -4,14 +4,11 @@
 
 #include "base/memory.h"
 #include "base/recovery.h"
-#include "judge/duplicate_ids.h"
-#include "judge/replay.h"
 #include "judge/unjudged.h"
 #include "pipeline/drift.h"
-#include "pipeline/ordered_lock.h"
 #include "pipeline/shortage.h"
 
-enum { MISSING_PER_OUTPUT = 64, LONG_LINE = 512 << 10 };
+enum { LONG_LINE = 512 << 10 };
 
 typedef enum {
     ACTION_JUDGE,   /* it gets a new record */
@@ -28,25 +25,6 @@ typedef struct {
     Checks dropped; /* that letter was made with, and this run lacks */
     bool is_unfit;  /* for the memory that there is */
 } PendingLine;
-
-typedef struct {
-    OrderedLock lock;
-    bool is_broken; /* memory ran out under it, so the run ends before any later ticket's batch */
-} SiftLock;
-
-/* What the sifters of one destination share. A verdict that depends on earlier lines is reached
- * under an ordered lock, so that it does not depend on the number of threads. */
-typedef struct {
-    SiftRun *run;
-    BatchReader *reader;
-    Destination *destination;
-    const Routes *routes;
-    KeySet replayed_keys;
-    SiftLock keys_lock;
-    DuplicateIds ids;
-    SiftLock ids_lock;
-    _Atomic uint64_t accepted_without[CHECK_COUNT]; /* letters, by the check that was dropped */
-} SiftShared;
 
 /* How far a batch has come. If memory runs out it starts again, unless it has left its mark. */
 typedef struct {
@@ -75,16 +53,6 @@ typedef struct Sifter {
     Profile *profile; /* of all that it has judged; NULL without --drift, or once it is lost */
     uint64_t profiled;
 } Sifter;
-
-typedef struct {
-    OutputBatch output; /* after a failure, of the lines before the one at fault */
-    uint64_t bytes_read, lines, bytes;
-    Text source;
-    const char *warning; /* about that input, or NULL */
-    LayoutAdvice advice;
-    bool ok;
-    Error error;
-} SiftResult;
 
 static Sifter *sifter_new(const SiftRun *run) {
     Sifter *sifter = NEW(Sifter);
@@ -389,7 +357,7 @@ static void sift_within_memory(BatchJob *job) {
     }
 }
 
-static void sift(void *worker, InputBatch *batch, uint64_t ticket, void *result) {
+void sifter_sift(void *worker, InputBatch *batch, uint64_t ticket, void *result) {
     SiftResult *sifted = result;
     start_batch(worker, batch);
     sift_within_memory(&(BatchJob){worker, batch, ticket, sifted});
@@ -401,50 +369,7 @@ static void sift(void *worker, InputBatch *batch, uint64_t ticket, void *result)
     sifted->advice = batch->advice;
 }
 
-/* Batches that were read ahead are dropped, so that the outputs do not depend on the threads. */
-static bool give_up(SiftShared *shared, const SiftResult *last, Error *error) {
-    const StreamOptions *options = shared->routes->options;
-    shared->destination->failed_fast = true;
-    shared->run->has_failed_fast = true;
-    batch_reader_stop(shared->reader);
-    if (!options->output_folder)
-        cancel_request(options->cancel); /* a thread may be waiting for a pipe */
-    OutputBatch ending = {0};
-    summary_add_input(&ending.summary, &(InputSummary){last->source, last->lines,
-                                                       TEXT("interrupted"), .bytes = last->bytes});
-    bool ok = streams_deliver(shared->run->streams, shared->destination, &ending, 0, error);
-    output_batch_free(&ending);
-    return ok;
-}
-
-static bool deliver_result(SiftShared *shared, const SiftResult *sifted, Error *error) {
-    Streams *streams = shared->run->streams;
-    if (!streams_deliver(streams, shared->destination, &sifted->output, sifted->bytes_read, error))
-        return false;
-    if (!sifted->ok) {
-        *error = sifted->error;
-        return false;
-    }
-    if (sifted->warning)
-        streams_say(streams, "warning: %.*s: %s", TEXT_ARG(sifted->source), sifted->warning);
-    if (sifted->advice.text[0] && !shared->routes->options->quiet)
-        streams_say(streams, "%.*s: %s", TEXT_ARG(sifted->source), sifted->advice.text);
-    return !shared->run->fail_fast || !destination_exceeds_max_bad(shared->destination) ||
-           give_up(shared, sifted, error);
-}
-
-static bool deliver(void *context, void *result, Error *error) {
-    SiftShared *shared = context;
-    bool ok = shared->destination->failed_fast || deliver_result(shared, result, error);
-    output_batch_clear(&((SiftResult *)result)->output);
-    return ok;
-}
-
-static void free_result(void *result) {
-    output_batch_free(&((SiftResult *)result)->output);
-}
-
-static void *take_sifter(void *context) {
+void *sifter_take(void *context) {
     SiftShared *shared = context;
     SiftRun *run = shared->run;
     pthread_mutex_lock(&run->lock);
@@ -458,7 +383,7 @@ static void *take_sifter(void *context) {
     return sifter;
 }
 
-static void return_sifter(void *worker) {
+void sifter_return(void *worker) {
     Sifter *sifter = worker;
     SiftRun *run = sifter->shared->run;
     pthread_mutex_lock(&run->lock);
@@ -467,92 +392,14 @@ static void return_sifter(void *worker) {
     pthread_mutex_unlock(&run->lock);
 }
 
-static void summarize_drift(const SiftRun *run) {
-    Profile *profile = drift_profile_new(run->contract);
-    Sifter *sifter = run->idle;
+bool sifters_merge_profiles(const SiftRun *run, Profile *profile) {
+    const Sifter *sifter = run->idle;
     for (; sifter && sifter->profile; sifter = sifter->next_idle)
         profile_merge(profile, sifter->profile);
-    if (sifter)
-        streams_say(run->streams, "warning: memory ran short, so the counts of --drift are lost");
-    else if (!run->has_failed_fast)
-        drift_summarize(profile, run->contract, run->reading.layout.redacts,
-                        streams_summary(run->streams));
-    profile_free(profile);
+    return !sifter;
 }
 
-void sift_end(SiftRun *run) {
-    if (run->drift)
-        summarize_drift(run);
+void sifters_free(SiftRun *run) {
     for (Sifter *sifter; (sifter = run->idle); sifter_free(sifter))
         run->idle = sifter->next_idle;
-}
-
-static bool deliver_missing(SiftShared *shared, Error *error) {
-    Buffer time = {0};
-    calendar_format(&time, wall_clock_now(&shared->run->clock));
-    Arena arena = {0};
-    OutputBatch output = {0};
-    bool ok = true;
-    for (size_t count = 1; ok && count;) {
-        Record letter;
-        for (count = 0; count < MISSING_PER_OUTPUT &&
-                        request_tracker_next_missing(shared->ids.tracker, &letter, &arena);
-             count++) {
-            letter.time = buffer_text(&time);
-            output_batch_add(&output, shared->routes, &letter, &arena);
-            arena_reset(&arena);
-        }
-        output_batch_seal(&output, shared->routes);
-        ok = streams_deliver(shared->run->streams, shared->destination, &output, 0, error);
-        output_batch_clear(&output);
-    }
-    output_batch_free(&output);
-    arena_free(&arena);
-    buffer_free(&time);
-    return ok;
-}
-
-static void warn_of_dropped_checks(SiftShared *shared) {
-    for (Check check = 0; check < CHECK_COUNT; check++) {
-        uint64_t count = shared->accepted_without[check];
-        if (count)
-            streams_say(shared->run->streams,
-                        "warning: %" PRIu64 " %s made with --%s, and accepted without it; give it "
-                        "again, or --force if you mean this",
-                        count, count == 1 ? "letter was" : "letters were", check_names[check]);
-    }
-}
-
-BatchReader *sift_open_reader(const SiftRun *run, const FileList *inputs) {
-    BatchReaderOptions options = run->reading;
-    options.inputs = inputs;
-    return batch_reader_new(&options);
-}
-
-bool sift_inputs(SiftRun *run, const FileList *inputs, BatchReader *reader,
-                 Destination *destination, Error *error) {
-    SiftShared shared = {run,
-                         reader,
-                         destination,
-                         &destination->routes,
-                         .keys_lock = {ORDERED_LOCK_INITIALIZER},
-                         .ids_lock = {ORDERED_LOCK_INITIALIZER}};
-    duplicate_ids_open(&shared.ids, run->contract);
-    if (run->replay)
-        duplicate_ids_learn_files(&shared.ids, inputs);
-    WorkerCallbacks callbacks = {&shared,     take_sifter, return_sifter, sizeof(SiftResult),
-                                 free_result, sift,        deliver};
-    bool ok = workers_run(&callbacks, reader, &run->threads, error);
-    /* A result may lie in what was not read; and a replay sees only the results that failed. */
-    if (ok && shared.ids.tracker && batch_reader_was_whole(reader) && !destination->failed_fast &&
-        !run->replay)
-        ok = deliver_missing(&shared, error);
-    if (ok && run->replay && duplicate_ids_warning(&shared.ids))
-        streams_say(run->streams, "warning: %s", duplicate_ids_warning(&shared.ids));
-    warn_of_dropped_checks(&shared);
-    if (shared.ids.saw_value)
-        run->saw_unique_value = true;
-    duplicate_ids_close(&shared.ids);
-    key_set_free(&shared.replayed_keys);
-    return ok;
 }

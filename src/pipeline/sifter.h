@@ -1,34 +1,51 @@
-/* Judges each line of some inputs, or each letter again, and delivers the results. */
+/* One thread's part of a run: from a batch of lines, or of letters, to its records. */
 #ifndef JLSIFT_PIPELINE_SIFTER_H
 #define JLSIFT_PIPELINE_SIFTER_H
 
-#include "pipeline/streams.h"
-#include "pipeline/workers.h"
+#include "judge/duplicate_ids.h"
+#include "judge/replay.h"
+#include "pipeline/ordered_lock.h"
+#include "pipeline/sift_run.h"
+#include "profile/profile.h"
 
-/* What all the inputs of a run share. */
 typedef struct {
-    const Contract *contract;
-    WallClock clock;
-    bool replay, force, fail_fast, drift;
-    BatchReaderOptions reading; /* all but the inputs */
-    Streams *streams;
-    ThreadBudget threads;
-    atomic_bool saw_unique_value;
-    atomic_bool has_failed_fast; /* so some lines were judged, and then dropped */
+    OrderedLock lock;
+    bool is_broken; /* memory ran out under it, so the run ends before any later ticket's batch */
+} SiftLock;
 
-    pthread_mutex_t lock; /* guards `idle` */
-    struct Sifter *idle;  /* threads' state, kept between inputs for its connections and caches */
-} SiftRun;
+/* What the sifters of one destination share. A verdict that depends on earlier lines is reached
+ * under an ordered lock, so that it does not depend on the number of threads. */
+typedef struct {
+    SiftRun *run;
+    BatchReader *reader;
+    Destination *destination;
+    const Routes *routes;
+    KeySet replayed_keys;
+    SiftLock keys_lock;
+    DuplicateIds ids;
+    SiftLock ids_lock;
+    _Atomic uint64_t accepted_without[CHECK_COUNT]; /* letters, by the check that was dropped */
+} SiftShared;
 
-/* A reader of `inputs`, which it borrows. */
-BatchReader *sift_open_reader(const SiftRun *run, const FileList *inputs);
+typedef struct {
+    OutputBatch output; /* after a failure, of the lines before the one at fault */
+    uint64_t bytes_read, lines, bytes;
+    Text source;
+    const char *warning; /* about that input, or NULL */
+    LayoutAdvice advice;
+    bool ok;
+    Error error;
+} SiftResult;
 
-/* Sifts all that `reader` gives of `inputs` into `destination` and the run's streams. Several
- * threads may do so at once. Verdicts that depend on earlier lines go by these inputs alone. */
-bool sift_inputs(SiftRun *run, const FileList *inputs, BatchReader *reader,
-                 Destination *destination, Error *error);
+/* For `WorkerCallbacks`, whose context is a SiftShared and whose result is a SiftResult. A sifter
+ * belongs to the run, and waits in its `idle` list while no thread has it. */
+void *sifter_take(void *context);
+void sifter_return(void *worker);
+void sifter_sift(void *worker, InputBatch *batch, uint64_t ticket, void *result);
 
-/* Under --drift, gives the summary its members. Frees what the run has kept. */
-void sift_end(SiftRun *run);
+/* Once all are idle: adds what they have counted under --drift. False if some of it was lost. */
+bool sifters_merge_profiles(const SiftRun *run, Profile *profile);
+
+void sifters_free(SiftRun *run);
 
 #endif
