@@ -249,20 +249,24 @@ libjlsift_a_SOURCES += \
 
 libjlsift_a_SOURCES += \
 	src/retry/api.c src/retry/api.h src/retry/api_anthropic.c src/retry/api_chat.c \
-	src/retry/api_gemini.c src/retry/api_responses.c src/retry/atoms.c src/retry/atoms.h \
-	src/retry/changes.c src/retry/changes.h src/retry/checker.c src/retry/checker.h \
-	src/retry/choice.c src/retry/choice.h src/retry/classify.c src/retry/classify.h \
-	src/retry/command.c src/retry/conversation.c src/retry/conversation.h src/retry/faults.c \
-	src/retry/faults.h src/retry/guard.c src/retry/guard.h src/retry/job.c src/retry/job.h \
-	src/retry/journal.c src/retry/journal.h src/retry/letter_input.c \
-	src/retry/letter_input.h src/retry/moves.c src/retry/moves.h src/retry/nesting.c \
-	src/retry/nesting.h src/retry/options.h src/retry/prompt.c src/retry/prompt.h \
-	src/retry/quantity.c src/retry/quantity.h src/retry/reorder_queue.c \
-	src/retry/reorder_queue.h src/retry/request.c src/retry/request.h src/retry/results.c \
-	src/retry/retry.c src/retry/retry.h src/retry/retype.c src/retry/retype.h \
-	src/retry/scheduler.c src/retry/scheduler.h src/retry/secret.c src/retry/secret.h \
-	src/retry/settings.c src/retry/settings.h src/retry/steps.c src/retry/steps.h \
-	src/retry/threaded.c src/retry/transport.h src/retry/write_batch.c
+	src/retry/api_gemini.c src/retry/api_responses.c src/retry/batch_results.c \
+	src/retry/checker.c src/retry/checker.h src/retry/classify.c src/retry/classify.h \
+	src/retry/command.c src/retry/conversation.c src/retry/conversation.h src/retry/job.c \
+	src/retry/job.h src/retry/journal.c src/retry/journal.h src/retry/letter_input.c \
+	src/retry/letter_input.h src/retry/member_names.c src/retry/member_names.h \
+	src/retry/options.h src/retry/prompt.c src/retry/prompt.h src/retry/reorder_queue.c \
+	src/retry/reorder_queue.h src/retry/request.c src/retry/request.h src/retry/retry.c \
+	src/retry/retry.h src/retry/scheduler.c src/retry/scheduler.h src/retry/secret.c \
+	src/retry/secret.h src/retry/settings.c src/retry/settings.h src/retry/steps.c \
+	src/retry/steps.h src/retry/threaded_transport.c src/retry/transport.h \
+	src/retry/write_batch.c
+
+libjlsift_a_SOURCES += \
+	src/guard/atoms.c src/guard/atoms.h src/guard/changes.c src/guard/changes.h \
+	src/guard/enum_match.c src/guard/enum_match.h src/guard/faults.c src/guard/faults.h \
+	src/guard/guard.c src/guard/guard.h src/guard/moves.c src/guard/moves.h \
+	src/guard/nesting.c src/guard/nesting.h src/guard/quantity.c src/guard/quantity.h \
+	src/guard/retype.c src/guard/retype.h
 
 libjlsift_a_SOURCES += \
 	src/pipeline/batch_reader.c src/pipeline/batch_reader.h src/pipeline/console.c \

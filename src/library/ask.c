@@ -21,25 +21,19 @@ void judge_conclude(jlsift_judge *judge) {
         last->reason == REASON_UNDECIDED ? *first : retry_final_judgement(first, last);
 }
 
-static bool feedback_could_help(const FailedOutput *fault) {
-    const Judgement *judgement = &fault->judgement;
-    return fault->output.data && retry_takes_feedback(judgement->reason) &&
+static bool feedback_could_help(const FailedOutput *failed) {
+    const Judgement *judgement = &failed->judgement;
+    return failed->output.data && retry_takes_feedback(judgement->reason) &&
            !retry_is_settled(judgement) && !retry_lacks_schema(judgement);
 }
 
 static void start_guard(jlsift_judge *judge) {
     const Contract *contract = judge->contract->core;
     Guard *guard = &judge->result.guard;
-    *guard = (Guard){.kept = &judge->contract->settings.kept,
-                     .root_types = judge_root_types(judge->core, &judge->result.first),
-                     .parser = judge->parser,
-                     .arena = &judge->arena,
-                     .allowed.freed = judge->contract->settings.freed,
-                     .allowed.known = contract_names(contract)};
+    *guard = retry_new_guard(contract, &judge->contract->settings.kept,
+                             judge->contract->settings.freed, judge->parser, &judge->arena);
+    guard->root_types = judge_root_types(judge->core, &judge->result.first);
     retry_guard_tools(guard, contract, judge->result.first.line, &judge->result.first);
-    TextList *filled = &guard->allowed.filled;
-    if (contract->rules)
-        filled->items = rules_overwritten_members(contract->rules, &filled->count, &judge->arena);
 }
 
 /* Put off until it is needed, since until then the caller may add errors. */

@@ -66,7 +66,7 @@ void api_add_echo(Buffer *out, const Json *value, const char *except) {
     write_echo(out, value, except);
 }
 
-void api_note_call(OpenCalls *calls, const Json *call, Arena *arena) {
+void api_note_call(JsonList *calls, const Json *call, Arena *arena) {
     *ARENA_PUSH(arena, calls->items, calls->count) = call;
 }
 

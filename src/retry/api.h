@@ -8,9 +8,6 @@ typedef enum { FORMAT_NONE, FORMAT_OBJECT, FORMAT_SCHEMA, FORMAT_STRICT } Respon
 
 typedef enum { SPEAKER_SYSTEM, SPEAKER_USER, SPEAKER_MODEL } Speaker;
 
-/* The tool calls of a response: the objects that have their ids. */
-typedef JsonList OpenCalls;
-
 /* Each list of names ends with NULL. */
 typedef struct {
     const char *name;
@@ -49,9 +46,9 @@ typedef struct {
     void (*add_text)(Buffer *turns, Speaker speaker, Text text);
     /* Gives the model back its own turn, with its thinking and its calls. False, with nothing
      * added, if the response is another API's or its text would do as well. */
-    bool (*add_reply)(Buffer *turns, const Json *body, const Json *response, OpenCalls *calls);
+    bool (*add_reply)(Buffer *turns, const Json *body, const Json *response, JsonList *calls);
     /* Answers each of those calls, of which there is at least one. */
-    void (*add_results)(Buffer *turns, const OpenCalls *calls, Text feedback);
+    void (*add_results)(Buffer *turns, const JsonList *calls, Text feedback);
 } Api;
 
 extern const Api api_chat, api_responses, api_anthropic, api_gemini;
@@ -74,7 +71,12 @@ void api_add_plain_turn(Buffer *turns, Speaker speaker, Text text);
  * are not set, and less the member `except` (or NULL). A call's arguments stay whole. */
 void api_add_echo(Buffer *out, const Json *value, const char *except);
 
-void api_note_call(OpenCalls *calls, const Json *call, Arena *arena);
+static inline bool api_has_type(const Json *part, const char *type) {
+    return text_is(json_string(json_get(part, "type")), type);
+}
+
+/* `call` is the object that has a tool call's id. */
+void api_note_call(JsonList *calls, const Json *call, Arena *arena);
 
 /* What the call at `index` is answered with. Only the first gets the feedback. */
 Text api_result_text(size_t index, Text feedback);

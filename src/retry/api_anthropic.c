@@ -42,20 +42,16 @@ static void set_format(Settings *settings, ResponseFormat format, Text schema) {
     settings_drop(settings, (SettingName){NULL, "output_format"}); /* its name in the beta */
 }
 
-static bool is_a(const Json *block, const char *type) {
-    return text_is(json_string(json_get(block, "type")), type);
-}
-
-static bool add_reply(Buffer *turns, const Json *body, const Json *response, OpenCalls *calls) {
+static bool add_reply(Buffer *turns, const Json *body, const Json *response, JsonList *calls) {
     (void)body;
     const Json *content = json_get(response, "content");
     if (!json_is(content, JSON_ARRAY))
         return false;
     bool is_text = true;
     JSON_EACH_ELEMENT (block, content) {
-        if (is_a(block, "tool_use") && !json_get(block, "id"))
+        if (api_has_type(block, "tool_use") && !json_get(block, "id"))
             return false;
-        is_text &= is_a(block, "text");
+        is_text &= api_has_type(block, "text");
     }
     if (is_text)
         return false;
@@ -63,16 +59,16 @@ static bool add_reply(Buffer *turns, const Json *body, const Json *response, Ope
     buffer_add_string(turns, "{\"role\":\"assistant\",\"content\":[");
     JSON_EACH_ELEMENT (block, content) {
         /* The API sends blank text, but does not take it. */
-        if (!is_a(block, "text") || text_trim(json_string(json_get(block, "text"))).length)
+        if (!api_has_type(block, "text") || text_trim(json_string(json_get(block, "text"))).length)
             api_add_echo(turns, block, NULL);
-        if (is_a(block, "tool_use"))
+        if (api_has_type(block, "tool_use"))
             api_note_call(calls, block, turns->arena);
     }
     buffer_add_string(turns, "]}");
     return true;
 }
 
-static void add_results(Buffer *turns, const OpenCalls *calls, Text feedback) {
+static void add_results(Buffer *turns, const JsonList *calls, Text feedback) {
     json_write_comma(turns);
     buffer_add_string(turns, "{\"role\":\"user\",\"content\":[");
     for (size_t i = 0; i < calls->count; i++) {

@@ -56,7 +56,7 @@ static bool all_have_ids(const Json *calls) {
 }
 
 /* DeepSeek and OpenRouter want the reasoning back beside tools. Without tools, some refuse it. */
-static bool add_reply(Buffer *turns, const Json *body, const Json *response, OpenCalls *calls) {
+static bool add_reply(Buffer *turns, const Json *body, const Json *response, JsonList *calls) {
     const Json *message = json_get(json_element(json_get(response, "choices"), 0), "message");
     const Json *list = json_get(message, "tool_calls");
     const Json *reasoning = member_named(message, "reasoning_content");
@@ -84,7 +84,7 @@ static bool add_reply(Buffer *turns, const Json *body, const Json *response, Ope
     return true;
 }
 
-static void add_results(Buffer *turns, const OpenCalls *calls, Text feedback) {
+static void add_results(Buffer *turns, const JsonList *calls, Text feedback) {
     for (size_t i = 0; i < calls->count; i++) {
         json_write_comma(turns);
         buffer_add_byte(turns, '{');

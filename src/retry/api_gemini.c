@@ -56,7 +56,7 @@ static void add_text(Buffer *turns, Speaker speaker, Text text) {
 }
 
 /* Any part may have a signature of the model's thoughts, which must come back with it. */
-static bool add_reply(Buffer *turns, const Json *body, const Json *response, OpenCalls *calls) {
+static bool add_reply(Buffer *turns, const Json *body, const Json *response, JsonList *calls) {
     (void)body;
     const Json *candidate = json_element(json_get(response, "candidates"), 0);
     const Json *parts = json_get(json_get(candidate, "content"), "parts");
@@ -73,7 +73,7 @@ static bool add_reply(Buffer *turns, const Json *body, const Json *response, Ope
     return true;
 }
 
-static void add_results(Buffer *turns, const OpenCalls *calls, Text feedback) {
+static void add_results(Buffer *turns, const JsonList *calls, Text feedback) {
     open_turn(turns, SPEAKER_USER);
     for (size_t i = 0; i < calls->count; i++) {
         json_write_comma(turns);

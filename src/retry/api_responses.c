@@ -32,24 +32,20 @@ static void set_format(Settings *settings, ResponseFormat format, Text schema) {
                                     format == FORMAT_STRICT ? "true" : "false", TEXT_ARG(schema)));
 }
 
-static bool is_a(const Json *item, const char *type) {
-    return text_is(json_string(json_get(item, "type")), type);
-}
-
 static bool is_call(const Json *item) {
-    return (is_a(item, "function_call") || is_a(item, "custom_tool_call")) &&
+    return (api_has_type(item, "function_call") || api_has_type(item, "custom_tool_call")) &&
            json_get(item, "call_id") && !call_is_providers(item);
 }
 
 /* Reasoning can be given back only if the server has stored it, or has sent it encrypted. */
 static bool is_usable_reasoning(const Json *item, const Json *body) {
     const Json *store = member_named(body, "store");
-    return is_a(item, "reasoning") && json_get(item, "id") &&
+    return api_has_type(item, "reasoning") && json_get(item, "id") &&
            (!store || json_is_true(store) || member_named(item, "encrypted_content"));
 }
 
 /* The server refuses an item's id without the reasoning that led to it, and the reverse. */
-static bool add_reply(Buffer *turns, const Json *body, const Json *response, OpenCalls *calls) {
+static bool add_reply(Buffer *turns, const Json *body, const Json *response, JsonList *calls) {
     const Json *output = json_get(response, "output");
     if (!json_is(output, JSON_ARRAY))
         return false;
@@ -65,13 +61,14 @@ static bool add_reply(Buffer *turns, const Json *body, const Json *response, Ope
     return has_reasoning || calls->count;
 }
 
-static void add_results(Buffer *turns, const OpenCalls *calls, Text feedback) {
+static void add_results(Buffer *turns, const JsonList *calls, Text feedback) {
     for (size_t i = 0; i < calls->count; i++) {
         json_write_comma(turns);
         buffer_add_byte(turns, '{');
         json_put_word(turns, "type",
-                      is_a(calls->items[i], "function_call") ? TEXT("function_call_output")
-                                                             : TEXT("custom_tool_call_output"));
+                      api_has_type(calls->items[i], "function_call")
+                          ? TEXT("function_call_output")
+                          : TEXT("custom_tool_call_output"));
         json_put_value(turns, "call_id", json_get(calls->items[i], "call_id"));
         json_put_string(turns, "output", api_result_text(i, feedback));
         buffer_add_byte(turns, '}');

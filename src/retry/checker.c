@@ -56,9 +56,6 @@ bool checker_open(AnswerChecker *checker, const RetryOptions *options, const Con
     checker->kept = retry_list_kept(&options->kept, contract, &checker->arena);
     warn_of_unknown_names(contract, "--keep", &options->kept, &checker->arena);
     warn_of_unknown_names(contract, "--free", &options->freed, &checker->arena);
-    if (contract->rules)
-        checker->filled.items =
-            rules_overwritten_members(contract->rules, &checker->filled.count, &checker->arena);
     const char *wording = options->request.prompt;
     return wall_clock_init(&checker->clock, error) &&
            (!wording || prompt_load_wording(&checker->prompt, wording, &checker->arena, error));
@@ -75,21 +72,21 @@ static CheckedOutput judge_value(AnswerChecker *checker, const Record *letter, J
                                  Arena *arena) {
     CheckedOutput checked = {{judgement.payload_text, judgement}, judgement.value};
     if (!judgement.payload_text.data && judgement.value)
-        checked.fault.output = json_to_text(judgement.value, arena);
-    RulesSubject subject = {&checked.fault.judgement,
+        checked.failed.output = json_to_text(judgement.value, arena);
+    RulesSubject subject = {&checked.failed.judgement,
                             letter_time(letter, wall_clock_now(&checker->clock))};
     judge_values(checker->judge, &subject, 1, arena);
     return checked;
 }
 
-static void find_response(AnswerChecker *checker, FailedOutput *fault, const Json *line,
+static void find_response(AnswerChecker *checker, FailedOutput *failed, const Json *line,
                           const PayloadOptions *where, Arena *arena) {
-    if (!line || !where->provider || where->payload_pointer.data || !fault->judgement.reason)
+    if (!line || !where->provider || where->payload_pointer.data || !failed->judgement.reason)
         return;
     Reply reply;
     reply_read(&reply, line, checker->value_parser, arena);
-    fault->response = reply.shape ? reply.response : NULL;
-    fault->is_call = retry_find_calls(&reply, arena).count;
+    failed->response = reply.shape ? reply.response : NULL;
+    failed->is_call = retry_find_calls(&reply, arena).count;
 }
 
 CheckedOutput check_letter(AnswerChecker *checker, const Record *letter, Arena *arena) {
@@ -100,8 +97,8 @@ CheckedOutput check_letter(AnswerChecker *checker, const Record *letter, Arena *
     letter_keep_identity(&judgement, &letter->judgement);
     CheckedOutput checked = judge_value(checker, letter, judgement, arena);
     if (!contract_has_payload(checker->contract))
-        checked.fault.output = line_text(&line);
-    find_response(checker, &checked.fault, judgement.line, &checker->contract->payload, arena);
+        checked.failed.output = line_text(&line);
+    find_response(checker, &checked.failed, judgement.line, &checker->contract->payload, arena);
     return checked;
 }
 
@@ -116,7 +113,7 @@ CheckedOutput check_answer(AnswerChecker *checker, const Record *letter, const J
     judgement.id = letter->judgement.id;
     judgement.line = contract_has_payload(checker->contract) ? line : judgement.value;
     CheckedOutput checked = judge_value(checker, letter, judgement, arena);
-    find_response(checker, &checked.fault, holder, where, arena);
+    find_response(checker, &checked.failed, holder, where, arena);
     return checked;
 }
 

@@ -16,7 +16,6 @@ typedef struct {
     JsonParser *record_parser, *value_parser;
     PayloadOptions of_response, of_retry; /* where each holds its answer */
     TextList kept;                        /* by --keep, and the tag that chooses the schema */
-    TextList filled;                      /* that the rules overwrite */
     FileList files;                       /* that the run reads, but for the contract's */
     bool has_warned_of_thinking;
     Arena arena;
@@ -29,8 +28,8 @@ void checker_close(AnswerChecker *checker);
 
 /* An output and its judgement. */
 typedef struct {
-    FailedOutput fault; /* its output is absent if the model gave none */
-    const Json *parsed; /* the value before the contract filled or unquoted anything, or NULL */
+    FailedOutput failed; /* its output is absent if the model gave none */
+    const Json *parsed;  /* the value before the contract filled or unquoted anything, or NULL */
 } CheckedOutput;
 
 /* Judges the line that a letter holds, as a replay would. */

@@ -30,8 +30,8 @@ struct RetryJob {
     Guard guard;
     JobProgress progress;
     Judgement first, last;
-    FailedOutput fault; /* what feedback is about; without an output, the request is made afresh */
-    bool is_resent;     /* the first output has been given up, by --resend */
+    FailedOutput failed; /* what feedback is about; without an output, the request is made afresh */
+    bool is_resent;      /* the first output has been given up, by --resend */
     Text obstacle;
     bool has_new_answer;
     size_t size;
@@ -60,8 +60,8 @@ static bool more_tokens_could_help(const RetryJob *job, const Judgement *cut, ui
 }
 
 /* The step that follows a judged output, the first or a later one. */
-static JobProgress progress_after(RetryJob *job, const FailedOutput *fault, uint64_t token_limit) {
-    const Judgement *judgement = &fault->judgement;
+static JobProgress progress_after(RetryJob *job, const FailedOutput *failed, uint64_t token_limit) {
+    const Judgement *judgement = &failed->judgement;
     Reason reason = judgement->reason;
     if (retry_is_settled(judgement))
         return PROGRESS_SETTLED;
@@ -70,24 +70,24 @@ static JobProgress progress_after(RetryJob *job, const FailedOutput *fault, uint
     if (reason == REASON_MISSING || reason == REASON_PROVIDER_ERROR)
         return PROGRESS_OPEN;
     if (reason == REASON_TRUNCATED ? !more_tokens_could_help(job, judgement, token_limit)
-                                   : !retry_takes_feedback(reason) || !fault->output.data)
+                                   : !retry_takes_feedback(reason) || !failed->output.data)
         return PROGRESS_STUCK;
     if (guard_forbids_mending(&job->guard, judgement,
                               judge_schema_text(job->checker->judge, judgement, &job->arena)))
         return PROGRESS_STUCK;
-    if (fault->output.data && !guard_learn(&job->guard, fault->output, judgement))
+    if (failed->output.data && !guard_learn(&job->guard, failed->output, judgement))
         return PROGRESS_STUCK;
     if (reason != REASON_TRUNCATED)
-        job->fault = *fault;
+        job->failed = *failed;
     return PROGRESS_OPEN;
 }
 
 static void take_answer(RetryJob *job, CheckedOutput answer, uint64_t token_limit) {
-    retry_apply_guard(&job->guard, job->checker->contract, answer.parsed, &answer.fault.judgement);
-    job->last = answer.fault.judgement;
+    retry_apply_guard(&job->guard, job->checker->contract, answer.parsed, &answer.failed.judgement);
+    job->last = answer.failed.judgement;
     job->size += answer.parsed ? answer.parsed->span * sizeof *answer.parsed : 0;
-    job->progress = progress_after(job, &answer.fault, token_limit);
-    if (job->progress == PROGRESS_STUCK && job->is_resent && !job->fault.output.data &&
+    job->progress = progress_after(job, &answer.failed, token_limit);
+    if (job->progress == PROGRESS_STUCK && job->is_resent && !job->failed.output.data &&
         may_be_resent(job->checker->options, job->last.reason))
         job->progress = PROGRESS_OPEN;
 }
@@ -136,7 +136,7 @@ static void find_request(RetryJob *job) {
 static FailedOutput first_output(RetryJob *job) {
     const Record *letter = &job->letter;
     if (!letter->request.data)
-        return check_letter(job->checker, letter, &job->arena).fault;
+        return check_letter(job->checker, letter, &job->arena).failed;
     FailedOutput nothing = {.judgement = {.id = letter->judgement.id}};
     judgement_fail(&nothing.judgement, REASON_MISSING, STAGE_PAYLOAD, CAUSE_MISSING,
                    TEXT("the request has no result"), &job->arena);
@@ -191,7 +191,7 @@ static bool begin(RetryJob *job) {
     if ((needs_request(reason) || job->is_resent) && !check_request(job))
         return false;
     take_earlier_answers(job);
-    if (job->fault.output.data || job->progress != PROGRESS_OPEN)
+    if (job->failed.output.data || job->progress != PROGRESS_OPEN)
         job->obstacle = NO_TEXT;
     return true;
 }
@@ -212,12 +212,8 @@ RetryJob *job_open(AnswerChecker *checker, const Record *record, Text text) {
     Arena *arena = &job->arena;
     job->checker = checker;
     job->text = arena_copy(arena, text);
-    job->guard = (Guard){.kept = &checker->kept,
-                         .parser = checker->value_parser,
-                         .arena = arena,
-                         .allowed.filled = checker->filled,
-                         .allowed.freed = checker->options->freed,
-                         .allowed.known = contract_names(checker->contract)};
+    job->guard = retry_new_guard(checker->contract, &checker->kept, checker->options->freed,
+                                 checker->value_parser, arena);
     Error unused;
     if (record_read(&job->letter, parse(job, job->text), arena, &unused) && begin(job))
         return job;
@@ -259,7 +255,7 @@ void obstacles_note(Obstacles *obstacles, const RetryJob *job) {
 static Text schema_for_request(RetryJob *job) {
     Judgement unanswered = {.line = job->line, .request = job->request};
     return judge_schema_text(job->checker->judge,
-                             job->fault.output.data ? &job->fault.judgement : &unanswered,
+                             job->failed.output.data ? &job->failed.judgement : &unanswered,
                              &job->arena);
 }
 
@@ -288,23 +284,23 @@ Text job_write_request(RetryJob *job, Error *error) {
     Prompt prompt = job->checker->prompt;
     prompt.schema = schema_for_request(job);
     Text body =
-        request_write(&options->request, &prompt, &job->conversation, &job->fault, &job->arena);
+        request_write(&options->request, &prompt, &job->conversation, &job->failed, &job->arena);
     job->size += 4 * body.length; /* with the turns, the feedback and the schema that are in it */
     return body;
 }
 
 void job_take_reply(RetryJob *job, Text reply, int64_t latency_ms) {
     uint64_t token_limit = request_token_limit(&job->checker->options->request, &job->conversation);
-    bool is_resent = job->is_resent && !job->fault.output.data;
+    bool is_resent = job->is_resent && !job->failed.output.data;
     const Json *response = parse(job, arena_copy(&job->arena, reply));
     /* A request that is made afresh ends in its prefill again. */
-    Text prefill = job->fault.output.data ? NO_TEXT : job->prefill;
+    Text prefill = job->failed.output.data ? NO_TEXT : job->prefill;
     CheckedOutput answer = check_answer_in(job, &job->checker->of_response, response, prefill);
-    retry_guard_tools(&job->guard, job->checker->contract, response, &answer.fault.judgement);
+    retry_guard_tools(&job->guard, job->checker->contract, response, &answer.failed.judgement);
     take_answer(job, answer, token_limit);
     Retry *retry = ARENA_PUSH(&job->arena, job->letter.retries.items, job->letter.retries.count);
     *retry = (Retry){job->last, token_limit, latency_ms, is_resent};
-    retry->judgement.payload_text = answer.fault.output;
+    retry->judgement.payload_text = answer.failed.output;
     job->has_new_answer = true;
 }
 

@@ -100,25 +100,25 @@ static void add_error(Buffer *out, const Finding *error, Text output) {
     buffer_add_byte(out, ')');
 }
 
-static Text list_errors(const Prompt *prompt, const FailedOutput *fault, Arena *arena) {
+static Text list_errors(const Prompt *prompt, const FailedOutput *failed, Arena *arena) {
     Buffer out = buffer_in(arena);
-    EACH_FINDING (error, &fault->judgement.errors)
-        add_error(&out, error, fault->output);
+    EACH_FINDING (error, &failed->judgement.errors)
+        add_error(&out, error, failed->output);
     for (size_t i = 0; i < prompt->kept->count; i++)
         buffer_printf(&out, "\nDo not change %.*s.", TEXT_ARG(prompt->kept->items[i]));
     return buffer_text(&out);
 }
 
-Text prompt_write(const Prompt *prompt, const FailedOutput *fault, PromptPlace place,
+Text prompt_write(const Prompt *prompt, const FailedOutput *failed, PromptPlace place,
                   Arena *arena) {
-    const Text parts[PART_COUNT] = {fault->output, list_errors(prompt, fault, arena),
+    const Text parts[PART_COUNT] = {failed->output, list_errors(prompt, failed, arena),
                                     prompt->schema};
     bool placed[PART_COUNT] = {[PART_OUTPUT] = place != PROMPT_ALONE};
     Text rest = prompt->wording;
     if (!rest.data)
         rest = arena_printf(arena, "%s%s",
-                            fault->judgement.reason == REASON_SYNTAX ? wording_for_syntax
-                                                                     : wording_for_values,
+                            failed->judgement.reason == REASON_SYNTAX ? wording_for_syntax
+                                                                      : wording_for_values,
                             place == PROMPT_AS_RESULT ? ending_for_calls : ending_for_text);
     Buffer out = buffer_in(arena);
     for (Text name; rest.length;) {

@@ -28,6 +28,7 @@ typedef enum {
 } PromptPlace;
 
 /* The wording with its placeholders filled, and then the parts that it did not place. */
-Text prompt_write(const Prompt *prompt, const FailedOutput *fault, PromptPlace place, Arena *arena);
+Text prompt_write(const Prompt *prompt, const FailedOutput *failed, PromptPlace place,
+                  Arena *arena);
 
 #endif

@@ -67,39 +67,39 @@ static void add_converted_turns(RequestWriter *writer) {
 
 /* Many servers parse the arguments of earlier calls, and refuse a request in which they are broken.
  * An answer to a prefill is only the rest of the output. */
-static bool may_echo(const RequestWriter *writer, const FailedOutput *fault) {
-    return writer->conversation->body && fault->response && !fault->judgement.prefill.data &&
-           (fault->judgement.reason != REASON_SYNTAX || !fault->is_call);
+static bool may_echo(const RequestWriter *writer, const FailedOutput *failed) {
+    return writer->conversation->body && failed->response && !failed->judgement.prefill.data &&
+           (failed->judgement.reason != REASON_SYNTAX || !failed->is_call);
 }
 
-static void add_feedback(RequestWriter *writer, const Prompt *prompt, const FailedOutput *fault) {
+static void add_feedback(RequestWriter *writer, const Prompt *prompt, const FailedOutput *failed) {
     const Api *api = writer->api;
-    OpenCalls calls = {0};
+    JsonList calls = {0};
     bool continues = conversation_continues(writer->conversation);
     bool is_echoed =
-        may_echo(writer, fault) &&
-        api->add_reply(&writer->turns, writer->conversation->body, fault->response, &calls);
+        may_echo(writer, failed) &&
+        api->add_reply(&writer->turns, writer->conversation->body, failed->response, &calls);
     if (continues && !is_echoed)
-        api->add_text(&writer->turns, SPEAKER_MODEL, fault->output);
+        api->add_text(&writer->turns, SPEAKER_MODEL, failed->output);
     PromptPlace place = calls.count ? PROMPT_AS_RESULT : continues ? PROMPT_AS_TURN : PROMPT_ALONE;
-    Text feedback = prompt_write(prompt, fault, place, writer->arena);
+    Text feedback = prompt_write(prompt, failed, place, writer->arena);
     if (calls.count)
         api->add_results(&writer->turns, &calls, feedback);
     else
         api->add_text(&writer->turns, SPEAKER_USER, feedback);
 }
 
-static void set_turns(RequestWriter *writer, const Prompt *prompt, const FailedOutput *fault) {
+static void set_turns(RequestWriter *writer, const Prompt *prompt, const FailedOutput *failed) {
     const Json *body = writer->conversation->body;
-    if (body && !fault->output.data && !json_is(json_get(body, writer->api->turns), JSON_ARRAY))
+    if (body && !failed->output.data && !json_is(json_get(body, writer->api->turns), JSON_ARRAY))
         return;
     buffer_add_byte(&writer->turns, '[');
     if (body)
         add_own_turns(writer);
     else
         add_converted_turns(writer);
-    if (fault->output.data) {
-        add_feedback(writer, prompt, fault);
+    if (failed->output.data) {
+        add_feedback(writer, prompt, failed);
         drop_all(&writer->settings, of_prefill, COUNT_OF(of_prefill));
     }
     buffer_add_byte(&writer->turns, ']');
@@ -158,12 +158,12 @@ static void set_token_limit(RequestWriter *writer) {
 }
 
 Text request_write(const RequestOptions *options, const Prompt *prompt,
-                   const Conversation *conversation, const FailedOutput *fault, Arena *arena) {
+                   const Conversation *conversation, const FailedOutput *failed, Arena *arena) {
     const Api *api = options->api;
-    RequestWriter writer = {options,          api,  conversation, fault->output.data, {arena},
+    RequestWriter writer = {options,          api,  conversation, failed->output.data, {arena},
                             buffer_in(arena), arena};
     set_model(&writer);
-    set_turns(&writer, prompt, fault);
+    set_turns(&writer, prompt, failed);
     settings_set(&writer.settings, api->temperature, choose_temperature(&writer));
     set_token_limit(&writer);
     if (options->format == FORMAT_OBJECT || (options->format && prompt->schema.data))

@@ -5,10 +5,10 @@
 #include "retry/conversation.h"
 #include "retry/prompt.h"
 
-/* The body that asks for `fault` to be mended; or, if that has no output, asks the conversation
+/* The body that asks for `failed` to be mended; or, if that has no output, asks the conversation
  * again. */
 Text request_write(const RequestOptions *options, const Prompt *prompt,
-                   const Conversation *conversation, const FailedOutput *fault, Arena *arena);
+                   const Conversation *conversation, const FailedOutput *failed, Arena *arena);
 
 /* The limit on the tokens of its answer, or 0. */
 uint64_t request_token_limit(const RequestOptions *options, const Conversation *conversation);

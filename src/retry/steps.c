@@ -25,6 +25,18 @@ TextList retry_list_kept(const TextList *given, const Contract *contract, Arena 
     return kept;
 }
 
+Guard retry_new_guard(const Contract *contract, const TextList *kept, TextList freed,
+                      JsonParser *parser, Arena *arena) {
+    TextList filled = {0};
+    if (contract->rules)
+        filled.items = rules_overwritten_members(contract->rules, &filled.count, arena);
+    return (Guard){
+        .kept = kept,
+        .parser = parser,
+        .arena = arena,
+        .allowed = {.filled = filled, .freed = freed, .known = contract_names(contract)}};
+}
+
 void retry_apply_guard(Guard *guard, const Contract *contract, const Json *parsed,
                        Judgement *judgement) {
     Findings changes = {.limit = contract->max_errors};

@@ -2,9 +2,9 @@
 #ifndef JLSIFT_RETRY_STEPS_H
 #define JLSIFT_RETRY_STEPS_H
 
+#include "guard/guard.h"
 #include "judge/contract.h"
 #include "provider/reply.h"
-#include "retry/guard.h"
 
 /* Whether a model can be told what was wrong with an output that failed for this reason. */
 bool retry_takes_feedback(Reason reason);
@@ -17,6 +17,10 @@ bool retry_lacks_schema(const Judgement *judgement);
 
 /* What no answer may change: the user's pointers, which it borrows, and the tag. */
 TextList retry_list_kept(const TextList *given, const Contract *contract, Arena *arena);
+
+/* A guard that has learnt nothing, and lacks its `root_types`. It borrows its arguments. */
+Guard retry_new_guard(const Contract *contract, const TextList *kept, TextList freed,
+                      JsonParser *parser, Arena *arena);
 
 /* Makes the judgement meaning-changed if `guard_check` finds a change. `parsed` may be NULL. */
 void retry_apply_guard(Guard *guard, const Contract *contract, const Json *parsed,

@@ -2,8 +2,8 @@
  * tests/cases/guard.jsonl has those that need a schema. */
 #include "unit.h"
 
+#include "guard/guard.h"
 #include "payload/decode.h"
-#include "retry/guard.h"
 #include "json/pointer.h"
 #include "json/write.h"
 

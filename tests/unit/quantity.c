@@ -1,7 +1,7 @@
 /* The number that a phrase states. */
 #include "unit.h"
 
-#include "retry/quantity.h"
+#include "guard/quantity.h"
 
 static bool equals(const char *phrase, const char *numeral) {
     Number number = number_parse(text_of(numeral));

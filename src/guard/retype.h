@@ -1,6 +1,6 @@
 /* When a value of one type says what a value of another does: "3" and 3, or "yes" and true. */
-#ifndef JLSIFT_RETRY_RETYPE_H
-#define JLSIFT_RETRY_RETYPE_H
+#ifndef JLSIFT_GUARD_RETYPE_H
+#define JLSIFT_GUARD_RETYPE_H
 
 #include "json/tape.h"
 

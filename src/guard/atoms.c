@@ -1,9 +1,9 @@
-#include "retry/atoms.h"
+#include "guard/atoms.h"
 
+#include "guard/changes.h"
+#include "guard/nesting.h"
 #include "repair/lexer.h"
 #include "repair/mend.h"
-#include "retry/changes.h"
-#include "retry/nesting.h"
 #include "json/compare.h"
 #include "json/pointer.h"
 
@@ -209,7 +209,7 @@ static size_t skip_introduction(Text text) {
 }
 
 /* After a closing fence, anything but prose may be a second try. */
-static bool is_prose(Text text) {
+static bool has_no_opening_bracket(Text text) {
     return !memchr(text.data, '{', text.length) && !memchr(text.data, '[', text.length);
 }
 
@@ -217,7 +217,7 @@ static bool ends_whole(const AtomReader *reader, Token last, TokenKind previous)
     if (last.kind == TOKEN_END)
         return previous == TOKEN_CLOSE && !nesting_looks_cut(&reader->nesting);
     return (previous == TOKEN_CLOSE || reader->nesting.levels.length) &&
-           is_prose(text_from(reader->lexer.text, last.to));
+           has_no_opening_bracket(text_from(reader->lexer.text, last.to));
 }
 
 /* False at the end, after which it must not be called again. */

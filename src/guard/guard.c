@@ -1,7 +1,7 @@
-#include "retry/guard.h"
+#include "guard/guard.h"
 
+#include "guard/retype.h"
 #include "repair/candidate.h"
-#include "retry/retype.h"
 #include "json/compare.h"
 #include "json/duplicates.h"
 #include "json/pointer.h"
@@ -186,16 +186,16 @@ bool guard_forbids_mending(const Guard *guard, const Judgement *judgement, Text 
 /* Until something has been freed, all members are kept anyway. */
 static void check_kept(Guard *guard, const Json *value, Findings *changes) {
     AllowedChanges fills_alone = {.filled = guard->allowed.filled};
-    ChangeSearch comparison = {&fills_alone,    TEXT("keep"),  changes,
-                               &guard->dropped, guard->parser, guard->arena};
+    Comparison comparison = {&fills_alone,    TEXT("keep"),  changes,
+                             &guard->dropped, guard->parser, guard->arena};
     bool frees_any = guard->allowed.faults.kinds || guard->allowed.freed.count;
     for (size_t i = 0; i < guard->kept->count && frees_any; i++)
         changes_list(&comparison, guard->value, value, guard->kept->items[i]);
 }
 
 void guard_check(Guard *guard, const Json *parsed, const Judgement *judgement, Findings *changes) {
-    ChangeSearch comparison = {&guard->allowed, TEXT("changed"), changes,
-                               &guard->dropped, guard->parser,   guard->arena};
+    Comparison comparison = {&guard->allowed, TEXT("changed"), changes,
+                             &guard->dropped, guard->parser,   guard->arena};
     const Json *value = guard->baseline == BASELINE_PARSED ? value_before_fills(judgement) : parsed;
     if (guard->baseline == BASELINE_NONE)
         return;

@@ -1,6 +1,6 @@
 /* What a broken text says: its keys, strings, numbers and literals, and how they are nested. */
-#ifndef JLSIFT_RETRY_ATOMS_H
-#define JLSIFT_RETRY_ATOMS_H
+#ifndef JLSIFT_GUARD_ATOMS_H
+#define JLSIFT_GUARD_ATOMS_H
 
 #include "base/text_list.h"
 #include "record/finding.h"

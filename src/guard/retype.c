@@ -1,8 +1,8 @@
-#include "retry/retype.h"
+#include "guard/retype.h"
 
 #include <stdio.h>
 
-#include "retry/quantity.h"
+#include "guard/quantity.h"
 
 /* 1 for true, 0 for false, or -1. */
 static int truth_of(const Json *value) {

@@ -1,6 +1,6 @@
 /* What an output's errors find fault with, place by place. */
-#ifndef JLSIFT_RETRY_FAULTS_H
-#define JLSIFT_RETRY_FAULTS_H
+#ifndef JLSIFT_GUARD_FAULTS_H
+#define JLSIFT_GUARD_FAULTS_H
 
 #include "base/map.h"
 #include "record/finding.h"

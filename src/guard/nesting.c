@@ -1,4 +1,4 @@
-#include "retry/nesting.h"
+#include "guard/nesting.h"
 
 static const char bracket_order[] = "{}[]";
 

@@ -1,6 +1,6 @@
 /* The number that a phrase states: "-$5", "1.5 million", "twenty-one", "3 boxes". */
-#ifndef JLSIFT_RETRY_QUANTITY_H
-#define JLSIFT_RETRY_QUANTITY_H
+#ifndef JLSIFT_GUARD_QUANTITY_H
+#define JLSIFT_GUARD_QUANTITY_H
 
 #include "json/number.h"
 

@@ -1,6 +1,6 @@
 /* A phrase is one amount, with its sign before it and any other words around it. Whatever might
  * change the amount in a way that is not worked out here makes the phrase unclear. */
-#include "retry/quantity.h"
+#include "guard/quantity.h"
 
 #include <unictype.h>
 #include <unistr.h>

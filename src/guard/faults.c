@@ -1,4 +1,4 @@
-#include "retry/faults.h"
+#include "guard/faults.h"
 
 /* Any other keyword faults the value. */
 static const struct {

@@ -1,6 +1,6 @@
 /* What the brackets of a broken text show: how many a mending must change, and whether it ended. */
-#ifndef JLSIFT_RETRY_NESTING_H
-#define JLSIFT_RETRY_NESTING_H
+#ifndef JLSIFT_GUARD_NESTING_H
+#define JLSIFT_GUARD_NESTING_H
 
 #include "base/buffer.h"
 #include "repair/lexer.h"

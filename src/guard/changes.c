@@ -1,7 +1,7 @@
-#include "retry/changes.h"
+#include "guard/changes.h"
 
-#include "retry/choice.h"
-#include "retry/retype.h"
+#include "guard/enum_match.h"
+#include "guard/retype.h"
 #include "json/compare.h"
 #include "json/pointer.h"
 
@@ -9,7 +9,7 @@
 enum { MOST_STEPS = 20 * 1000 * 1000 };
 
 typedef struct {
-    const ChangeSearch *comparison;
+    const Comparison *comparison;
     Buffer path;
     Moves *moves; /* within the element in hand, or the root: nothing moves between elements */
     size_t *steps;
@@ -44,7 +44,7 @@ Finding *changes_add(Findings *findings, Text rule, const Json *before, const Js
 }
 
 static void report(ChangeWalk *walk, const Json *before, const Json *after) {
-    const ChangeSearch *comparison = walk->comparison;
+    const Comparison *comparison = walk->comparison;
     changes_add(comparison->findings, comparison->rule, before, after, comparison->arena)->path =
         arena_copy(comparison->arena, buffer_text(&walk->path));
 }
@@ -86,7 +86,7 @@ static bool is_freed(PlaceFault fault, const Json *before, const Json *after, Ar
         return fault.kinds & FAULT_VALUE;
     bool is_retyped = after && after->type < JSON_STRING && targets & JSON_TYPE_BIT(after->type);
     return fault.kinds & (FAULT_VALUE | FAULT_FORM) && !is_retyped &&
-           choice_is_kept(before, after, fault.choices, arena);
+           enum_match_keeps(before, after, fault.choices, arena);
 }
 
 static void add_move(ChangeWalk *walk, MoveKind kind, Text key, const Json *value) {
@@ -98,7 +98,7 @@ static void add_move(ChangeWalk *walk, MoveKind kind, Text key, const Json *valu
 static void compare_moved(void *context, Text path, const Json *before, const Json *after);
 
 static void match_moves(ChangeWalk *walk) {
-    const ChangeSearch *comparison = walk->comparison;
+    const Comparison *comparison = walk->comparison;
     const DroppedMembers *earlier = &comparison->allowed->dropped;
     Arena *arena = comparison->arena;
     Moves *moves = walk->moves;
@@ -209,7 +209,7 @@ static void compare_members(ChangeWalk *walk, const Json *before, const Json *af
 /* Whether `after` would pass for `before`. Reports nothing. */
 static bool would_pass(const ChangeWalk *walk, const Json *before, const Json *after,
                        ChangeScope scope) {
-    ChangeSearch silent = *walk->comparison;
+    Comparison silent = *walk->comparison;
     silent.findings = &(Findings){.limit = 1};
     ChangeWalk trial = {&silent, buffer_in(silent.arena), .steps = walk->steps, walk->before};
     buffer_add(&trial.path, buffer_text(&walk->path));
@@ -252,7 +252,7 @@ static const Json *only_item(const Json *value, JsonType type) {
 static const Json *embedded_in(const ChangeWalk *walk, const Json *value, JsonType type) {
     if (value->type != JSON_STRING || type < JSON_ARRAY)
         return NULL;
-    const ChangeSearch *comparison = walk->comparison;
+    const Comparison *comparison = walk->comparison;
     JsonResult result = json_parse(comparison->parser, json_text(value), comparison->arena);
     return json_is(result.value, type) && !result.has_duplicate_keys ? result.value : NULL;
 }
@@ -340,7 +340,7 @@ static void compare(ChangeWalk *walk, const Json *before, const Json *after, Cha
         report(walk, before, after);
 }
 
-static void compare_roots(const ChangeSearch *comparison, const Json *before, const Json *after,
+static void compare_roots(const Comparison *comparison, const Json *before, const Json *after,
                           ChangeScope scope) {
     size_t steps = MOST_STEPS;
     ChangeWalk walk = {comparison, buffer_in(comparison->arena), .steps = &steps, before};
@@ -355,12 +355,12 @@ static void compare_roots(const ChangeSearch *comparison, const Json *before, co
         ->path = TEXT("");
 }
 
-void changes_list(const ChangeSearch *comparison, const Json *before, const Json *after,
+void changes_list(const Comparison *comparison, const Json *before, const Json *after,
                   Text pointer) {
     compare_roots(comparison, before, after, (ChangeScope){.pointer = pointer});
 }
 
-void changes_list_since_cut(const ChangeSearch *comparison, const Json *before, const Json *after,
+void changes_list_since_cut(const Comparison *comparison, const Json *before, const Json *after,
                             size_t open) {
     compare_roots(comparison, before, after, (ChangeScope){.open = open});
 }

@@ -1,11 +1,11 @@
 /* Holds a model's later answers to what its first output said. */
-#ifndef JLSIFT_RETRY_GUARD_H
-#define JLSIFT_RETRY_GUARD_H
+#ifndef JLSIFT_GUARD_GUARD_H
+#define JLSIFT_GUARD_GUARD_H
 
+#include "guard/atoms.h"
+#include "guard/changes.h"
 #include "provider/calls.h"
 #include "record/judgement.h"
-#include "retry/atoms.h"
-#include "retry/changes.h"
 
 typedef enum {
     BASELINE_NONE,   /* nothing has been said yet */

@@ -1,9 +1,9 @@
 /* A gained member is looked for by its key, then by a key like it, and then by its value. One that
  * is found nowhere is taken apart, and its own members are looked for in turn. */
-#include "retry/moves.h"
+#include "guard/moves.h"
 
 #include "base/suggest.h"
-#include "retry/retype.h"
+#include "guard/retype.h"
 #include "json/compare.h"
 #include "json/pointer.h"
 

@@ -1,7 +1,7 @@
 /* Matches the members that an answer has gained with those in which the output before it may have
  * held their values: a wrapper, or a misspelt key. */
-#ifndef JLSIFT_RETRY_MOVES_H
-#define JLSIFT_RETRY_MOVES_H
+#ifndef JLSIFT_GUARD_MOVES_H
+#define JLSIFT_GUARD_MOVES_H
 
 #include "record/redact.h"
 

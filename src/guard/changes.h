@@ -1,10 +1,10 @@
 /* Where two values differ, as findings that a person can read. */
-#ifndef JLSIFT_RETRY_CHANGES_H
-#define JLSIFT_RETRY_CHANGES_H
+#ifndef JLSIFT_GUARD_CHANGES_H
+#define JLSIFT_GUARD_CHANGES_H
 
 #include "base/text_list.h"
-#include "retry/faults.h"
-#include "retry/moves.h"
+#include "guard/faults.h"
+#include "guard/moves.h"
 #include "json/parse.h"
 
 /* An undeclared member that an answer has dropped. A later one may not bring it back changed. */
@@ -38,15 +38,15 @@ typedef struct {
     DroppedMembers *dropped; /* gains those that the later value drops */
     JsonParser *parser;
     Arena *arena;
-} ChangeSearch;
+} Comparison;
 
 /* Compares what `pointer` names in each. A `*` in it stands for every element of an array. */
-void changes_list(const ChangeSearch *comparison, const Json *before, const Json *after,
+void changes_list(const Comparison *comparison, const Json *before, const Json *after,
                   Text pointer);
 
 /* Compares with a value that was cut while `open` containers, each the last item of the one
  * before, were still open. Those may have gained items. */
-void changes_list_since_cut(const ChangeSearch *comparison, const Json *before, const Json *after,
+void changes_list_since_cut(const Comparison *comparison, const Json *before, const Json *after,
                             size_t open);
 
 /* Whether the rules overwrite what is at `path`, or the user has freed it. */

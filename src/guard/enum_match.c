@@ -1,6 +1,6 @@
 /* To see a likeness where there is none costs only a letter, but to miss one lets an answer choose
  * freely. So these tests lean towards seeing one. */
-#include "retry/choice.h"
+#include "guard/enum_match.h"
 
 #include "base/normalize.h"
 #include "base/suggest.h"
@@ -135,7 +135,7 @@ static Likeness best_likeness(Text words, JsonList choices, Buffer *room) {
     return best;
 }
 
-bool choice_is_kept(const Json *before, const Json *after, JsonList choices, Arena *arena) {
+bool enum_match_keeps(const Json *before, const Json *after, JsonList choices, Arena *arena) {
     if (!choices.count)
         return true;
     Buffer rooms[] = {buffer_in(arena), buffer_in(arena), buffer_in(arena)};
