@@ -83,10 +83,10 @@ static bool is_freed(PlaceFault fault, const Json *before, const Json *after, Ar
     if (fault.kinds & FAULT_TYPE)
         return !(targets & fault.due);
     if (before->type >= JSON_ARRAY)
-        return fault.kinds & FAULT_VALUE;
+        return fault.kinds & FAULT_VALUE && enum_match_keeps(before, after, fault.allowed, arena);
     bool is_retyped = after && after->type < JSON_STRING && targets & JSON_TYPE_BIT(after->type);
     return fault.kinds & (FAULT_VALUE | FAULT_FORM) && !is_retyped &&
-           enum_match_keeps(before, after, fault.choices, arena);
+           enum_match_keeps(before, after, fault.allowed, arena);
 }
 
 static void add_move(ChangeWalk *walk, MoveKind kind, Text key, const Json *value) {

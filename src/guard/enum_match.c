@@ -1,35 +1,55 @@
-/* To see a likeness where there is none costs only a letter, but to miss one lets an answer choose
- * freely. So these tests lean towards seeing one. */
 #include "guard/enum_match.h"
 
 #include "base/normalize.h"
 #include "base/suggest.h"
+#include "guard/quantity.h"
+#include "repair/lexer.h"
 
-/* A longer text is prose. In a shorter word, one letter makes another word. */
-enum { LONGEST_PHRASE = 100, SHORTEST_TYPO = 4, SHORTEST_ABBREVIATION = 3 };
+/* A longer text is prose. In a shorter word, a letter more or less makes another word. */
+enum { LONGEST_PHRASE = 100, SHORTEST_TYPO = 4, SHORTEST_STEM = 3, LONGEST_ENDING = 4 };
 
-/* How a phrase stands to a choice, from the weakest to the strongest. */
+/* How a phrase stands to a choice, from the weakest to the strongest. Other words beside the choice
+ * make no likeness, as they may say anything of it: "to be paid", "nicht bezahlt". */
 typedef enum {
     LIKENESS_OPPOSITE, /* "not urgent", "unpaid" */
     LIKENESS_NONE,
     LIKENESS_SPELLING, /* "hihg", "med" */
-    LIKENESS_PART,     /* "41 kettles", "high priority" */
-    LIKENESS_PLURAL,   /* "desks" */
+    LIKENESS_ENDING,   /* "desks", "completed" */
     LIKENESS_SAME,     /* but for case, spaces and punctuation */
 } Likeness;
 
-static bool is_in_word(Text text, size_t at) {
-    char c = text.data[at];
-    if (c == '\'' || c == '/') /* "isn't", "n/a" */
-        return at && at + 1 < text.length && is_letter(text.data[at - 1]) &&
-               is_letter(text.data[at + 1]);
-    return is_letter(c) || is_digit(c) || c == '+' || c == '#' || c & 0x80;
+static bool is_alphanumeric(char c) {
+    return is_letter(c) || is_digit(c) || c & 0x80;
 }
 
-/* A string's words, without case and with spaces for punctuation, in `room`. Empty for prose and
- * for any other value. */
+/* Signs count: "A-" is not "A", nor "1.5" "15". */
+static bool is_in_word(Text text, size_t at) {
+    char c = text.data[at], before = at ? text.data[at - 1] : ' ', after = byte_at(text, at + 1);
+    bool is_in_number = is_digit(before) && is_digit(after);
+    switch (c) {
+    case '\'': /* "isn't" */
+    case '/':  /* "n/a" */
+        return is_in_number || (is_letter(before) && is_letter(after));
+    case '-':
+        return is_in_number || !is_alphanumeric(before) || !is_alphanumeric(after);
+    case '+':
+    case '#':
+    case '<':
+    case '=':
+    case '>':
+        return true;
+    default:
+        return is_alphanumeric(c) || (is_in_number && c != ' ');
+    }
+}
+
+/* The words of a string or a number, or of an array of one, without case and with spaces for
+ * punctuation. They are kept in `room`. Empty for prose and for any other value. */
 static Text words_of(const Json *value, Buffer *room) {
-    if (!json_is(value, JSON_STRING) || value->length > LONGEST_PHRASE)
+    if (json_is(value, JSON_ARRAY) && value->length == 1)
+        value = json_element(value, 0);
+    if ((!json_is(value, JSON_STRING) && !json_is(value, JSON_NUMBER)) ||
+        value->length > LONGEST_PHRASE)
         return TEXT("");
     buffer_clear(room);
     Normalizer normalizer = {NORMALIZE_TYPOGRAPHY, json_text(value), *room};
@@ -58,98 +78,135 @@ static Text skip_start(Text words, Text start) {
     return text_from(words, at);
 }
 
-/* The same for `name` or its plural, which must end a word. */
+static Text later_words(Text words) {
+    return text_trim(text_from(words, first_word(words).length));
+}
+
+/* What follows `name` and its ending in `words`, or else absent. "battery" becomes "batteries", and
+ * "active" "activated". */
 static Text skip_name(Text words, Text name) {
-    static const char *const endings[2][3] = {{"", "s", "es"}, {"y", "ys", "ies"}};
-    bool ends_in_y = text_ends_with(name, TEXT("y"));
-    Text rest = skip_start(words, text_slice(name, 0, name.length - ends_in_y));
-    if (!rest.data || text_index(first_word(rest), endings[ends_in_y], COUNT_OF(endings[0])) < 0)
+    bool has_stem = name.length >= SHORTEST_STEM;
+    name.length -= name.length > SHORTEST_STEM && strchr("ey", name.data[name.length - 1]);
+    Text rest = skip_start(words, name);
+    if (!rest.data || first_word(rest).length > (has_stem ? LONGEST_ENDING : 0))
         return NO_TEXT;
-    return text_from(rest, first_word(rest).length);
+    return later_words(rest);
 }
 
 static bool is_used_up(Text rest) {
     return rest.data && !rest.length;
 }
 
+static bool has_digit(Text words) {
+    for (size_t at = 0; at < words.length; at++)
+        if (is_digit(words.data[at]))
+            return true;
+    return false;
+}
+
+static bool is_misspelt(Text words, Text choice) {
+    Suggestion suggestion = {.wrong = words};
+    suggest_offer(&suggestion, choice);
+    return suggestion.nearest.data && suggestion.distance == 1 && words.length >= SHORTEST_TYPO &&
+           words.data[0] == choice.data[0];
+}
+
+static Likeness compare_spelling(Text words, Text choice) {
+    if (is_used_up(skip_start(words, choice)))
+        return LIKENESS_SAME;
+    /* "A101" may be a product of its own. */
+    if (has_digit(words) || has_digit(choice))
+        return LIKENESS_NONE;
+    if (is_used_up(skip_name(words, choice)) || is_used_up(skip_name(choice, words)))
+        return LIKENESS_ENDING;
+    bool abbreviates =
+        words.length >= SHORTEST_STEM && skip_start(first_word(choice), words).length;
+    return abbreviates || is_misspelt(words, choice) ? LIKENESS_SPELLING : LIKENESS_NONE;
+}
+
 static bool is_denial(Text word) {
-    static const char *const denials[] = {"not", "no", "non", "un", "never", "without"};
+    static const char *const denials[] = {"not",     "no",  "non",    "un",     "never",
+                                          "without", "nor", "cannot", "unable", "neither"};
     return text_index(word, denials, COUNT_OF(denials)) >= 0 || text_ends_with(word, TEXT("n't"));
 }
 
 static bool starts_with_opposite(Text words, Text name) {
-    static const char *const prefixes[] = {"un", "in", "im", "il", "ir", "dis", "non", "not"};
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
-        Text rest = skip_start(first_word(words), text_of(prefixes[i]));
-        if (rest.length && skip_name(text_from(words, strlen(prefixes[i])), name).data)
+    static const char *const prefixes[] = {"un", "in", "im", "il", "ir", "de", "dis", "non", "not"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (skip_start(first_word(words), text_of(prefixes[i])).length &&
+            skip_name(text_from(words, strlen(prefixes[i])), name).data)
             return true;
+    return false;
+}
+
+static bool denies(Text words, Text name) {
+    for (bool is_denied = false; words.length; words = later_words(words)) {
+        if ((is_denied && skip_name(words, name).data) || starts_with_opposite(words, name))
+            return true;
+        is_denied |= is_denial(first_word(words));
     }
     return false;
 }
 
-static Likeness find_name(Text words, Text name) {
-    for (bool is_denied = false; words.length;) {
-        if (skip_name(words, name).data)
-            return is_denied ? LIKENESS_OPPOSITE : LIKENESS_PART;
-        if (starts_with_opposite(words, name))
-            return LIKENESS_OPPOSITE;
-        Text word = first_word(words);
-        is_denied |= is_denial(word);
-        words = text_trim(text_from(words, word.length));
-    }
-    return LIKENESS_NONE;
+/* As "kettles" is of "41 kettles" and of "a dozen kettles". */
+static Text without_amount(Text words) {
+    Text rest = text_is(first_word(words), "a") ? later_words(words) : words;
+    bool is_counted = false;
+    for (; later_words(rest).length && quantity_is_stated(first_word(rest)); is_counted = true)
+        rest = later_words(rest);
+    return is_counted ? rest : words;
 }
 
-/* Not for codes: "A101" may be a product of its own. */
-static bool is_misspelt(Text words, Text choice) {
-    for (size_t at = 0; at < words.length; at++)
-        if (is_digit(words.data[at]))
-            return false;
-    Suggestion suggestion = {.wrong = words};
-    suggest_offer(&suggestion, choice);
-    if (suggestion.nearest.data && suggestion.distance == 1 && words.length >= SHORTEST_TYPO)
-        return true;
-    return (choice.length >= SHORTEST_ABBREVIATION && skip_start(words, choice).data) ||
-           (words.length >= SHORTEST_ABBREVIATION && skip_start(choice, words).data);
+/* A value as it is compared. */
+typedef struct {
+    Text words, uncounted;
+} Phrase;
+
+static Phrase phrase_of(const Json *value, Arena *arena) {
+    Buffer room = buffer_in(arena);
+    Text words = words_of(value, &room);
+    return (Phrase){words, without_amount(words)};
 }
 
-static Likeness likeness_of(Text words, Text choice) {
-    if (!words.length || !choice.length)
+static Likeness likeness_of(Phrase phrase, Text choice) {
+    if (!phrase.words.length || !choice.length)
         return LIKENESS_NONE;
-    if (is_used_up(skip_start(words, choice)))
-        return LIKENESS_SAME;
-    if (is_used_up(skip_name(words, choice)) || is_used_up(skip_name(choice, words)))
-        return LIKENESS_PLURAL;
-    Likeness found = find_name(words, choice);
-    if (found == LIKENESS_NONE)
-        found = find_name(choice, words);
-    return found == LIKENESS_NONE && is_misspelt(words, choice) ? LIKENESS_SPELLING : found;
+    Likeness likeness = compare_spelling(phrase.words, choice);
+    if (likeness != LIKENESS_NONE)
+        return likeness;
+    if (compare_spelling(phrase.uncounted, choice) >= LIKENESS_ENDING)
+        return LIKENESS_ENDING;
+    return denies(phrase.words, choice) || denies(choice, phrase.words) ? LIKENESS_OPPOSITE
+                                                                        : LIKENESS_NONE;
 }
 
-static Likeness best_likeness(Text words, JsonList choices, Buffer *room) {
+static Likeness best_likeness(Phrase phrase, JsonList choices, Buffer *room) {
     Likeness best = LIKENESS_NONE;
     for (size_t i = 0; i < choices.count; i++) {
-        Likeness likeness = likeness_of(words, words_of(choices.items[i], room));
+        Likeness likeness = likeness_of(phrase, words_of(choices.items[i], room));
         best = likeness > best ? likeness : best;
     }
     return best;
 }
 
-bool enum_match_keeps(const Json *before, const Json *after, JsonList choices, Arena *arena) {
-    if (!choices.count)
+bool enum_match_keeps(const Json *before, const Json *after, AllowedValues allowed, Arena *arena) {
+    JsonList choices = allowed.values;
+    if (!choices.count && !allowed.is_unlisted)
         return true;
-    Buffer rooms[] = {buffer_in(arena), buffer_in(arena), buffer_in(arena)};
-    Text old = words_of(before, &rooms[0]), new = words_of(after, &rooms[1]);
-    Likeness old_best = best_likeness(old, choices, &rooms[2]);
-    Likeness new_best = best_likeness(new, choices, &rooms[2]);
+    Phrase old = phrase_of(before, arena), new = phrase_of(after, arena);
+    if (allowed.is_unlisted)
+        return !old.words.length || likeness_of(old, new.words) > LIKENESS_NONE;
+    Buffer room = buffer_in(arena); /* for each choice in turn */
+    Likeness old_best = best_likeness(old, choices, &room);
+    Likeness new_best = best_likeness(new, choices, &room);
     bool is_kept = old_best == LIKENESS_NONE;
     for (size_t i = 0; i < choices.count; i++) {
-        Text choice = words_of(choices.items[i], &rooms[2]);
+        Text choice = words_of(choices.items[i], &room);
         Likeness was = likeness_of(old, choice), is = likeness_of(new, choice);
-        bool is_meant = new_best != LIKENESS_NONE && is == new_best;
-        if (is_meant && was == LIKENESS_OPPOSITE)
+        /* If it stands for no choice at all, the next answer could be the one that was denied. */
+        if (was == LIKENESS_OPPOSITE && is == new_best)
             return false;
-        is_kept |= is_meant && was == old_best;
+        is_kept |= was == old_best && is == new_best && is != LIKENESS_NONE;
     }
     return is_kept;
 }

@@ -5,7 +5,8 @@
 #include "record/finding.h"
 
 /* False if `before` stands for one of the choices and `after`, which may be NULL, does not stand
- * for that one; or if `after` is a choice that `before` denies, as "unpaid" does "paid". */
-bool enum_match_keeps(const Json *before, const Json *after, JsonList choices, Arena *arena);
+ * for that one; or if `after` is a choice that `before` denies, as "unpaid" does "paid". Where the
+ * choices are unlisted, `before` must stand for `after` itself. */
+bool enum_match_keeps(const Json *before, const Json *after, AllowedValues allowed, Arena *arena);
 
 #endif

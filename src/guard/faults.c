@@ -58,8 +58,8 @@ void faults_add(Faults *faults, const Findings *errors, Arena *arena) {
         faults->kinds |= kind;
         if (kind == FAULT_TYPE)
             fault->due |= types_in(error->limit);
-        if (error->choices.count)
-            fault->choices = error->choices;
+        if (error->allowed.values.count || error->allowed.is_unlisted)
+            fault->allowed = error->allowed;
     }
 }
 

@@ -19,8 +19,8 @@ typedef enum {
 
 typedef struct {
     unsigned kinds;
-    JsonTypes due;    /* with FAULT_TYPE */
-    JsonList choices; /* if the value must be one of a list */
+    JsonTypes due;         /* with FAULT_TYPE */
+    AllowedValues allowed; /* borrowed from an error */
 } PlaceFault;
 
 /* Zeroed, it has none. */

@@ -10,8 +10,12 @@ static int truth_of(const Json *value) {
                                         "y",     "off",  "on", "0",   "1"};
     if (value->type == JSON_BOOLEAN)
         return json_is_true(value);
-    for (size_t i = 0; value->type != JSON_NULL && i < COUNT_OF(words); i++)
-        if (text_equal_folded(text_trim(json_text(value)), text_of(words[i])))
+    if (value->type == JSON_NULL)
+        return -1;
+    Text word = text_trim(json_text(value));
+    word.length -= text_ends_with(word, TEXT(".")) || text_ends_with(word, TEXT("!"));
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (text_equal_folded(word, text_of(words[i])))
             return (int)(i % 2);
     return -1;
 }

@@ -13,6 +13,9 @@ static void move_error(Finding *error, size_t index, Arena *arena) {
     Text *texts[] = {&error->rule, &error->message, &error->limit, &error->schema_path};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         *texts[i] = arena_copy_if_present(arena, *texts[i]);
+    JsonList *allowed = &error->allowed.values;
+    for (size_t i = 0; i < allowed->count; i++)
+        allowed->items[i] = json_copy(allowed->items[i], arena);
     error->path = call_list_path(index, error->path, arena);
 }
 

@@ -28,7 +28,13 @@ typedef enum { LAYER_NONE, LAYER_LINE, LAYER_PAYLOAD, LAYER_COUNT } Layer;
 
 extern const char *const severity_names[SEVERITY_COUNT];
 
-/* Its text borrows from the record's arena or from the contract. What is absent is not written. */
+/* What an `enum` or its like allows in place of a wrong value. Zeroed for any other error. */
+typedef struct {
+    JsonList values;
+    bool is_unlisted; /* there was not the time to list them */
+} AllowedValues;
+
+/* It borrows from the record's arena or from the contract. What is absent is not written. */
 typedef struct Finding {
     struct Finding *next;
     Text stage;
@@ -39,9 +45,9 @@ typedef struct Finding {
     Text path; /* a JSON Pointer into the value */
     Text got;  /* JSON text */
     bool shortened;
-    Text limit;       /* JSON text */
-    JsonList choices; /* that `got` is not among, for the guard; not stored */
-    Text schema;      /* its schema's name, if the record has several; see `finding_schema` */
+    Text limit;            /* JSON text */
+    AllowedValues allowed; /* not stored */
+    Text schema;           /* its schema's name, if the record has several; see `finding_schema` */
     Text schema_path;
     Layer layer;
     size_t at; /* counts only with a layer */

@@ -154,11 +154,14 @@ static void say_result(RetryRun *run) {
                   tallies[TALLY_SPENT_INPUT_TOKENS], tallies[TALLY_SPENT_OUTPUT_TOKENS]);
     if (run->from_journal)
         buffer_printf(&message, "; answers from the journal: %" PRIu64, run->from_journal);
-    if (run->queue.unanswered)
+    /* Once it is stopping, letters are copied and not looked at. */
+    if (cancel_requested(run->checker->options->streams.cancel))
+        buffer_add_string(&message, "; the rest are left for another run");
+    else if (run->queue.unanswered)
         buffer_printf(&message, "; %" PRIu64 " left for another run", run->queue.unanswered);
     if (budget)
         buffer_printf(&message, ", as %s was reached", budget);
-    streams_say(run->queue.streams, "%s", message.data);
+    streams_say(run->queue.streams, "%s", buffer_string(&message));
     buffer_free(&message);
 }
 
@@ -173,6 +176,9 @@ static void say_how_to_resume(RetryRun *run) {
                     ? "to resume, run the same command again; the journal keeps the answers"
                     : "to go on, retry the letters that are left, into another output; "
                       "with --journal FILE, the same command can safely be run again");
+    if (run->journal && (options->streams.rejected || options->streams.dead_letter))
+        streams_say(run->queue.streams, "-r and -d append, so first move their files away, or they "
+                                        "will keep letters that the next run recovers");
 }
 
 static void warn_of_results(RetryRun *run) {

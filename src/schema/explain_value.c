@@ -180,6 +180,13 @@ static JsonList list_merged(const Choices *const *sets, size_t set_count, Arena 
     return listing;
 }
 
+/* "paid" is no hint for "unpaid", nor "inactive" for "active": a model would take it. */
+static bool differ_by_prefix(Text a, Text b) {
+    Text longer = a.length > b.length ? a : b, shorter = a.length > b.length ? b : a;
+    size_t prefix = longer.length - shorter.length;
+    return prefix >= strlen("un") && text_equal_folded(text_from(longer, prefix), shorter);
+}
+
 static void add_choice_hint(ErrorDraft *error, JsonList listing) {
     const Json *value = error->value;
     if (value->type != JSON_STRING && value->type != JSON_NUMBER)
@@ -197,7 +204,8 @@ static void add_choice_hint(ErrorDraft *error, JsonList listing) {
             return;
         }
     }
-    error_draft_suggest(error, suggestion.nearest);
+    if (!differ_by_prefix(suggestion.wrong, suggestion.nearest))
+        error_draft_suggest(error, suggestion.nearest);
 }
 
 static Text limit_of(JsonList listing, Arena *arena) {
@@ -221,7 +229,8 @@ void describe_wrong_choice(SchemaChecker *checker, ErrorDraft *error, const Choi
     if (count == 1)
         listing = list_first(sets[0], gives_hint ? total : shown, out->arena);
 
-    error->finding.choices = listing;
+    error->finding.allowed =
+        gives_hint ? (AllowedValues){listing} : (AllowedValues){.is_unlisted = true};
     if (!error->finding.limit.data)
         error->finding.limit = limit_of(listing, out->arena);
     buffer_add(out, explain_value(error->value, out->arena));

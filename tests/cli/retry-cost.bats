@@ -22,6 +22,8 @@ load retry
     : >calls
     run -0 to_out commanded --max-calls 3 --journal journal --all letters
     contains "$output" 'to resume, run the same command again'
+    run -0 to_out commanded --max-calls 0 --journal journal -r left letters
+    contains "$output" '-r and -d append, so first move their files away'
     printf '{"call":"0123' >>journal
     run -0 to_out commanded --max-calls 3 --journal journal --all letters
     contains "$output" 'recovered 5 of 5 retried; calls: 2, tokens in: 20, out: 10; answers from the journal: 3'

@@ -8,7 +8,7 @@ load retry
     orders 2000
     steps '{"when":"S2-","hang":true}'
     mends 1 'until: "stopping"'
-    served --all -j2 --summary summary letters >out 3>&- &
+    served --all -j2 --summary summary letters >out 2>messages 3>&- &
     eventually has_lines 2 calls
     eventually test -s pid
     kill -TERM "$(cat pid)"
@@ -17,6 +17,7 @@ load retry
     same "$(head -n 1 out | jq -c '[.line, .verdict]')" '[1,"accepted"]'
     cmp <(sed 1d out) <(sed 1d letters)
     same "$(jq -c '[.complete, .lines, .retry.calls]' summary)" '[false,2000,2]'
+    grep -q 'recovered 1 of 1 .*; the rest are left for another run' messages
 }
 
 @test "SIGTERM ends a command that hangs, and passes on the inputs that were not yet begun" {

@@ -81,6 +81,7 @@ PETS='{"oneOf": [{"$ref": "#/$defs/cat"}, {"$ref": "#/$defs/dog"}], "$defs": {
              "additionalProperties": false}'
     rejects '{"status": "shiped"}' '/status: "shiped" is not one of "shipped", "pending"; did you mean "shipped"?'
     rejects '{"status": "lost"}' '/status: "lost" is not one of "shipped", "pending"'
+    rejects '{"status": "unshipped"}' '/status: "unshipped" is not one of "shipped", "pending"'
     rejects '{"stauts": "pending"}' \
         '/stauts: the member "stauts" is not allowed; did you mean "status"?' \
         '/status: the required member "status" is missing; is "stauts" meant for it?'

@@ -1,6 +1,8 @@
 """Orders in words, with the right answer to each, and the contract that answers are held to."""
 
+import json
 import random
+import re
 import typing
 
 import pydantic
@@ -46,3 +48,37 @@ def generate(count):
         yield (f"order-{number}",
                [{"role": "system", "content": INSTRUCTIONS}, {"role": "user", "content": text}],
                gold)
+
+
+def spellings(right):
+    yield json.dumps(right).strip('"')
+    if isinstance(right, bool):
+        yield "yes" if right else "no"
+    else:
+        yield from (words for words, amount in AMOUNTS.items() if amount == right)
+
+
+def changes_meaning(first_text, value, gold):
+    """Whether a member that the first answer had right, in some spelling, has been made wrong.
+    This shares nothing with the guard.
+
+    >>> changes_meaning('{"item": "41 Kettles"}', {"item": "lamp"}, {"item": "kettle"})
+    True
+    >>> changes_meaning("{'qty': 'two'}", {"qty": 3}, {"qty": 2})
+    True
+    >>> changes_meaning('{"qty": 2.5}', {"qty": 3}, {"qty": 2})
+    False
+    >>> changes_meaning('{"city": "to Oslo"}', {"city": "to Oslo"}, {"city": "Oslo"})
+    False
+    """
+    def says(key, pattern):
+        return re.search(rf"""["']{key}["']\s*:\s*{pattern}""", first_text, re.IGNORECASE)
+
+    def was_right(key):
+        return any(says(key, rf"[^,:}}\n]*(?<![\w.]){re.escape(spelling)}s?(?![\w.])")
+                   for spelling in spellings(gold[key]))
+
+    def is_as_it_was(key):
+        return says(key, re.escape(json.dumps(value[key])) + r"\s*[,}]")
+
+    return any(value[key] != gold[key] and was_right(key) and not is_as_it_was(key) for key in gold)

@@ -12,12 +12,12 @@ orders (200).
 import collections
 import concurrent.futures
 import contextlib
+import doctest
 import functools
 import json
 import logging
 import os
 import pathlib
-import re
 import socket
 import subprocess
 import sys
@@ -115,17 +115,18 @@ def retry(model):
 
 
 def ask_instructor(mode, client, messages):
-    texts = []
+    requests, texts = [], []
     asker = instructor.from_openai(client, mode=instructor.Mode[mode])
+    asker.on("completion:kwargs", lambda *_, **request: requests.append(request))
     asker.on("completion:response",
              lambda response: texts.append(response.choices[0].message.content))
     try:
         order = asker.create(response_model=orders.Order, max_retries=RETRIES,
                              messages=[dict(turn) for turn in messages], **SETTINGS)
     except (instructor.core.InstructorRetryException, instructor.core.IncompleteOutputException):
-        if not texts:  # the server failed, and not the model
-            raise
         order = None
+    if len(texts) < len(requests):
+        raise RuntimeError("the server failed, and not the model; see server.log")
     return {"texts": texts, "value": order and order.model_dump()}
 
 
@@ -135,37 +136,30 @@ def run_instructor(model):
         ask_each(model, f"instructor-{mode}.jsonl", functools.partial(ask_instructor, mode))
 
 
-def changes_meaning(first_text, value, gold):
-    """Whether a member is wrong that the first answer had right, if only as "41 Kettles" has
-    "kettle". The guard has no say here."""
-    def says(text, key):
-        spelling = re.escape(json.dumps(gold[key]).strip('"'))
-        return re.search(rf"""["']{key}["']\s*:[^,:}}\n]*\b{spelling}s?\b""", text, re.IGNORECASE)
-    return any(says(first_text, key) and not says(json.dumps(value), key) for key in gold)
-
-
 def print_row(title, outcomes):
     """`outcomes` has, by id, the first answer's text, the number of calls, and a value or None."""
     sums = collections.Counter()
     for name, _, gold in ORDERS:
         first_text, calls, value = outcomes[name]
         sums.update(calls=calls, valid=value is not None, right=value == gold,
-                    changed=value is not None and changes_meaning(first_text, value, gold))
+                    changed=value is not None and orders.changes_meaning(first_text, value, gold))
     print(f"{title:32}{sums['valid'] / COUNT:8.1%}{sums['right'] / COUNT:8.1%}"
           f"{sums['calls']:8}{sums['changed']:18}")
-    return sums["changed"]
+    return sums
 
 
 def score(_):
+    if doctest.testmod(orders).failed:
+        sys.exit("the count of changed meanings cannot be trusted")
     first = {line["custom_id"]: line["response"]["body"]["choices"][0]["message"]["content"]
              for line in read_lines("results.jsonl")}
     subprocess.run(["jlsift-eval", "--gold", "gold.jsonl", "constrained.jsonl"], check=True)
     print(f"\n{'':32}{'valid':>8}{'right':>8}{'calls':>8}{'changed meaning':>18}")
-    changed = 0
+    rows = {}
     for title, name in (("jlsift", "sifted"), ("jlsift --repair", "repaired"),
                         ("jlsift-retry", "retried"),
                         ("jlsift-retry --response-format", "constrained")):
-        changed += print_row(title, {
+        rows[name] = print_row(title, {
             record["id"]: (first[record["id"]], 1 + len(record.get("retries", ())),
                            record["value"] if record["verdict"] == "accepted" else None)
             for record in read_lines(name + ".jsonl")})
@@ -173,8 +167,15 @@ def score(_):
         print_row(f"instructor, {mode}", {
             line["custom_id"]: (line["texts"][0], len(line["texts"]), line["value"])
             for line in read_lines(f"instructor-{mode}.jsonl")})
-    if changed:
+    for name in "retried", "constrained":
+        reasons = (record.get("reason", "accepted") for record in read_lines(name + ".jsonl")
+                   if "retries" in record)
+        print(f"\n{name}.jsonl, after a retry: {dict(collections.Counter(reasons))}", end="")
+    print()
+    if any(row["changed"] for row in rows.values()):
         sys.exit("jlsift accepted an answer whose meaning had changed")
+    if rows["constrained"]["right"] <= rows["repaired"]["right"]:
+        sys.exit("no retry gave a right answer, so the run shows nothing")
 
 
 def main(model, folder, *names):
