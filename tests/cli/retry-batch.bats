@@ -284,3 +284,18 @@ END
     failing "answered with JSON that is no model's response" cat
     failing 'did not answer in time' 'sleep 60' --timeout 0.2
 }
+
+@test "a choice is held after its tool's schema has left the cache" {
+    jq -nc 'range(1100) | {custom_id: "\(.)", body: {model: "m", messages: [{role: "user", content: "?"}],
+        tools: [{type: "function", function: {name: "f", parameters: {title: "\(.)", properties: {v: {enum: ["lamp", "clock"]}}}}}]}}' >requests
+    call() {
+        jq -c --arg v "$1" '{custom_id: (.key // .custom_id), response: {status_code: 200, body: {choices: [{
+            finish_reason: "tool_calls", message:
+            {tool_calls: [{id: "c", type: "function", function: {name: "f", arguments: ({$v} | tojson)}}]}}]}}}'
+    }
+    CONTRACT=(--tools auto --provider openai --requests requests --all -q)
+    call clocks <requests | jlsift "${CONTRACT[@]}" >letters
+    call lamp <letters >results
+    jlsift-retry "${CONTRACT[@]}" --read-batch results letters >out
+    same "$(jq -r .reason out | uniq -c | xargs)" '1100 meaning-changed'
+}

@@ -2,6 +2,7 @@
  * tests/cases/guard.jsonl has those that need a schema. */
 #include "unit.h"
 
+#include "guard/enum_match.h"
 #include "guard/guard.h"
 #include "payload/decode.h"
 #include "json/pointer.h"
@@ -434,6 +435,31 @@ static void no_edit_passes_in_what_a_cut_had_finished(void **state) {
     arena_free(&arena);
 }
 
+static Json random_phrase(Random *random, Arena *arena) {
+    static const char *const pieces[] = {"un", "not", "a", "2", "paid", "y", "e", "s", "É",
+                                         "ﬃ",  " ",   "-", ".", "'",    "/", "+", "\n"};
+    Buffer phrase = buffer_in(arena);
+    for (size_t count = random_below(random, 6); count; count--)
+        buffer_add_string(&phrase, RANDOM_PICK(random, pieces));
+    return json_scalar(JSON_STRING, buffer_text(&phrase));
+}
+
+static void a_choice_may_stay_as_it_was_and_may_not_be_denied(void **state) {
+    (void)state;
+    Random random = {4};
+    Arena arena = {0};
+    for (int round = 0; round < ROUNDS; round++, arena_reset(&arena)) {
+        Json wrong = random_phrase(&random, &arena), other = random_phrase(&random, &arena);
+        Json paid = json_scalar(JSON_STRING, TEXT("paid"));
+        Json denial = json_scalar(
+            JSON_STRING, arena_printf(&arena, "not %.*s paid", TEXT_ARG(json_text(&wrong))));
+        AllowedValues allowed = {{(const Json *[]){&other, &paid}, 2}};
+        assert_true(enum_match_keeps(&wrong, &wrong, allowed, &arena));
+        assert_false(enum_match_keeps(&denial, &paid, allowed, &arena));
+    }
+    arena_free(&arena);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_named_members_may_differ),
@@ -448,6 +474,7 @@ int main(void) {
         cmocka_unit_test(an_edit_passes_just_where_an_error_is),
         cmocka_unit_test(no_edit_passes_as_a_mending_of_syntax),
         cmocka_unit_test(no_edit_passes_in_what_a_cut_had_finished),
+        cmocka_unit_test(a_choice_may_stay_as_it_was_and_may_not_be_denied),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
