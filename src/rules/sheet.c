@@ -41,12 +41,25 @@ static void release(void *parser) {
     csv_free(parser);
 }
 
+/* A quote within a cell that does not start with one, as in 32" or ="007", is plain text. */
+static bool pass_plain_quote(struct csv_parser *parser, const char *quote, SheetReader *reader) {
+    if (csv_error(parser) != CSV_EPARSE || parser->quoted)
+        return false;
+    int options = csv_get_opts(parser);
+    csv_set_opts(parser, (unsigned char)(options & ~CSV_STRICT));
+    size_t taken = csv_parse(parser, quote, 1, on_cell, on_row_end, reader);
+    csv_set_opts(parser, (unsigned char)options);
+    return taken;
+}
+
 /* In pieces, since a callback cannot stop libcsv. */
 static bool parse(struct csv_parser *parser, Text text, SheetReader *reader) {
     for (size_t size; text.length && !reader->stopped; text = text_from(text, size)) {
         size = text.length < PIECE_SIZE ? text.length : PIECE_SIZE;
-        if (csv_parse(parser, text.data, size, on_cell, on_row_end, reader) != size)
+        size_t taken = csv_parse(parser, text.data, size, on_cell, on_row_end, reader);
+        if (taken < size && !pass_plain_quote(parser, text.data + taken, reader))
             return reader->stopped;
+        size = taken + (taken < size);
     }
     return reader->stopped || csv_fini(parser, on_cell, on_row_end, reader) == 0;
 }

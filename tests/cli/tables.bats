@@ -32,6 +32,13 @@ reads_right() {
     reads_right ' sku , name , price \n 007 ," tie ", 0.5\n A1\xc2\xa0, "a, b" ,+1234.5 \n'
 }
 
+@test "a quote within a cell that does not start with one is plain text" {
+    reads_right 'sku,name,price\n="007",tie,0.5\n"=""A1""","a, b",1234.5\n'
+    catalog 'sku,name,price\nA1,TV 32",1\nB2,a "b" c,2\n'
+    judge '{"sku":"A1","name":"TV 32\"","price":1}' '{"sku":"B2","name":"a \"b\" c","price":2}'
+    same "$(reasons)" "ok ok"
+}
+
 @test "titles, empty rows and unnamed columns are passed over" {
     reads_right 'Prices; by SKU,,\nSorted by,sku\n\nsku,name,price\n,,\n007,tie,0.5\n\nA1,"a, b",1234.5\n,,\n'
     reads_right 'SKU\n,sku,name,price,,\n0,007,tie,0.5,,\n1,A1,"a, b",1234.5,,\n'
@@ -75,6 +82,7 @@ sku;name;price\nA1;a;1,5\nB2;b;2.5\n|row 3: column "price": "2.5" has "." as its
 sku,name,price\nA1,a,1,5\n|row 2: it has 4 cells, and the header 3
 sku,name,price\n,total,9\n|row 2: its key, "sku", is empty
 sku,name,price\nA1,"a,1\nB2,b,2\n|row 2: a quote is out of place or not closed
+sku,name,price\nA1,"a,1\nB2,"b",2\n|row 2: a quote is out of place or not closed
 sku,name,name,price\n|row 1: two columns are named "name"
 skus,name,price\n|there is no column "sku"; did you mean "skus"?
 sku,name,cost\n|there is no column "price"; row 1 has "sku", "name", "cost"
