@@ -281,8 +281,9 @@ libjlsift_a_SOURCES += \
 	src/pipeline/record_reader.h src/pipeline/routes.c src/pipeline/routes.h \
 	src/pipeline/shortage.c src/pipeline/shortage.h src/pipeline/sift_run.c \
 	src/pipeline/sift_run.h src/pipeline/sifter.c src/pipeline/sifter.h \
-	src/pipeline/streams.c src/pipeline/streams.h src/pipeline/threads.c \
-	src/pipeline/threads.h src/pipeline/workers.c src/pipeline/workers.h
+	src/pipeline/stale_summary.c src/pipeline/stale_summary.h src/pipeline/streams.c \
+	src/pipeline/streams.h src/pipeline/threads.c src/pipeline/threads.h \
+	src/pipeline/workers.c src/pipeline/workers.h
 
 libjlsift_a_SOURCES += \
 	src/profile/count.c src/profile/ids.c src/profile/ids.h src/profile/node.h \

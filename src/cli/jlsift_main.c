@@ -4,6 +4,7 @@
 #include "cli/groups.h"
 #include "cli/program.h"
 #include "pipeline/filter.h"
+#include "pipeline/stale_summary.h"
 
 typedef struct {
     ContractOptions contract;
@@ -111,6 +112,8 @@ static Status run(int argc, char **argv, Arena *arena, Error *error) {
         return STATUS_FAILED;
     settings.contract.redact = settings.filter.streams.redact;
     Contract *contract = contract_load(&settings.contract, error);
+    if (!contract && !settings.contract.only_check)
+        stale_summary_replace(&settings.filter.streams, "jlsift", &settings.filter.inputs);
     if (!contract)
         return STATUS_FAILED;
     Status status = settings.contract.only_check

@@ -4,6 +4,7 @@
 #include "cli/program.h"
 #include "io/folder.h"
 #include "pipeline/routes.h"
+#include "pipeline/stale_summary.h"
 #include "retry/retry.h"
 #include "json/number.h"
 
@@ -239,6 +240,8 @@ static Status run(int argc, char **argv, Arena *arena, Error *error) {
     options.inputs = inputs.files;
     contract_options.redact = options.streams.redact;
     Contract *contract = contract_load(&contract_options, error);
+    if (!contract && !options.dry_run && !options.calls.write_batch)
+        stale_summary_replace(&options.streams, "jlsift-retry", &options.inputs);
     if (!contract)
         return STATUS_FAILED;
     AnswerChecker checker;

@@ -110,6 +110,17 @@ listing() {
     same "$(jq -c '[.kind, .complete, .status]' night.json)" '["summary",false,2]'
 }
 
+@test "a broken contract does not leave last night's summary standing" {
+    echo '{}' >line
+    echo '{' >broken.json
+    jlsift --summary night.json line
+    run -2 jlsift -s broken.json --summary night.json line
+    same "$(jq -c '[.status, .complete, .lines]' night.json)" '[2,false,0]'
+    run -0 jlsift-report night.json
+    run -2 jlsift -s broken.json --summary broken.json line
+    same "$(<broken.json)" '{'
+}
+
 @test "the summary has the status, the bytes, and seconds unless the clock is fixed" {
     run -1 jlsift --summary night.json in
     same "$(jq -c '[.status, .bytes, .seconds]' night.json)" "[1,$(wc -c <in),null]"
