@@ -3,8 +3,15 @@
 const char *const emit_names[EMIT_COUNT] = {
     [EMIT_VALUE] = "value", [EMIT_LINE] = "line", [EMIT_RECORD] = "record"};
 
-static bool check_not_zip(const char *option, const char *path, Error *error) {
+/* For formats that no output can have. Scripts may rely on any such name but .zip. */
+static bool check_other_archive(const char *option, const char *path, Error *error) {
+    static const char *const others[] = {".7z",   ".br",  ".bzip2", ".gzip", ".lz4",
+                                         ".lzma", ".tgz", ".Z",     ".zstd"};
     const char *suffix = path ? strrchr(path, '.') : NULL;
+    if (text_index(text_of(suffix), others, COUNT_OF(others)) >= 0)
+        diag_warn(
+            "%s %s: this is plain text, despite its name; -o can write .gz, .zst, .xz and .bz2",
+            option, path);
     return !text_equal_folded(text_of(suffix), TEXT(".zip")) ||
            fail(error,
                 "%s %s: this would be plain text, despite its name; -o can write .gz, .zst, .xz "
@@ -17,7 +24,7 @@ static bool check_plain_name(const char *option, const char *path, const char *w
     const Codec *codec = codec_for_name(path);
     return codec ? fail(error, "%s %s: %s; give a plain name, and run %s on the file afterwards",
                         option, path, why, codec_name(codec))
-                 : check_not_zip(option, path, error);
+                 : check_other_archive(option, path, error);
 }
 
 static bool check_accepted(const Routes *routes, Error *error) {
@@ -30,7 +37,7 @@ static bool check_accepted(const Routes *routes, Error *error) {
     if (options->atomic && !options->output_folder &&
         !output_is_plain_file(routes->paths[ACCEPTED_SINK]))
         return fail(error, "--atomic needs -o with the name of a regular file");
-    return check_not_zip("-o", options->accepted, error) &&
+    return check_other_archive("-o", options->accepted, error) &&
            (codec_check(routes->codec, error) || fail_within(error, "-o %s", options->accepted));
 }
 

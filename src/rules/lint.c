@@ -3,8 +3,10 @@
 #include "json/pointer.h"
 
 static void warn(const Rules *rules, const Json *place, const char *kind, Text name, Text problem) {
-    log_warn(&rules->log, "%s:%zu: %s %.*s: %.*s", rules->document.name,
-             json_document_line(&rules->document, place), kind, TEXT_ARG(name), TEXT_ARG(problem));
+    bool is_named = !text_is(name, kind); /* a fill without a name is called "fill" */
+    log_warn(&rules->log, "%s:%zu: %s%s%.*s: %.*s", rules->document.name,
+             json_document_line(&rules->document, place), is_named ? kind : "", is_named ? " " : "",
+             TEXT_ARG(name), TEXT_ARG(problem));
 }
 
 static bool is_filled(const Rules *rules, Text name) {

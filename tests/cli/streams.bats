@@ -92,6 +92,8 @@ in.jsonl:3: dead-letter: truncated: the text is cut off before its value ends (b
     run -2 jlsift --summary out.gz in.jsonl
     contains "$output" "a summary is plain text"
     same "$(find . -name 'out.*')" ""
+    run jlsift -o out.zstd in.jsonl
+    contains "$output" "warning: -o out.zstd: this is plain text, despite its name"
 }
 
 @test "an option for a schema gets a warning without one" {
