@@ -309,8 +309,8 @@ libjlsift_a_SOURCES += \
 	src/repair/enclosure.h src/repair/escapes.c src/repair/escapes.h src/repair/fragment.c \
 	src/repair/fragment.h src/repair/latex.c src/repair/latex.h src/repair/lexer.c \
 	src/repair/lexer.h src/repair/markers.c src/repair/markers.h src/repair/marks.h \
-	src/repair/mend.c src/repair/mend.h src/repair/repair.c src/repair/repair.h \
-	src/repair/rival.c src/repair/rival.h src/repair/scan.c src/repair/scan.h
+	src/repair/mend.c src/repair/mend.h src/repair/pieces.c src/repair/pieces.h \
+	src/repair/repair.c src/repair/repair.h src/repair/rival.c src/repair/rival.h
 
 libjlsift_a_SOURCES += \
 	src/provider/calls.c src/provider/calls.h src/provider/prefill.c src/provider/prefill.h \

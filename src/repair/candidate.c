@@ -13,7 +13,7 @@ enum { MOST_FALSE_STARTS = 8, LONGEST_MARKER_SHOWN = 40 };
 typedef struct {
     Candidate *candidate;
     const CandidateSearch *search;
-    Scanner scanner;
+    PieceReader pieces;
     size_t false_starts;
 } Reading;
 
@@ -50,7 +50,7 @@ static Span *read_span(Reading *reading, size_t from) {
     span_mend(span, reading->search->text, from);
     if (!span->ended && !is_cut(reading, span))
         end_false_start(reading, span);
-    scanner_pass_span(&reading->scanner, span->to, span->abandoned);
+    pieces_pass_span(&reading->pieces, span->to, span->abandoned);
     return span;
 }
 
@@ -99,8 +99,8 @@ void candidate_choose(Candidate *candidate, const CandidateSearch *search) {
     choose(candidate, CANDIDATE_NONE, NULL, false);
     candidate->start = candidate->false_starts = 0;
     candidate->has_other_type = false;
-    Reading reading = {candidate, search, .scanner.text = search->text};
-    for (Piece piece; (piece = scanner_next(&reading.scanner)).kind != PIECE_END;) {
+    Reading reading = {candidate, search, .pieces.text = search->text};
+    for (Piece piece; (piece = pieces_next(&reading.pieces)).kind != PIECE_END;) {
         if (piece.marker.kind == MARKER_REASONING_END) {
             choose(candidate, CANDIDATE_NONE, NULL, false);
             candidate->start = piece.to;
@@ -162,7 +162,7 @@ static void see_candidate(Examination *exam, const Piece *piece) {
     for (size_t i = 0; i < span->marks.count; i++)
         marks_add(exam->marks, span->marks.items[i].kind, span->marks.items[i].at);
     exam->reading.false_starts += span->abandoned;
-    scanner_pass_span(&exam->reading.scanner, span->to, span->abandoned);
+    pieces_pass_span(&exam->reading.pieces, span->to, span->abandoned);
     exam->in_prose = false;
     enclosure_see_candidate(&exam->enclosure);
     see_copy(exam, *piece, span);
@@ -185,7 +185,7 @@ static Text language_of(const Examination *exam, const Piece *fence) {
 /* A bare fence right after the answer closes one that the prompt opened, or is one too many. */
 static void see_fence(Examination *exam, const Piece *piece) {
     Text language = language_of(exam, piece);
-    bool opens = exam->reading.scanner.in_fence;
+    bool opens = exam->reading.pieces.in_fence;
     bool is_yaml =
         text_equal_folded(language, TEXT("yaml")) || text_equal_folded(language, TEXT("yml"));
     exam->setting = !opens || !language.length ? SETTING_PROSE
@@ -318,14 +318,14 @@ void candidate_examine(Candidate *candidate, const CandidateSearch *search, Repa
     marks_clear(marks);
     if (candidate->start)
         marks_add(marks, REPAIR_REASONING, 0);
-    for (Piece piece; (piece = scanner_next(&exam.reading.scanner)).kind != PIECE_END;) {
+    for (Piece piece; (piece = pieces_next(&exam.reading.pieces)).kind != PIECE_END;) {
         exam.empty_fence = 0;
         if (candidate->span && piece.from == candidate->span->from) {
             see_candidate(&exam, &piece);
             continue;
         }
         RepairKind kind = see_piece(&exam, &piece);
-        bool closes_fence = kind == REPAIR_FENCE && !exam.reading.scanner.in_fence;
+        bool closes_fence = kind == REPAIR_FENCE && !exam.reading.pieces.in_fence;
         if (!closes_fence && !(kind == REPAIR_PROSE && exam.in_prose))
             marks_add(marks, kind, piece.from);
         exam.in_prose = kind == REPAIR_PROSE;

@@ -3,7 +3,7 @@
 #ifndef JLSIFT_REPAIR_ENCLOSURE_H
 #define JLSIFT_REPAIR_ENCLOSURE_H
 
-#include "repair/scan.h"
+#include "repair/pieces.h"
 
 /* Set the first three, and leave the rest zero. The pieces are markers, or PIECE_END. */
 typedef struct {

@@ -1,7 +1,7 @@
 #include "repair/fragment.h"
 
 #include "repair/lexer.h"
-#include "repair/scan.h"
+#include "repair/pieces.h"
 
 /* Takes white space and then `ending` off the end of a text, if it has them. */
 static bool take_last(Text *text, Text ending) {
@@ -57,9 +57,9 @@ static bool precedes_item(Text after) {
 static bool precedes_rest_of_string(Text after) {
     if (is_quote(byte_at(after, 0)))
         return true;
-    Scanner scanner = {.text = after};
+    PieceReader pieces = {.text = after};
     Piece piece;
-    while ((piece = scanner_next(&scanner)).kind == PIECE_PROSE || piece.kind == PIECE_MARKER ||
+    while ((piece = pieces_next(&pieces)).kind == PIECE_PROSE || piece.kind == PIECE_MARKER ||
            piece.kind == PIECE_COMMENTS) {
         Text prose = text_slice(after, piece.from, piece.to);
         if (take_last(&prose, TEXT("}")) && ends_with_quote(prose))

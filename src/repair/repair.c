@@ -3,7 +3,7 @@
 #include "repair/repair.h"
 
 #include "repair/candidate.h"
-#include "repair/scan.h"
+#include "repair/pieces.h"
 #include "json/diagnose.h"
 
 typedef struct {

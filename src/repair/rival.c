@@ -2,7 +2,7 @@
 
 #include "repair/difference.h"
 #include "repair/lexer.h"
-#include "repair/scan.h"
+#include "repair/pieces.h"
 
 /* A comparison can take as long as the answer is. Past the last, all counts as different. */
 enum { MOST_COMPARISONS = 100, LONGEST_KEY = 256, LONGEST_HEADING = 30 };

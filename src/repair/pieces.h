@@ -1,6 +1,6 @@
 /* Reads what a model wrote around its JSON: reasoning, fences and prose. */
-#ifndef JLSIFT_REPAIR_SCAN_H
-#define JLSIFT_REPAIR_SCAN_H
+#ifndef JLSIFT_REPAIR_PIECES_H
+#define JLSIFT_REPAIR_PIECES_H
 
 #include "repair/markers.h"
 
@@ -30,13 +30,13 @@ typedef struct {
     bool in_fence;
     bool after_opening_fence;
     size_t open_brackets;
-} Scanner;
+} PieceReader;
 
 /* The next piece after any white space. All calls together take linear time. */
-Piece scanner_next(Scanner *scanner);
+Piece pieces_next(PieceReader *pieces);
 
 /* Goes on after a span. One that is `still_open` counts as a bracket of the prose. */
-void scanner_pass_span(Scanner *scanner, size_t to, bool still_open);
+void pieces_pass_span(PieceReader *pieces, size_t to, bool still_open);
 
 /* Whether the word is a literal of JSON's, Python's or JavaScript's; if it is `cut`, or its start.
  */

@@ -1,4 +1,4 @@
-#include "repair/scan.h"
+#include "repair/pieces.h"
 
 #include "repair/lexer.h"
 #include "repair/mend.h"
@@ -85,14 +85,14 @@ static size_t language_end(Text text, size_t at) {
 }
 
 /* Fences open and close by turns, but one that has a language word always opens. */
-static size_t read_fence(Scanner *scanner, size_t from) {
-    Text text = scanner->text;
+static size_t read_fence(PieceReader *pieces, size_t from) {
+    Text text = pieces->text;
     size_t to = from;
     while (byte_at(text, to) == text.data[from])
         to++;
     size_t attached = language_end(text, to);
-    scanner->in_fence = scanner->after_opening_fence = !scanner->in_fence || attached > to;
-    if (attached > to || !scanner->in_fence)
+    pieces->in_fence = pieces->after_opening_fence = !pieces->in_fence || attached > to;
+    if (attached > to || !pieces->in_fence)
         return attached;
     size_t apart = language_end(text, text_skip_space(text, to));
     return span_opens(text, text_skip_space(text, apart)) ? apart : to;
@@ -105,14 +105,14 @@ static bool interrupts(Text text, size_t at) {
     return span_opens(text, at) || fence_starts(text, at) || marker_starts(text, at);
 }
 
-static size_t read_prose(Scanner *scanner, size_t at) {
-    Text text = scanner->text;
+static size_t read_prose(PieceReader *pieces, size_t at) {
+    Text text = pieces->text;
     do {
         char c = text.data[at];
         if (c == '{' || (c == '[' && !interval_opens(text, at)))
-            scanner->open_brackets++;
-        else if ((c == '}' || c == ']') && scanner->open_brackets)
-            scanner->open_brackets--;
+            pieces->open_brackets++;
+        else if ((c == '}' || c == ']') && pieces->open_brackets)
+            pieces->open_brackets--;
         do
             at++;
         while (at < text.length && !interrupts_prose[(unsigned char)text.data[at]]);
@@ -137,36 +137,36 @@ static bool is_reasoning(MarkerKind kind) {
     return kind == MARKER_REASONING || kind == MARKER_REASONING_END || kind == MARKER_REASONING_CUT;
 }
 
-Piece scanner_next(Scanner *scanner) {
-    Text text = scanner->text;
-    size_t at = text_skip_space(text, scanner->at);
-    Piece piece = {PIECE_END, at, at, scanner->after_opening_fence, scanner->open_brackets > 0};
+Piece pieces_next(PieceReader *pieces) {
+    Text text = pieces->text;
+    size_t at = text_skip_space(text, pieces->at);
+    Piece piece = {PIECE_END, at, at, pieces->after_opening_fence, pieces->open_brackets > 0};
     if (at == text.length)
         return piece;
     piece.marker = marker_read(text, at);
     if (piece.marker.kind) {
         piece.kind = is_reasoning(piece.marker.kind) ? PIECE_REASONING : PIECE_MARKER;
         piece.to = piece.marker.to;
-        scanner->after_opening_fence = false;
+        pieces->after_opening_fence = false;
         if (piece.marker.kind == MARKER_REASONING_END)
-            *scanner = (Scanner){.text = text};
+            *pieces = (PieceReader){.text = text};
     } else if (span_opens(text, at)) {
         piece.kind = PIECE_SPAN;
         piece.to = at + 1;
     } else if (fence_starts(text, at)) {
         piece.kind = PIECE_FENCE;
-        piece.to = read_fence(scanner, at);
+        piece.to = read_fence(pieces, at);
     } else {
-        piece.to = read_prose(scanner, at);
+        piece.to = read_prose(pieces, at);
         piece.kind = is_only_comments(text, at, piece.to) ? PIECE_COMMENTS : PIECE_PROSE;
-        scanner->after_opening_fence &=
+        pieces->after_opening_fence &=
             piece.kind == PIECE_COMMENTS || text_is(text_trim(text_slice(text, at, piece.to)), ",");
     }
-    scanner->at = piece.to;
+    pieces->at = piece.to;
     return piece;
 }
 
-void scanner_pass_span(Scanner *scanner, size_t to, bool still_open) {
-    scanner->at = to;
-    scanner->open_brackets += still_open;
+void pieces_pass_span(PieceReader *pieces, size_t to, bool still_open) {
+    pieces->at = to;
+    pieces->open_brackets += still_open;
 }
