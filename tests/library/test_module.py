@@ -7,10 +7,12 @@ import json
 import os
 import pathlib
 import pickle
+import re
 import subprocess
 import sys
 import tempfile
 import threading
+import typing
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 
@@ -110,6 +112,10 @@ class Checking(unittest.TestCase):
         replay = "jlsift --replay --payload /text -s loose.json --emit value letters 2>/dev/null"
         self.assertEqual(subprocess.getoutput(replay), f"{ZERO}\n{ZERO}")
 
+    def test_two_contracts_give_one_text_two_keys(self):
+        first, second = (jlsift.Contract(SCHEMA).check(ZERO).record["key"] for _ in range(2))
+        self.assertNotEqual(first, second)
+
     def test_pydantic_is_imported_only_for_its_classes(self):
         code = "import sys, jlsift; jlsift.Contract({}).check('1'); exit('pydantic' in sys.modules)"
         subprocess.run([sys.executable, "-c", code], check=True)
@@ -132,6 +138,34 @@ class WithPydantic(unittest.TestCase):
         self.assertEqual(contract.check('[{"pattern":"Zoë"}]').value, [Name(pattern="Zoë")])
         self.assertEqual(contract.check('[{"pattern":"Z-"}]').errors[0].path, "/0/pattern")
         self.assertEqual(contract.check('[{"pattern":1}]').reason, "schema")
+
+    def test_a_pattern_that_pydantic_does_not_check_is_checked_by_the_schema(self):
+        class Place(pydantic.BaseModel):
+            zip: str = pydantic.Field(json_schema_extra={"pattern": r"^\d{5}$"})
+            city: str = pydantic.Field("oslo", pattern=re.compile("^oslo$", re.IGNORECASE))
+            size: decimal.Decimal = decimal.Decimal(0)
+            limit: float = float("inf")
+        contract = jlsift.Contract(Place)
+        self.assertTrue(contract.check('{"zip":"01234","city":"OSLO","size":"1e5"}'))
+        self.assertEqual(contract.check('{"zip":"abc"}').errors[0].rule, "pattern")
+        self.assertEqual(contract.check('{"zip":"01234","city":"Rome"}').errors[0].path, "/city")
+
+    def test_the_other_branches_of_a_union_free_nothing(self):
+        class Card(pydantic.BaseModel):
+            kind: typing.Literal["card"]
+            amount: int
+            on: datetime.date
+
+        class Cash(pydantic.BaseModel):
+            kind: typing.Literal["cash"]
+            amount: int
+
+        first = '[{"kind":"card","amount":5,"on":"x"}]'
+        for answer, reason in [('[{"kind":"card","amount":5,"on":"2026-01-01"}]', None),
+                               ('[{"kind":"card","amount":9,"on":"2026-01-01"}]', "meaning-changed"),
+                               ('[{"kind":"cash","amount":5,"on":"2026-01-01"}]', "meaning-changed")]:
+            result = jlsift.Contract(list[str | Cash | Card]).ask(Model(first, answer), [])
+            self.assertEqual(result.reason, reason, answer)
 
     def test_nothing_is_coerced(self):
         self.assertEqual(self.contract.check('{"sku":"A","items":[{"qty":"2"}]}').reason, "schema")

@@ -62,9 +62,10 @@ def _c_string(text: str) -> bytes:
     return text.replace("\0", "\ufffd").encode(errors="replace")
 
 
-def _process_name() -> str:
-    """Records are told apart by source and number, and each process numbers its own."""
-    return f"{os.uname().nodename}:{os.getpid()}"
+def _new_source() -> str:
+    """Records are told apart by source and number, and each contract numbers its own. A container
+    that is started again may have the same name and process id."""
+    return f"{os.uname().nodename}:{os.getpid()}:{os.urandom(4).hex()}"
 
 
 class Contract(Generic[T]):
@@ -93,7 +94,7 @@ class Contract(Generic[T]):
             options.setdefault("no_formats", True)
         options.setdefault("answers", all(options.get(name) is None for name in _LINE_OPTIONS))
         self._named_source = options.pop("source", None)
-        self._source = str(self._named_source or _process_name())
+        self._source = str(self._named_source or _new_source())
         self._reaches_out = options.get("allow_commands") or options.get("allow_databases")
         self._settings = [*_document("schema", schema), *_document("rules", rules)]
         for name, value in options.items():
@@ -189,7 +190,7 @@ class Contract(Generic[T]):
         return feedback is not None
 
     def _after_fork(self) -> None:
-        self._source = str(self._named_source or _process_name())
+        self._source = str(self._named_source or _new_source())
         if self._reaches_out:  # the child needs commands and connections of its own
             self._idle.clear()
             self._handle = None

@@ -1,47 +1,90 @@
 """A Pydantic class as a contract's schema, and as its last check. Imported only for one."""
 from __future__ import annotations
 
+import json
 import re
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 import pydantic
+from pydantic.json_schema import GenerateJsonSchema
 
 from ._result import Finding, decode
 
+Location = tuple[int | str, ...]
+
 # In Pydantic's patterns, classes such as \w take in all of Unicode, and flags and more are allowed.
 _NOT_AS_IN_JAVASCRIPT = re.compile(r"\\[A-Za-z]|\(\?[^:]|\[:|&&|--|~~")
-_HOLD_DATA = ("const", "default", "enum", "examples")
-_HOLD_SCHEMAS_BY_NAME = ("$defs", "properties", "patternProperties")
+# Errors which show that a value was not meant for a branch, as do those named "..._type".
+_OF_SHAPE = {"missing", "extra_forbidden", "literal_error", "enum", "union_tag_invalid"}
 _STRING_OR_NUMBER = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*"|-?[0-9][-+.0-9eE]*')
 _MAY_HAVE_FLOAT = re.compile(rb"[0-9][.eE]")
 
 
-def _leave_patterns_to_pydantic(schema: Any) -> None:
-    if isinstance(schema, list):
-        for item in schema:
-            _leave_patterns_to_pydantic(item)
-    elif isinstance(schema, dict):
-        if _NOT_AS_IN_JAVASCRIPT.search(str(schema.get("pattern", ""))):
-            del schema["pattern"]
-        for key, value in schema.items():
-            if key not in _HOLD_DATA:
-                by_name = key in _HOLD_SCHEMAS_BY_NAME
-                _leave_patterns_to_pydantic([*value.values()] if by_name else value)
+class _SchemaMaker(GenerateJsonSchema):
+    """Leaves out the patterns that Pydantic checks itself and may read otherwise. One from
+    `json_schema_extra` stays, as nothing else would check it."""
+
+    def str_schema(self, schema: Any) -> dict[str, Any]:
+        made = super().str_schema(schema)
+        pattern = schema.get("pattern", "")
+        if not isinstance(pattern, str) or _NOT_AS_IN_JAVASCRIPT.search(pattern):
+            made.pop("pattern", None)
+        return made
+
+    def decimal_schema(self, schema: Any) -> dict[str, Any]:
+        made = super().decimal_schema(schema)
+        for branch in made.get("anyOf", ()):
+            branch.pop("pattern", None)
+        return made
+
+    def default_schema(self, schema: Any) -> dict[str, Any]:
+        made = super().default_schema(schema)
+        try:
+            json.dumps(made.get("default"), allow_nan=False)
+        except ValueError:  # an infinity, which JSON lacks
+            del made["default"]
+        return made
 
 
-def _pointer(value: Any, location: tuple[int | str, ...], is_missing: bool) -> str:
+class _Error(NamedTuple):
+    rule: str
+    path: str
+    message: str
+    branches: dict[Location, int | str]  # that it lies in, by the location of each union
+
+
+def _read_error(value: Any, error: Any) -> _Error:
     """A location also names the branches of unions, which are no part of the value."""
-    pointer = ""
-    for index, step in enumerate(location, 1):
+    location, path, branches = error["loc"], "", {}
+    for index, step in enumerate(location):
         if isinstance(value, dict) and step in value:
             value = value[step]
         elif isinstance(value, list) and isinstance(step, int) and step < len(value):
             value = value[step]
-        elif not (is_missing and index == len(location)):
+        elif error["type"] != "missing" or index + 1 < len(location):
+            branches[location[:index]] = step
             continue
-        pointer += "/" + str(step).replace("~", "~0").replace("/", "~1")
-    return pointer
+        path += "/" + str(step).replace("~", "~0").replace("/", "~1")
+    return _Error(error["type"], path, error["msg"], branches)
+
+
+def _of_nearest_branches(errors: list[_Error]) -> list[_Error]:
+    """Each error frees a member for a retry, and those of the other branches would free all."""
+    by_union: dict[Location, dict[int | str, list[_Error]]] = {}
+    for error in errors:
+        for union, branch in error.branches.items():
+            by_union.setdefault(union, {}).setdefault(branch, []).append(error)
+    dropped: set[int] = set()
+
+    def distance(branch: list[_Error]) -> tuple[int, int]:
+        rules = [error.rule for error in branch if id(error) not in dropped]
+        return sum(rule.endswith("_type") or rule in _OF_SHAPE for rule in rules), len(rules)
+
+    for union in sorted(by_union, key=len, reverse=True):
+        others = sorted(by_union[union].values(), key=distance)[1:]
+        dropped.update(id(error) for branch in others for error in branch)
+    return [error for error in errors if id(error) not in dropped]
 
 
 def _as_integer(token: re.Match[bytes]) -> bytes:
@@ -60,8 +103,7 @@ def _overlap(pointer: str, other: str) -> bool:
 class Model:
     def __init__(self, kind: Any) -> None:
         self._adapter: Any = pydantic.TypeAdapter(kind)
-        self.schema = self._adapter.json_schema()
-        _leave_patterns_to_pydantic(self.schema)
+        self.schema = self._adapter.json_schema(schema_generator=_SchemaMaker)
 
     def validate(self, text: bytes) -> tuple[Any, list[tuple[str, str, str]]]:
         """The instance; or None, and each error's rule, path and message."""
@@ -71,8 +113,8 @@ class Model:
             return self._adapter.validate_json(text), []
         except pydantic.ValidationError as failure:
             value = decode(text.decode())
-            return None, [(error["type"], _pointer(value, error["loc"], error["type"] == "missing"),
-                           error["msg"]) for error in failure.errors()]
+            errors = [_read_error(value, error) for error in failure.errors()]
+            return None, [error[:3] for error in _of_nearest_branches(errors)]
 
     def errors_beside_schema(self, text: bytes, named: list[Finding]) -> list[tuple[str, str, str]]:
         """Of a value that failed the schema: Pydantic's errors at other places. One at the same
