@@ -140,6 +140,9 @@ static int32_t read_property(PatternReader *reader, CharSet *set, bool outside) 
     }
     if (!name.length || memchr(name.data, 0, name.length))
         return fail_item(reader, "\\p needs the name of a property, as in \\p{Letter}");
+    /* PCRE2 folds no property. */
+    if (reader->flags & FLAG_CASELESS && !outside && (text_is(name, "Lu") || text_is(name, "Ll")))
+        name = TEXT("LC");
     /* To PCRE2, a bare script takes in the marks and signs that are used with it. */
     Text script = arena_printf(reader->arena, "sc=%.*s", TEXT_ARG(name));
     if ((reader->is_re2 && charset_add_property(set, script, outside, reader->arena)) ||

@@ -309,6 +309,7 @@ END
 ["\u0007", "\\a", true]
 ["\u0342", "\\p{Greek}", false]
 ["\u03b1", "^\\p{Greek}\\p{Lu}?$", true]
+["a", "(?i)^\\p{Lu}$", true]
 ["ab", "^(?=.b)\\u0061", true]
 ["a\nb", "^a[^]b$", true]
 END
