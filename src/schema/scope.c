@@ -45,7 +45,8 @@ SchemaScope scope_of_root(const Schema *schema, Arena *arena) {
 /* `true` allows a member and `false` forbids it, but neither describes it. */
 static void add_catch_all(ScopeBuilder *builder, const Node *node) {
     add(builder, node);
-    builder->scope.is_declared |= node && node->possible && node->possible != TYPE_ANY;
+    builder->scope.is_declared |=
+        node && node->possible && (node->possible != TYPE_ANY || node->object || node->array);
 }
 
 /* No verdict depends on it, so it gets few steps beyond those for the key's length. */

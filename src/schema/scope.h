@@ -11,7 +11,7 @@ typedef struct {
     const struct Node **nodes;
     size_t count;
     bool is_named;    /* the last key is in a `properties` or a `required` */
-    bool is_declared; /* or it matches a pattern, or falls to a schema that restricts its type */
+    bool is_declared; /* or it matches a pattern, or falls to a schema that describes it */
 } SchemaScope;
 
 SchemaScope scope_of_root(const Schema *schema, Arena *arena);

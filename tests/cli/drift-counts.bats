@@ -35,6 +35,12 @@ members() {
 /seen/*/at 2000 false"
 }
 
+@test "a map's keys become a star even if its values' schema has no type" {
+    echo '{"additionalProperties":{"properties":{"x":{}}}}' >schema.json
+    same "$(members -s schema.json <<<'{"ann":{"x":1}}')" "/* 1 true
+/*/x 1 true"
+}
+
 @test "--redact hides each key that the contract does not name" {
     echo '{"properties":{"id":{}}}' >schema.json
     echo '{"id":1,"secret":{"private":1}}' >in
