@@ -104,6 +104,7 @@ static inline bool selection_lacks_as_mended(const Selection *selection, const R
 /* Whether --open leaves the record out for a letter that a later replay made of its line. */
 static inline bool selection_lacks_as_outdated(const Selection *selection, const Record *record) {
     return selection->accepted && record_verdict(record) != VERDICT_ACCEPTED &&
+           !selection_lacks_as_mended(selection, record) &&
            standing_is_outdated(selection->accepted, record);
 }
 

@@ -162,6 +162,13 @@ mend_large() {
     same "$(jlsift-report --open --letters queue still-bad)" "$(<still-bad)"
 }
 
+@test "--open misses no letter of a line that failed one replay and passed another" {
+    echo '{"q":1,}' | jlsift -q --summary summary -d queue
+    jlsift -q --replay -d still-bad queue
+    jlsift -q --replay --repair queue >mended
+    lacks "$(jlsift-report --open queue summary mended still-bad)" 'a file left out'
+}
+
 @test "summaries of two replays give only a bound on what is mended" {
     printf '[1,]\n[\n' | jlsift -q -d queue --summary first
     for run in a b; do jlsift -q --replay --repair -d left --summary $run queue >/dev/null; done
