@@ -10,6 +10,9 @@
 /* Up to here, the largest tape that a text could need fits in a chunk that an arena keeps. */
 enum { SHORT_TEXT = 48 << 10 };
 
+/* From here on, room that a tape does not need could break a cap on memory. */
+enum { MANY_NODES = 2 << 20 };
+
 struct JsonParser {
     JsonMethod method;
     size_t max_depth;
@@ -51,12 +54,30 @@ static size_t most_introducers(Text text) {
     return count;
 }
 
+/* Slower, and exact: a letter's one long string may be all commas. */
+static size_t count_introducers(Text text) {
+    size_t count = 0;
+    bool in_string = false;
+    for (size_t at = 0; at < text.length; at++) {
+        char c = text.data[at];
+        bool is_empty = at + 1 < text.length && (text.data[at + 1] | 0x20) == '}';
+        if (in_string)
+            at += c == '\\';
+        else
+            count += c == ',' || c == ':' || ((c | 0x20) == '{' && !is_empty);
+        in_string ^= c == '"';
+    }
+    return count;
+}
+
 /* Enough for any outcome. Each node but the first follows an introducer: a comma, a colon or an
  * opening bracket. And each takes two bytes, but for containers that are still open. */
 static size_t most_nodes(const JsonParser *parser, Text text) {
     size_t open = parser->max_depth < text.length ? parser->max_depth : text.length;
     size_t densest = (text.length + open) / 2;
     size_t introducers = text.length > SHORT_TEXT ? most_introducers(text) : densest;
+    if (introducers > MANY_NODES)
+        introducers = count_introducers(text);
     return (introducers < densest ? introducers : densest) + 2;
 }
 

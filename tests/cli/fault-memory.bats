@@ -68,6 +68,13 @@ verdicts() {
     same "$(verdicts <again)" "limit schema truncated schema truncated"
 }
 
+@test "the commas within a letter's line take no room on its tape" {
+    no_sanitizer "a cap on memory"
+    echo '{"items":{"type":"string"}}' >strings.json
+    "$TOOLS/long-line.py" $((15 * MIB)) '[' '{},' '0]' | jlsift -s strings.json --all >letter
+    contains "$(within 400 jlsift-report letter)" "1 letter"
+}
+
 @test "a million open brackets are refused, and the next line is judged" {
     no_sanitizer "a cap on memory"
     { repeat 1000000 '['; echo; repeat 1000000 '{"a":'; printf '\n{"n":2}\n'; } >deep
