@@ -111,9 +111,9 @@ static Status run(int argc, char **argv, Arena *arena, Error *error) {
     if (!parse_settings(&settings, argc, argv, arena, error))
         return STATUS_FAILED;
     settings.contract.redact = settings.filter.streams.redact;
-    Contract *contract = contract_load(&settings.contract, error);
-    if (!contract && !settings.contract.only_check)
+    if (!settings.contract.only_check)
         stale_summary_replace(&settings.filter.streams, "jlsift", &settings.filter.inputs);
+    Contract *contract = contract_load(&settings.contract, error);
     if (!contract)
         return STATUS_FAILED;
     Status status = settings.contract.only_check

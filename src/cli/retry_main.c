@@ -239,16 +239,17 @@ static Status run(int argc, char **argv, Arena *arena, Error *error) {
         return STATUS_FAILED;
     options.inputs = inputs.files;
     contract_options.redact = options.streams.redact;
-    Contract *contract = contract_load(&contract_options, error);
-    if (!contract && !options.dry_run && !options.calls.write_batch)
+    bool only_writes_requests = options.dry_run || options.calls.write_batch;
+    if (!only_writes_requests)
         stale_summary_replace(&options.streams, "jlsift-retry", &options.inputs);
+    Contract *contract = contract_load(&contract_options, error);
     if (!contract)
         return STATUS_FAILED;
     AnswerChecker checker;
     Status status = STATUS_FAILED;
     if (checker_open(&checker, &options, contract, error))
-        status = options.dry_run || options.calls.write_batch ? retry_write_batch(&checker, error)
-                                                              : retry_run(&checker, error);
+        status =
+            only_writes_requests ? retry_write_batch(&checker, error) : retry_run(&checker, error);
     checker_close(&checker);
     contract_free(contract);
     return status;

@@ -65,6 +65,15 @@ bool file_sync_name(const char *path, Error *error) {
     return synced;
 }
 
+/* Without a "/." or slashes at its end. */
+static const char *folder_of(const char *path, Arena *arena) {
+    Text folder = text_of(file_beside(path, TEXT("."), arena));
+    while (folder.length > 1 &&
+           (text_ends_with(folder, TEXT("/")) || text_ends_with(folder, TEXT("/."))))
+        folder.length--;
+    return arena_copy(arena, folder).data;
+}
+
 bool output_same_file(const char *a, const char *b) {
     struct stat first, second;
     if (file_status(a, STDOUT_FILENO, &first))
@@ -72,10 +81,10 @@ bool output_same_file(const char *a, const char *b) {
     Arena arena = {0};
     a = file_follow_links(a, &arena);
     b = file_follow_links(b, &arena);
-    bool same = strcmp(file_base_name(a), file_base_name(b)) == 0 &&
-                stat(file_beside(a, TEXT("."), &arena), &first) == 0 &&
-                stat(file_beside(b, TEXT("."), &arena), &second) == 0 &&
-                file_is_same(&first, &second);
+    /* Their folders may be yet to be made, too. */
+    const char *folder = folder_of(a, &arena);
+    bool same = strcmp(file_base_name(a), file_base_name(b)) == 0 && strcmp(folder, a) != 0 &&
+                output_same_file(folder, folder_of(b, &arena));
     arena_free(&arena);
     return same;
 }

@@ -110,13 +110,22 @@ listing() {
     same "$(jq -c '[.kind, .complete, .status]' night.json)" '["summary",false,2]'
 }
 
-@test "a broken contract does not leave last night's summary standing" {
+@test "-O refuses to replace a queue in its folder, even in one that is new" {
+    echo oops >bad.jsonl
+    run -2 jlsift -O ./new/ -d new/bad.jsonl bad.jsonl
+    contains "$output" 'would replace ./new/bad.jsonl, which this run writes'
+}
+
+@test "a run that cannot start does not leave last night's summary standing" {
     echo '{}' >line
     echo '{' >broken.json
     jlsift --summary night.json line
     run -2 jlsift -s broken.json --summary night.json line
     same "$(jq -c '[.status, .complete, .lines]' night.json)" '[2,false,0]'
     run -0 jlsift-report night.json
+    jlsift -O sifted --summary night.json line
+    run -2 jlsift -O sifted --summary night.json ./line
+    same "$(jq .status night.json)" 2
     run -2 jlsift -s broken.json --summary broken.json line
     same "$(<broken.json)" '{'
 }
