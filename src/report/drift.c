@@ -11,6 +11,9 @@ const char *const drift_names[DRIFT_NONE] = {"renamed", "gone", "rarer", "new", 
  * have thousands of members. */
 enum { TELLING_ABSENCE = 10 };
 
+/* How many times rarer a member must be on the last day alone. */
+enum { SUDDEN_FALL = 10 };
+
 enum { MOST_RENAME_CANDIDATES = 300 };
 
 /* The records from before a member's first day, from its days, and from after its last. A day on
@@ -48,6 +51,11 @@ static bool is_much_rarer(Rate before, Rate now) {
     return expected >= TELLING_ABSENCE && lack >= expected / 2 && lack * lack >= 9 * expected;
 }
 
+static Rate rate_of_days(const MemberRecord *record, int64_t last_day, int span) {
+    return (Rate){timeline_sum(&record->timeline, last_day, span),
+                  timeline_sum(&record->volume->timeline, last_day, span)};
+}
+
 static Drift judge(const Aggregate *aggregate, const PeriodPair *comparison,
                    const MemberRecord *record) {
     Surroundings around = surroundings_of(record);
@@ -62,7 +70,14 @@ static Drift judge(const Aggregate *aggregate, const PeriodPair *comparison,
     Periods counts = periods_of(aggregate, comparison, &record->timeline);
     Periods records = periods_of(aggregate, comparison, &record->volume->timeline);
     Rate before = {counts.earlier, records.earlier}, now = {counts.later, records.later};
-    if (!around.is_cut && is_much_rarer(before, now))
+    bool is_rarer = is_much_rarer(before, now);
+    /* One producer that lags keeps a member from being gone, and a week would hide its fall. */
+    if (!is_rarer) {
+        before = rate_of_days(record, comparison->last_day - 1, TIMELINE_DAYS - 1);
+        now = rate_of_days(record, comparison->last_day, 1);
+        is_rarer = is_much_rarer(before, (Rate){SUDDEN_FALL / 2 * now.count, now.lines});
+    }
+    if (!around.is_cut && is_rarer)
         return (Drift){DRIFT_RARER, record, .before = before, .now = now, .time = NO_TIME};
     if (record->volume->day_count == 1 && !is_declared && record->timeline.selected)
         return (Drift){DRIFT_UNDECLARED, record, .now = usual, .time = NO_TIME};

@@ -38,6 +38,13 @@ new /extra 2026-05-12'
     done
 }
 
+@test "a rename shows on its first day, though a few records still have the old name" {
+    for day in 01 05 08 10 11; do night $day /attr=1000 /note=500; done
+    night 12 /attr=3 /attrs=997 /note=200
+    same "$(drift)" 'renamed /attr /attrs'
+    contains "$(jlsift-report summaries.jsonl)" 'was in 100%; /attrs began on Tuesday 2026-05-12'
+}
+
 @test "a rename needs a like name, or like numbers and no rival" {
     night 11 /a/colour=500 /b/first=1000 /b/second=1000 /c/zip=400
     night 12 /a/tint=520 /b/mine=1000 /b/yours=1000 /zip=400
