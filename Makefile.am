@@ -423,7 +423,8 @@ libjlsift_a_SOURCES += \
 	src/base/text.c src/base/text.h src/base/text_list.h
 
 if HAVE_CURL
-libjlsift_a_SOURCES += src/retry/endpoint.c
+libjlsift_a_SOURCES += src/retry/endpoint.c src/retry/endpoint_address.c \
+	src/retry/endpoint_address.h
 else
 libjlsift_a_SOURCES += src/retry/endpoint_absent.c
 endif

@@ -19,7 +19,7 @@ VERSION = re.search(r"AC_INIT\(\[jlsift\], \[(.*?)\]",
 PROGRAM_FOLDERS = {"python", "report", "eval", "infer", "display", "pipeline", "profile"}
 OPTIONAL_FILES = {"format/idna.c": "HAVE_IDN2", "rules/sqlite.c": "HAVE_SQLITE",
                   "rules/libpq.c": "HAVE_POSTGRES", "rules/postgres.c": "HAVE_POSTGRES",
-                  "retry/endpoint.c": "HAVE_CURL"}
+                  "retry/endpoint.c": "HAVE_CURL", "retry/endpoint_address.c": "HAVE_CURL"}
 INCLUDES = [str(SOURCE), "/usr/include/postgresql"]
 FLAGS = ["-std=c11", "-O2", "-g0", "-fvisibility=hidden", "-ffunction-sections", "-fdata-sections",
          "-fstack-protector-strong", "-fstack-clash-protection", "-w"]

@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "base/memory.h"
+#include "retry/endpoint_address.h"
 #include "retry/secret.h"
 #include "json/number.h"
 
@@ -28,23 +29,14 @@ typedef struct Transfer {
 typedef struct {
     Transport transport;
     const CallOptions *options;
-    const Api *api;
     size_t longest;
-    Text key;
-    CURLU *url;
+    EndpointAddress address;
     CURLM *multi;
     CURLMcode breakdown; /* after which `multi` may not be run again */
-    struct curl_slist *headers;
     Transfer *transfers, *idle;
     Buffer masked;
     Error failure;
 } Endpoint;
-
-static void *allocated(void *block) {
-    if (!block)
-        memory_exhausted();
-    return block;
-}
 
 static void set_copied_option(CURL *easy, CURLoption option, const char *value) {
     if (curl_easy_setopt(easy, option, value) == CURLE_OUT_OF_MEMORY)
@@ -141,8 +133,8 @@ static Transfer *add_transfer(Endpoint *endpoint) {
     *transfer = (Transfer){.next = endpoint->transfers, .easy = easy, .longest = endpoint->longest};
     endpoint->transfers = transfer;
     curl_easy_setopt(easy, CURLOPT_PRIVATE, transfer);
-    curl_easy_setopt(easy, CURLOPT_CURLU, endpoint->url);
-    curl_easy_setopt(easy, CURLOPT_HTTPHEADER, endpoint->headers);
+    curl_easy_setopt(easy, CURLOPT_CURLU, endpoint->address.url);
+    curl_easy_setopt(easy, CURLOPT_HTTPHEADER, endpoint->address.headers);
     set_copied_option(easy, CURLOPT_USERAGENT, "jlsift-retry/" PACKAGE_VERSION);
     curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, transfer->cause);
     set_copied_option(easy, CURLOPT_ACCEPT_ENCODING, "");
@@ -178,12 +170,13 @@ static void endpoint_send(Transport *transport, Call *call) {
 /* Servers quote the headers of a request that they refuse. */
 static Text without_key(Endpoint *endpoint, Text text) {
     buffer_clear(&endpoint->masked);
-    secret_mask(&endpoint->masked, text, endpoint->key);
+    secret_mask(&endpoint->masked, text, endpoint->address.key);
     return buffer_text(&endpoint->masked);
 }
 
 static bool quotes_key(const Endpoint *endpoint, Text text) {
-    return endpoint->key.length >= SHORTEST_SECRET && secret_find(text, endpoint->key).data;
+    return endpoint->address.key.length >= SHORTEST_SECRET &&
+           secret_find(text, endpoint->address.key).data;
 }
 
 static void finish(Endpoint *endpoint, Transfer *transfer, CURLcode result) {
@@ -283,101 +276,10 @@ static void endpoint_free(Transport *transport) {
         free(transfer);
     }
     curl_multi_cleanup(endpoint->multi);
-    curl_slist_free_all(endpoint->headers);
-    curl_url_cleanup(endpoint->url);
+    endpoint_address_close(&endpoint->address);
     curl_global_cleanup();
     buffer_free(&endpoint->masked);
     free(endpoint);
-}
-
-static bool names_version(Text path) {
-    for (size_t at = 0; at + 2 < path.length; at++)
-        if (path.data[at] == '/' && path.data[at + 1] == 'v' && is_digit(path.data[at + 2]))
-            return true;
-    return false;
-}
-
-/* Gemini's models are called both "models/NAME" and "NAME". */
-static void add_model(Buffer *path, const char *prefix, const char *model) {
-    if (text_starts_with(text_of(model), text_of(prefix + 1)))
-        model += strlen(prefix + 1);
-    char *escaped = allocated(curl_easy_escape(NULL, model, 0));
-    buffer_printf(path, "%s%s", prefix, escaped);
-    curl_free(escaped);
-}
-
-static bool complete_path(Endpoint *endpoint, Text given, const char *model) {
-    const Api *api = endpoint->api;
-    while (text_ends_with(given, TEXT("/")))
-        given.length--;
-    Buffer path = {0};
-    buffer_add(&path, given);
-    if (!text_ends_with(given, text_of(api->path))) {
-        if (api->version && !names_version(given))
-            buffer_add_string(&path, api->version);
-        if (api->model_path)
-            add_model(&path, api->model_path, model);
-        buffer_add_string(&path, api->path);
-    }
-    bool ok = curl_url_set(endpoint->url, CURLUPART_PATH, buffer_string(&path), 0) == CURLUE_OK;
-    buffer_free(&path);
-    return ok;
-}
-
-/* The message does not quote the URL, which may hold a password. */
-static bool set_url(Endpoint *endpoint, const char *base, const char *model, Error *error) {
-    char *scheme = NULL, *path = NULL;
-    bool ok = curl_url_set(endpoint->url, CURLUPART_URL, base, 0) == CURLUE_OK &&
-              curl_url_get(endpoint->url, CURLUPART_SCHEME, &scheme, 0) == CURLUE_OK &&
-              (strcmp(scheme, "http") == 0 || strcmp(scheme, "https") == 0) &&
-              curl_url_get(endpoint->url, CURLUPART_PATH, &path, 0) == CURLUE_OK &&
-              complete_path(endpoint, text_of(path), model);
-    curl_free(scheme);
-    curl_free(path);
-    return ok || fail(error, "--endpoint needs a URL that starts with http:// or https://");
-}
-
-static void add_header(Endpoint *endpoint, const char *header) {
-    endpoint->headers = allocated(curl_slist_append(endpoint->headers, header));
-}
-
-static void add_key_header(Endpoint *endpoint, const char *start) {
-    Buffer header = {0};
-    buffer_printf(&header, "%s%.*s", start, TEXT_ARG(endpoint->key));
-    add_header(endpoint, header.data);
-    buffer_free(&header);
-}
-
-/* Azure takes a key in a header of its own, and a token of Entra ID, a JWT, as a bearer's. */
-static bool needs_azure_header(const Endpoint *endpoint) {
-    const char *url = endpoint->options->endpoint;
-    return (strstr(url, "/openai/deployments/") || strstr(url, "api-version=") ||
-            strstr(url, ".azure.com")) &&
-           !text_starts_with(endpoint->key, TEXT("eyJ"));
-}
-
-/* The first that is set, or else the last. */
-static const char *usual_variable(const Api *api) {
-    const char *const *name = api->key_variables;
-    while (name[1] && !text_of(getenv(*name)).length)
-        name++;
-    return *name;
-}
-
-static bool set_key(Endpoint *endpoint, const char *named, Error *error) {
-    const char *variable = named ? named : usual_variable(endpoint->api), *value = getenv(variable);
-    Text key = endpoint->key = text_trim(text_of(value ? value : ""));
-    /* The name is not quoted: by mistake, it may be the key itself. */
-    if (!key.length)
-        return !named || fail(error, "the variable that --api-key-env names is not set");
-    for (size_t i = 0; i < key.length; i++)
-        if (key.data[i] < ' ' || key.data[i] > '~')
-            return fail(error, "the API key in %s has a character that no header can hold",
-                        variable);
-    add_key_header(endpoint, endpoint->api->key_header);
-    if (needs_azure_header(endpoint))
-        add_key_header(endpoint, "api-key: ");
-    return true;
 }
 
 Transport *endpoint_open(const RetryOptions *options, size_t longest, Error *error) {
@@ -394,17 +296,10 @@ Transport *endpoint_open(const RetryOptions *options, size_t longest, Error *err
                       .wait = endpoint_wait,
                       .free = endpoint_free},
         .options = &options->calls,
-        .api = options->request.api,
         .longest = longest,
-        .url = allocated(curl_url()),
         .multi = allocated(curl_multi_init()),
     };
-    add_header(endpoint, "Content-Type: application/json");
-    add_header(endpoint, "Expect:");
-    if (endpoint->api->more_header)
-        add_header(endpoint, endpoint->api->more_header);
-    if (set_url(endpoint, options->calls.endpoint, options->request.model, error) &&
-        set_key(endpoint, options->calls.key_variable, error))
+    if (endpoint_address_open(&endpoint->address, options, error))
         return &endpoint->transport;
     endpoint_free(&endpoint->transport);
     return NULL;
