@@ -16,7 +16,7 @@ typedef enum {
     LIKENESS_SPELLING, /* "hihg", "med" */
     LIKENESS_ENDING,   /* "desks", "completed" */
     LIKENESS_SAME,     /* but for case, spaces and punctuation */
-} Likeness;
+} ChoiceLikeness;
 
 static bool is_alphanumeric(char c) {
     return is_letter(c) || is_digit(c) || c & 0x80;
@@ -24,7 +24,7 @@ static bool is_alphanumeric(char c) {
 
 /* Signs count: "A-" is not "A", nor "1.5" "15". */
 static bool is_in_word(Text text, size_t at) {
-    char c = text.data[at], before = at ? text.data[at - 1] : ' ', after = byte_at(text, at + 1);
+    char c = text.data[at], before = byte_at(text, at - 1), after = byte_at(text, at + 1);
     bool is_in_number = is_digit(before) && is_digit(after);
     switch (c) {
     case '\'': /* "isn't" */
@@ -111,7 +111,7 @@ static bool is_misspelt(Text words, Text choice) {
            words.data[0] == choice.data[0];
 }
 
-static Likeness compare_spelling(Text words, Text choice) {
+static ChoiceLikeness compare_spelling(Text words, Text choice) {
     if (is_used_up(skip_start(words, choice)))
         return LIKENESS_SAME;
     /* "A101" may be a product of its own. */
@@ -168,10 +168,10 @@ static Phrase phrase_of(const Json *value, Arena *arena) {
     return (Phrase){words, without_amount(words)};
 }
 
-static Likeness likeness_of(Phrase phrase, Text choice) {
+static ChoiceLikeness likeness_of(Phrase phrase, Text choice) {
     if (!phrase.words.length || !choice.length)
         return LIKENESS_NONE;
-    Likeness likeness = compare_spelling(phrase.words, choice);
+    ChoiceLikeness likeness = compare_spelling(phrase.words, choice);
     if (likeness != LIKENESS_NONE)
         return likeness;
     if (compare_spelling(phrase.uncounted, choice) >= LIKENESS_ENDING)
@@ -180,10 +180,10 @@ static Likeness likeness_of(Phrase phrase, Text choice) {
                                                                         : LIKENESS_NONE;
 }
 
-static Likeness best_likeness(Phrase phrase, JsonList choices, Buffer *room) {
-    Likeness best = LIKENESS_NONE;
+static ChoiceLikeness best_likeness(Phrase phrase, JsonList choices, Buffer *room) {
+    ChoiceLikeness best = LIKENESS_NONE;
     for (size_t i = 0; i < choices.count; i++) {
-        Likeness likeness = likeness_of(phrase, words_of(choices.items[i], room));
+        ChoiceLikeness likeness = likeness_of(phrase, words_of(choices.items[i], room));
         best = likeness > best ? likeness : best;
     }
     return best;
@@ -197,12 +197,12 @@ bool enum_match_keeps(const Json *before, const Json *after, AllowedValues allow
     if (allowed.is_unlisted)
         return !old.words.length || likeness_of(old, new.words) > LIKENESS_NONE;
     Buffer room = buffer_in(arena); /* for each choice in turn */
-    Likeness old_best = best_likeness(old, choices, &room);
-    Likeness new_best = best_likeness(new, choices, &room);
+    ChoiceLikeness old_best = best_likeness(old, choices, &room);
+    ChoiceLikeness new_best = best_likeness(new, choices, &room);
     bool is_kept = old_best == LIKENESS_NONE;
     for (size_t i = 0; i < choices.count; i++) {
         Text choice = words_of(choices.items[i], &room);
-        Likeness was = likeness_of(old, choice), is = likeness_of(new, choice);
+        ChoiceLikeness was = likeness_of(old, choice), is = likeness_of(new, choice);
         /* If it stands for no choice at all, the next answer could be the one that was denied. */
         if (was == LIKENESS_OPPOSITE && is == new_best)
             return false;

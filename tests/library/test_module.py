@@ -161,9 +161,9 @@ class WithPydantic(unittest.TestCase):
             amount: int
 
         first = '[{"kind":"card","amount":5,"on":"x"}]'
-        for answer, reason in [('[{"kind":"card","amount":5,"on":"2026-01-01"}]', None),
-                               ('[{"kind":"card","amount":9,"on":"2026-01-01"}]', "meaning-changed"),
-                               ('[{"kind":"cash","amount":5,"on":"2026-01-01"}]', "meaning-changed")]:
+        for kind, amount, reason in [("card", 5, None), ("card", 9, "meaning-changed"),
+                                     ("cash", 5, "meaning-changed")]:
+            answer = json.dumps([{"kind": kind, "amount": amount, "on": "2026-01-01"}])
             result = jlsift.Contract(list[str | Cash | Card]).ask(Model(first, answer), [])
             self.assertEqual(result.reason, reason, answer)
 

@@ -26,20 +26,20 @@ class _SchemaMaker(GenerateJsonSchema):
     `json_schema_extra` stays, as nothing else would check it."""
 
     def str_schema(self, schema: Any) -> dict[str, Any]:
-        made = super().str_schema(schema)
+        made: dict[str, Any] = super().str_schema(schema)
         pattern = schema.get("pattern", "")
         if not isinstance(pattern, str) or _NOT_AS_IN_JAVASCRIPT.search(pattern):
             made.pop("pattern", None)
         return made
 
     def decimal_schema(self, schema: Any) -> dict[str, Any]:
-        made = super().decimal_schema(schema)
+        made: dict[str, Any] = super().decimal_schema(schema)
         for branch in made.get("anyOf", ()):
             branch.pop("pattern", None)
         return made
 
     def default_schema(self, schema: Any) -> dict[str, Any]:
-        made = super().default_schema(schema)
+        made: dict[str, Any] = super().default_schema(schema)
         try:
             json.dumps(made.get("default"), allow_nan=False)
         except ValueError:  # an infinity, which JSON lacks
