@@ -107,6 +107,7 @@ static bool read_line(const PayloadOptions *options, JsonParser *parser, const J
     }
     if (options->payload_pointer.data) {
         reply->answers = answers_at(line, options->payload_pointer, arena);
+        reply->has_empty_call = false;
     } else if (!options->provider) {
         reply->answers = (Answers){ARENA_NEW(arena, Answer), 1};
         reply->answers.items->value = line;
@@ -274,6 +275,17 @@ static bool extract_calls(const PayloadOptions *options, const Reply *reply, boo
     return true;
 }
 
+/* A call without arguments is an answer too, and agrees only with {}. */
+static bool check_empty_call(const Reply *reply, Judgement *judgement, Arena *arena) {
+    const Json *value = judgement->value;
+    if (!reply->has_empty_call || (value->type == JSON_OBJECT && !value->length))
+        return true;
+    judgement->value = NULL;
+    return fail_payload(judgement, REASON_AMBIGUOUS, CAUSE_SEVERAL_ANSWERS,
+                        TEXT("the line holds an answer, and also a call with empty arguments"),
+                        NULL, arena);
+}
+
 bool payload_extract(const PayloadOptions *options, JsonParser *parser, Judgement *judgement,
                      Arena *arena) {
     Reply reply = {0};
@@ -303,6 +315,8 @@ bool payload_extract(const PayloadOptions *options, JsonParser *parser, Judgemen
         note_normal_stop(&reply, judgement, arena);
         return false;
     }
+    if (!check_empty_call(&reply, judgement, arena))
+        return false;
     if (options->provider || options->payload_pointer.data)
         latex_warn(judgement, arena);
     return true;

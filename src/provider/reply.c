@@ -21,7 +21,7 @@ static const JsonTypes role_types[ROLE_COUNT] = {
     [ROLE_BLOCKS] = ARRAY,
     [ROLE_PARTS] = ARRAY,
     [ROLE_PREDICTIONS] = ARRAY,
-    [ROLE_CALL] = OBJECT,
+    [ROLE_CALL] = OBJECT | ARRAY,
     [ROLE_OWN_CALL] = OBJECT,
     [ROLE_NEW_TURN] = OBJECT,
     [ROLE_TEXT] = STRING,
@@ -78,12 +78,9 @@ static void add_part(ReplyReader *reader, const Json *text) {
 }
 
 static void add_call(ReplyReader *reader, const Json *arguments, bool is_text) {
-    Reply *reply = reader->reply;
-    size_t count = reply->answers.count;
-    add_answer(reader, &reply->answers,
+    add_answer(reader, &reader->reply->answers,
                (Answer){is_text ? json_text(arguments) : NO_TEXT, is_text ? NULL : arguments,
                         arguments, .is_call = true});
-    reply->has_empty_call |= reply->answers.count == count;
 }
 
 /* Parts that are each an object or an array are answers of their own, not pieces of one. */
@@ -210,6 +207,22 @@ static void read_prediction(ReplyReader *reader, const Field *field, const Json 
     end_choice(reader);
 }
 
+static void read_call(ReplyReader *reader, const Field *field, const Json *call) {
+    Reply *reply = reader->reply;
+    size_t count = reply->answers.count;
+    if (call_is_providers(call)) {
+        drop_words_before_call(reader);
+        return;
+    }
+    read_members(reader, call, field->inner);
+    reply->has_empty_call |= reply->answers.count == count && is_set(call);
+}
+
+static void start_turn(ReplyReader *reader) {
+    reader->reply->answers = reader->messages = (Answers){0};
+    reader->reply->has_empty_call = false;
+}
+
 /* `object` is the field's value, or an element of it. */
 static void read_inner(ReplyReader *reader, const Field *field, const Json *object) {
     if (field->role == ROLE_PREDICTIONS) {
@@ -218,8 +231,8 @@ static void read_inner(ReplyReader *reader, const Field *field, const Json *obje
     }
     if (object->type != JSON_OBJECT)
         return;
-    if (field->role == ROLE_CALL && call_is_providers(object)) {
-        drop_words_before_call(reader);
+    if (field->role == ROLE_CALL) {
+        read_call(reader, field, object);
         return;
     }
     if (field->role == ROLE_BLOCKS) {
@@ -228,7 +241,7 @@ static void read_inner(ReplyReader *reader, const Field *field, const Json *obje
         if (block && block->role == ROLE_OWN_CALL)
             drop_words_before_call(reader);
         else if (block && block->role == ROLE_NEW_TURN)
-            reader->reply->answers = reader->messages = (Answers){0};
+            start_turn(reader);
         else if (block)
             read_inner(reader, block, object);
         return;

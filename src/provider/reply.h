@@ -30,7 +30,7 @@ typedef struct {
     Stop stop; /* the worst, if there are several */
     const Json *stop_value;
     bool never_has_stop; /* its API gives no stop reason */
-    bool has_empty_call; /* whose arguments are blank, and so no answer */
+    bool has_empty_call; /* whose arguments are blank or absent, and so no answer */
     Answers answers;     /* of each choice, its tool calls or else its messages */
     const Json *id;
     Text model;

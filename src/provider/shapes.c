@@ -49,14 +49,14 @@ FIELDS(text_blocks,
     NODE("text", GROUP, text),
     NODE("output_text", GROUP, text),
     NODE("refusal", GROUP, refusal));
-FIELDS(tool_call, NODE("function", GROUP, arguments), NODE("custom", GROUP, input_as_text));
+FIELDS(tool_call, NODE("function", CALL, arguments), NODE("custom", CALL, input_as_text));
 FIELDS(chat_message,
     LEAF("content", TEXT),
     NODE("content", BLOCKS, text_blocks),
     LEAF("refusal", REFUSAL),
     NODE("tool_calls", GROUP, tool_call),
     NODE("toolCalls", GROUP, tool_call),
-    NODE("function_call", GROUP, arguments));
+    NODE("function_call", CALL, arguments));
 
 /* OpenAI's chat and text completions, and all that imitate them. */
 FIELDS(choice,
@@ -83,7 +83,7 @@ FIELDS(output_message, NODE("content", BLOCKS, text_blocks), LEAF("status", STOP
 FIELDS(output_call, LEAF("arguments", ARGUMENTS), LEAF("status", STOP));
 FIELDS(output_items,
     NODE("message", MESSAGES, output_message),
-    NODE("function_call", GROUP, output_call),
+    NODE("function_call", CALL, output_call),
     NODE("custom_tool_call", CALL, input_as_text));
 FIELDS(incomplete_details, LEAF("reason", STOP));
 FIELDS(responses,
@@ -97,7 +97,7 @@ FIELDS(responses,
 /* Anthropic's messages, and its older text completions. */
 FIELDS(claude_blocks,
     NODE("text", GROUP, text),
-    NODE("tool_use", GROUP, input_as_value),
+    NODE("tool_use", CALL, input_as_value),
     LEAF("server_tool_use", OWN_CALL), LEAF("mcp_tool_use", OWN_CALL));
 FIELDS(claude_usage,
     LEAF("input_tokens", TOKENS_IN),
@@ -117,7 +117,7 @@ FIELDS(claude,
 FIELDS(gemini_call, LEAF("args", INPUT));
 FIELDS(gemini_part,
     LEAF("text", TEXT),
-    NODE("functionCall", GROUP, gemini_call), NODE("function_call", GROUP, gemini_call));
+    NODE("functionCall", CALL, gemini_call), NODE("function_call", CALL, gemini_call));
 FIELDS(gemini_content, NODE("parts", PARTS, gemini_part));
 FIELDS(gemini_candidate,
     NODE("content", GROUP, gemini_content),
@@ -139,7 +139,7 @@ FIELDS(gemini,
 FIELDS(interaction_output, NODE("content", BLOCKS, text_blocks), LEAF("error", ERROR));
 FIELDS(interaction_steps,
     NODE("model_output", MESSAGES, interaction_output),
-    NODE("function_call", GROUP, arguments),
+    NODE("function_call", CALL, arguments),
     LEAF("user_input", NEW_TURN), LEAF("function_result", NEW_TURN));
 FIELDS(interaction_usage,
     LEAF("total_input_tokens", TOKENS_IN), LEAF("total_tool_use_tokens", TOKENS_IN),
@@ -213,7 +213,7 @@ FIELDS(cohere_call, LEAF("parameters", INPUT));
 FIELDS(cohere_usage, NODE("tokens", GROUP, usage));
 FIELDS(cohere,
     LEAF("text", TEXT),
-    NODE("tool_calls", GROUP, cohere_call),
+    NODE("tool_calls", CALL, cohere_call),
     LEAF("finish_reason", STOP),
     NODE("generations", CHOICES, choice),
     NODE("meta", GROUP, cohere_usage),
@@ -263,11 +263,11 @@ FIELDS(ollama,
     LEAF("eval_count", TOKENS_OUT));
 
 /* GigaChat's second shape; its first is OpenAI's. */
-FIELDS(gigachat_part, LEAF("text", TEXT), NODE("function_call", GROUP, arguments));
+FIELDS(gigachat_part, LEAF("text", TEXT), NODE("function_call", CALL, arguments));
 FIELDS(gigachat_message,
     LEAF("content", TEXT),
     NODE("content", GROUP, gigachat_part),
-    NODE("function_call", GROUP, arguments),
+    NODE("function_call", CALL, arguments),
     LEAF("finish_reason", STOP));
 FIELDS(gigachat,
     LEAF("model", MODEL),
@@ -276,7 +276,7 @@ FIELDS(gigachat,
     NODE("usage", GROUP, usage));
 
 /* YandexGPT. */
-FIELDS(yandex_call, NODE("functionCall", GROUP, arguments));
+FIELDS(yandex_call, NODE("functionCall", CALL, arguments));
 FIELDS(yandex_calls, NODE("toolCalls", GROUP, yandex_call));
 FIELDS(yandex_message, LEAF("text", TEXT), NODE("toolCallList", GROUP, yandex_calls));
 FIELDS(yandex_alternative, NODE("message", GROUP, yandex_message), LEAF("status", STOP));

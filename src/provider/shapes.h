@@ -14,7 +14,7 @@ typedef enum {
     ROLE_BLOCKS,      /* an array of objects, each of whose `type` names a row of `inner` */
     ROLE_PARTS,       /* an array of objects, less those that are marked as `thought` */
     ROLE_PREDICTIONS, /* choices, each an object or a text, that never have a stop reason */
-    ROLE_CALL,        /* an object that calls a tool, which may be one of the provider's own */
+    ROLE_CALL,        /* an object, or an array of them, that calls a tool, maybe a built-in one */
 
     /* Types of block. */
     ROLE_OWN_CALL, /* of a tool that the provider runs itself */
