@@ -188,13 +188,21 @@ static bool is_aside(const Json *message) {
            text_is(json_string(json_get(message, "phase")), "commentary");
 }
 
-/* Such as "Let me look that up". What has a bracket may be an answer, or the start of one. */
-static void drop_words_before_call(ReplyReader *reader) {
-    for (Answers *parts = &reader->parts; parts->count; parts->count--) {
-        Text text = parts->items[parts->count - 1].text;
+/* What has a bracket may be an answer, or the start of one. */
+static void drop_last_words(Answers *texts) {
+    for (; texts->count; texts->count--) {
+        Text text = texts->items[texts->count - 1].text;
         if (text_find(text, TEXT("{")) || text_find(text, TEXT("[")))
             return;
     }
+}
+
+/* Such as "Let me look that up", which some providers make a message of its own. One that follows
+ * another message may take that back, and stays. */
+static void drop_words_before_call(ReplyReader *reader) {
+    drop_last_words(&reader->parts);
+    if (!reader->parts.count && reader->messages.count == 1)
+        drop_last_words(&reader->messages);
 }
 
 /* Some of Vertex AI's containers put the prompt before the answer, and JSON in it is no answer. */
@@ -238,7 +246,8 @@ static void read_inner(ReplyReader *reader, const Field *field, const Json *obje
     if (field->role == ROLE_BLOCKS) {
         Text type = json_string(json_get(object, "type"));
         const Field *block = find_field(field->inner, type, JSON_OBJECT);
-        if (block && block->role == ROLE_OWN_CALL)
+        /* Responses and Interactions have a type for each built-in tool, and gain more. */
+        if (block ? block->role == ROLE_OWN_CALL : text_ends_with(type, TEXT("_call")))
             drop_words_before_call(reader);
         else if (block && block->role == ROLE_NEW_TURN)
             start_turn(reader);
@@ -246,8 +255,12 @@ static void read_inner(ReplyReader *reader, const Field *field, const Json *obje
             read_inner(reader, block, object);
         return;
     }
-    if ((field->role == ROLE_PARTS && json_is_true(json_get(object, "thought"))) ||
-        (field->role == ROLE_MESSAGES && is_aside(object)))
+    if (field->role == ROLE_PARTS && json_is_true(json_get(object, "thought"))) {
+        if (text_trim(json_string(json_get(object, "text"))).length)
+            reader->reply->thought = json_get(object, "text");
+        return;
+    }
+    if (field->role == ROLE_MESSAGES && is_aside(object))
         return;
     if (field->role == ROLE_WRAPPER)
         reader->reply->response = object;
@@ -267,6 +280,10 @@ static void read_leaf(ReplyReader *reader, Role role, const Json *value) {
     case ROLE_ARGUMENTS:
     case ROLE_INPUT:
         add_call(reader, value, role == ROLE_ARGUMENTS && value->type == JSON_STRING);
+        break;
+    case ROLE_OWN_CALL:
+        if (is_set(value))
+            drop_words_before_call(reader);
         break;
     case ROLE_STOP:
         note_stop(reader, stop_meaning(value), value);
@@ -485,12 +502,18 @@ void reply_read(Reply *reply, const Json *line, JsonParser *parser, Arena *arena
 
 const Json *reply_reasoning(const Reply *reply) {
     static const char *const places[] = {
-        "/message/thinking", "/thinking", "/choices/0/message/reasoning_content",
-        "/choices/0/message/reasoning", "/output/choices/0/message/reasoning_content"};
+        "/message/thinking",
+        "/thinking",
+        "/choices/0/message/reasoning_content",
+        "/choices/0/message/reasoning",
+        "/output/choices/0/message/reasoning_content",
+        "/content/0/thinking",
+        "/output/0/summary/0/text",
+        "/output/message/content/0/reasoningContent/reasoningText/text"};
     for (size_t i = 0; reply->shape && i < COUNT_OF(places); i++) {
         const Json *found = pointer_get(reply->response, text_of(places[i]));
         if (json_is(found, JSON_STRING) && text_trim(json_text(found)).length)
             return found;
     }
-    return NULL;
+    return reply->thought;
 }

@@ -32,6 +32,7 @@ typedef struct {
     bool never_has_stop; /* its API gives no stop reason */
     bool has_empty_call; /* whose arguments are blank or absent, and so no answer */
     Answers answers;     /* of each choice, its tool calls or else its messages */
+    const Json *thought; /* the text of the last part that is marked as one */
     const Json *id;
     Text model;
     Usage usage;

@@ -117,7 +117,9 @@ FIELDS(claude,
 FIELDS(gemini_call, LEAF("args", INPUT));
 FIELDS(gemini_part,
     LEAF("text", TEXT),
-    NODE("functionCall", CALL, gemini_call), NODE("function_call", CALL, gemini_call));
+    NODE("functionCall", CALL, gemini_call), NODE("function_call", CALL, gemini_call),
+    LEAF("executableCode", OWN_CALL), LEAF("executable_code", OWN_CALL),
+    LEAF("toolCall", OWN_CALL), LEAF("tool_call", OWN_CALL));
 FIELDS(gemini_content, NODE("parts", PARTS, gemini_part));
 FIELDS(gemini_candidate,
     NODE("content", GROUP, gemini_content),

@@ -16,7 +16,7 @@ typedef enum {
     ROLE_PREDICTIONS, /* choices, each an object or a text, that never have a stop reason */
     ROLE_CALL,        /* an object, or an array of them, that calls a tool, maybe a built-in one */
 
-    /* Types of block. */
+    /* Types of block; the first may also be a member. */
     ROLE_OWN_CALL, /* of a tool that the provider runs itself */
     ROLE_NEW_TURN, /* what came before it answered something else */
 
