@@ -5,6 +5,7 @@
 #include "payload/answer.h"
 #include "payload/call_list.h"
 #include "repair/latex.h"
+#include "repair/markers.h"
 #include "json/compare.h"
 #include "json/pointer.h"
 #include "json/write.h"
@@ -235,6 +236,20 @@ static bool fail_calls_at_limit(const PayloadOptions *options, const Reply *repl
     return answers_fail_at_limit(&(Answers){&cut, 1}, &options->decode, parser, judgement, arena);
 }
 
+/* A transcript need not have a call, so one that was not read would pass unchecked. */
+static bool check_all_read(ToolCalls read, const Json *choices, Judgement *judgement,
+                           Arena *arena) {
+    if (choices) /* those after the first were compared with it */
+        calls_find(&read, choices, arena);
+    const Json *unread = calls_find_unread(&read, judgement->line, markers_show_call, arena);
+    if (!unread)
+        return true;
+    Text message =
+        arena_printf(arena, "%.*s seems to hold a tool call, in a shape that jlsift does not read",
+                     TEXT_ARG(pointer_of(judgement->line, unread, arena)));
+    return fail_payload(judgement, REASON_NO_PAYLOAD, CAUSE_UNKNOWN_SHAPE, message, NULL, arena);
+}
+
 /* A line may be a transcript, a response, or a log of both. */
 static bool extract_calls(const PayloadOptions *options, const Reply *reply, bool known,
                           JsonParser *parser, Judgement *judgement, Arena *arena) {
@@ -261,6 +276,8 @@ static bool extract_calls(const PayloadOptions *options, const Reply *reply, boo
         return false;
     if (choices && choices->length > 1 &&
         !check_other_choices(choices, &options->decode, parser, judgement, arena))
+        return false;
+    if (turns && !check_all_read(calls, choices, judgement, arena))
         return false;
     if (!turns && !calls.count)
         return fail_payload(judgement, REASON_NO_PAYLOAD, CAUSE_NO_ANSWER,

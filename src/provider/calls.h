@@ -8,6 +8,7 @@ typedef struct {
     const Json *name;      /* NULL if it has none; any value */
     const Json *arguments; /* NULL if it has none */
     bool is_text;          /* they are a string that holds JSON */
+    const Json *source;    /* what it was read from */
 } ToolCall;
 
 /* It borrows from what it was found in, and from the arena. */
@@ -28,6 +29,11 @@ void calls_find(ToolCalls *calls, const Json *value, Arena *arena);
 
 /* The same for a value that may also be just a call, or a list of calls. */
 void calls_read(ToolCalls *calls, const Json *value, Arena *arena);
+
+/* The first part of a transcript's line that looks like a call, but is none of `calls`; or NULL.
+ * `shows_call` is asked about each text of the model's. Linear in the line. */
+const Json *calls_find_unread(const ToolCalls *calls, const Json *line, bool (*shows_call)(Text),
+                              Arena *arena);
 
 /* Whether a block or item calls a tool that the provider runs itself. */
 bool call_is_providers(const Json *call);

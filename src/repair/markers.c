@@ -10,6 +10,7 @@ typedef struct {
     Text text;
     Text closer; /* of reasoning, or of a wrapper */
     bool leads;  /* plain words, which are a marker only at the start of the text */
+    bool calls;  /* a wrapper of a tool call */
 } Row;
 
 /* clang-format off */
@@ -20,6 +21,9 @@ typedef struct {
 #define WRAPPER(open, close) {MARKER_WRAPPER, TEXT_INIT(open), TEXT_INIT(close)}
 #define WRAPPER_TAG(name) WRAPPER("<" name ">", "</" name ">")
 #define PREFIX(text) {MARKER_WRAPPER, TEXT_INIT(text)}
+#define CALL_WRAPPER(open, close) {MARKER_WRAPPER, TEXT_INIT(open), TEXT_INIT(close), .calls = true}
+#define CALL_TAG(name) CALL_WRAPPER("<" name ">", "</" name ">")
+#define CALL_PREFIX(text) CALL_WRAPPER(text, "")
 #define TURN_END(text) {MARKER_TURN_END, TEXT_INIT(text)}
 
 #define HARMONY_ANALYSIS "<|channel|>analysis"
@@ -73,11 +77,12 @@ static const Row rows[] = {
     CALL("<function_calls>"), CALL("[ARGS]"),                              /* OLMo, Mistral */
 
     /* In these calls the JSON is all there is, the tool's name included. */
-    WRAPPER_TAG("tool_call"), WRAPPER_TAG("tool_calls"), WRAPPER_TAG("function_call"),
-    WRAPPER_TAG("longcat_tool_call"), WRAPPER_TAG("TOOLCALL"),
-    WRAPPER("<|START_ACTION|>", "<|END_ACTION|>"), WRAPPER("<|tools_prefix|>", "<|tools_suffix|>"),
-    WRAPPER("<|action_start|><|plugin|>", "<|action_end|>"),
-    PREFIX("[TOOL_CALLS]"), PREFIX("<|tool_call|>"), PREFIX("<|python_tag|>"),
+    CALL_TAG("tool_call"), CALL_TAG("tool_calls"), CALL_TAG("function_call"),
+    CALL_TAG("longcat_tool_call"), CALL_TAG("TOOLCALL"),
+    CALL_WRAPPER("<|START_ACTION|>", "<|END_ACTION|>"),
+    CALL_WRAPPER("<|tools_prefix|>", "<|tools_suffix|>"),
+    CALL_WRAPPER("<|action_start|><|plugin|>", "<|action_end|>"),
+    CALL_PREFIX("[TOOL_CALLS]"), CALL_PREFIX("<|tool_call|>"), CALL_PREFIX("<|python_tag|>"),
 
     WRAPPER_TAG("answer"), WRAPPER_TAG("final_answer"), WRAPPER_TAG("final"), WRAPPER_TAG("json"),
     WRAPPER_TAG("output"), WRAPPER_TAG("Output"), WRAPPER_TAG("response"), WRAPPER_TAG("result"),
@@ -216,6 +221,16 @@ static bool may_start(Text text, size_t at) {
 bool marker_starts(Text text, size_t at) {
     bool closes;
     return may_start(text, at) && (row_at(text, at, &closes) || read_unknown(text, at).kind);
+}
+
+bool markers_show_call(Text text) {
+    for (size_t at = 0; at < text.length; at++) {
+        bool closes, is_bracket = text.data[at] == '<' || text.data[at] == '[';
+        const Row *row = is_bracket && may_start(text, at) ? row_at(text, at, &closes) : NULL;
+        if (row && (row->kind == MARKER_CALL || row->calls))
+            return true;
+    }
+    return false;
 }
 
 /* A message of Harmony's ends with <|end|>, or else where a call or the next channel starts. */

@@ -28,6 +28,9 @@ typedef struct {
 /* Whether a marker stands at `at`, which is within the text. Constant time. */
 bool marker_starts(Text text, size_t at);
 
+/* Whether the text has a known marker of a tool call anywhere. Linear time. */
+bool markers_show_call(Text text);
+
 /* The marker at `at`. Linear in its length, except at the start of the text. */
 Marker marker_read(Text text, size_t at);
 

@@ -97,6 +97,39 @@ END
     same "$(judged "$RULE" --tools auto)" type
 }
 
+@test "a transcript with a call in a shape that is not read is a letter" {
+    sed 's/CALL/{"name":"climb","args":{}}/; s/.*/{"messages":[&]}/' >in <<'END'
+{"role":"tool_call","content":"{}"}
+{"type":"ai","data":{"tool_calls":[CALL]}}
+{"lc":1,"type":"constructor","kwargs":{"tool_calls":[CALL]}}
+{"type":"ai","tool_calls":[],"additional_kwargs":{"tool_calls":[CALL]}}
+{"role":"assistant","content":"<tool_call>{}</tool_call>"}
+{"role":"assistant","content":[{"type":"text","text":"<function=climb>"}]}
+{"role":"assistant","parts":[{"type":"tool-climb","toolCallId":"1","input":{}}]}
+{"role":"assistant","toolInvocations":[{"toolName":"climb","args":{}}]}
+{"kind":"response","parts":[{"part_kind":"tool-call","tool_name":"climb"}]}
+{"role":"assistant","function_calls":"climb(m=1)"}
+{"role":"assistant","content":[{"type":"toolCall","name":"climb"}]}
+{"role":"assistant","tool_calls":[{"name":"land"}],"action":{"name":"climb","arguments":{}}}
+END
+    echo '{"messages":[],"chosen":'"$(message climb '{}')"'}' >>in
+    same "$(judged "$RULE" --tools tools.json | xargs -n1 | uniq -c | xargs)" "13 unknown-shape"
+    contains "$(judged '.errors[0].message' --tools tools.json)" "/chosen/tool_calls/0 seems to hold"
+}
+
+@test "what only speaks of a call, or copies one that is read, is no unread call" {
+    cat >in <<'END'
+{"messages":[{"role":"system","content":"Use <tool_call>."},{"role":"assistant","content":"<b>No</b>","tool_calls":null,"function_calls":[]}]}
+{"messages":[{"role":"tool","content":{"tool_calls":[{"name":"a"}]}}],"metadata":{"type":"tool_use"},"tool_calls":0}
+{"messages":[],"functions":[{"name":"land","parameters":{"properties":{"name":{},"arguments":{}}}}],"function_call":{"name":"land"}}
+{"messages":[{"type":"ai","tool_calls":[{"name":"land"}],"additional_kwargs":{"function_call":{"name":"land"}}}]}
+{"messages":[{"type":"mcp_call","name":"a","arguments":"{}"},{"role":"assistant","content":[{"type":"server_tool_use"}]}]}
+{"contents":[{"role":"model","parts":[{"toolCall":{"toolType":"URL_CONTEXT","args":{}}},{"functionCall":{"name":"land"}}]}]}
+{"messages":[],"choices":[{"finish_reason":"stop","message":{"tool_calls":[{"name":"land"}]}},{"message":{"tool_calls":[{"name":"land"}]}}]}
+END
+    same "$(judged "$RULE" --tools tools.json)" "ok ok ok ok ok ok ok"
+}
+
 @test "an answer needs a call and a stop reason, and a transcript needs neither" {
     {
         answer
