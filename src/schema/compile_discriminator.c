@@ -54,7 +54,9 @@ static const Discriminator *discriminator_of(Compiler *compiler, Place schema) {
 }
 
 Place discriminator_base(Compiler *compiler, Reference reference) {
-    if (!dialect_is_openapi_3(compiler->dialect))
+    /* A child in a file of its own is plain JSON Schema, if that file is the one that was named. */
+    if (!dialect_is_openapi_3(compiler->dialect) &&
+        !dialect_is_openapi_3(place_resource(reference.to)->dialect))
         return (Place){0};
     Place schema = inheritance_skip_aliases(compiler, reference.to);
     bool is_base = discriminator_of(compiler, schema) &&
