@@ -19,6 +19,12 @@ static const char *const more_words[] = {
     "rest",       "same",     "similar",   "similarly", "unchanged",
 };
 
+/* Beside one of `more_words`, these ask for data, and do not describe what is there. */
+static const char *const placeholder_words[] = {"add", "follow", "here", "insert", "needed"};
+static const char *const first_placeholder_words[] = {"and", "more", "plus"};
+
+static const char *const empty_words[] = {"empty", "no", "none", "not", "nothing"};
+
 static const char *const data_words[] = {
     "data",    "elements",   "entries", "fields",  "items", "keys",
     "objects", "properties", "records", "results", "rows",  "values",
@@ -75,7 +81,7 @@ static bool blames_source(Text comment, size_t at) {
 static Elision elision_of_dots(Text comment, Text dots) {
     Elision elision = ELISION_NONE;
     Text rest = comment;
-    for (const char *found; (found = text_find(rest, dots)); elision = ELISION_IF_LAST) {
+    for (const char *found; (found = text_find(rest, dots)); elision = ELISION_IF_DUE) {
         rest = text_from(rest, (size_t)(found - rest.data) + dots.length);
         if (found == comment.data || !is_letter(found[-1]) || byte_at(rest, 0) != ' ' ||
             !is_letter(byte_at(rest, 1)))
@@ -84,20 +90,37 @@ static Elision elision_of_dots(Text comment, Text dots) {
     return elision;
 }
 
+/* "No more" and "more than" promise nothing. */
+static bool promises_more(Text comment, Text previous, size_t at) {
+    return !text_equal_folded(previous, TEXT("no")) &&
+           !text_equal_folded(next_word(comment, &at), TEXT("than"));
+}
+
 Elision elision_of(Text comment) {
     Elision dots = elision_of_dots(comment, TEXT("...")),
             sign = elision_of_dots(comment, TEXT("…"));
-    if (dots == ELISION_SURE || sign == ELISION_SURE ||
+    if (dots == ELISION_SURE || sign == ELISION_SURE || text_find(comment, TEXT(". . .")) ||
+        text_find(comment, TEXT("⋯")) ||
         text_find(comment, TEXT("省略"))) /* "omitted", in Chinese and Japanese */
         return ELISION_SURE;
-    bool has_pause = dots || sign, has_more = false;
+    bool has_pause = dots || sign, has_more = false, promises = false, asks = false, denies = false;
     size_t at = 0;
     for (Text word, previous = NO_TEXT; (word = next_word(comment, &at)).length; previous = word) {
         if (is_sure(previous, word) && (IS_AMONG(word, data_words) || !blames_source(comment, at)))
             return ELISION_SURE;
-        has_more |= IS_AMONG(word, more_words);
+        if (IS_AMONG(word, more_words)) {
+            has_more = true;
+            promises |= promises_more(comment, previous, at);
+        }
+        asks |= IS_AMONG(word, placeholder_words) ||
+                (!previous.length && IS_AMONG(word, first_placeholder_words));
+        denies |= IS_AMONG(word, empty_words);
     }
     if (has_pause && has_more)
         return ELISION_SURE;
-    return has_pause || has_more ? ELISION_IF_LAST : ELISION_NONE;
+    if (promises)
+        return asks ? ELISION_IF_AT_ITEM : ELISION_IF_LAST;
+    if (has_pause || has_more)
+        return ELISION_IF_DUE;
+    return denies ? ELISION_NONE : ELISION_IF_ALONE;
 }

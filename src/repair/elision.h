@@ -4,10 +4,14 @@
 
 #include "base/text.h"
 
+/* Where a comment would stand for data. Each also does wherever those above it do. */
 typedef enum {
-    ELISION_NONE,
-    ELISION_IF_LAST, /* "add more as needed": it is one if it stands where a last item would */
-    ELISION_SURE,    /* "... 48 more" */
+    ELISION_NONE,       /* "none found" */
+    ELISION_IF_ALONE,   /* "list of users": between brackets that hold nothing else */
+    ELISION_IF_DUE,     /* "hmm... fine": where a last item would stand */
+    ELISION_IF_LAST,    /* "remaining stock": after an array's last item */
+    ELISION_IF_AT_ITEM, /* "add more as needed": in an array, or after an object's last member */
+    ELISION_SURE,       /* "... 48 more" */
 } Elision;
 
 /* `comment` has its delimiters. Linear in it. */

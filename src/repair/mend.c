@@ -164,25 +164,36 @@ static void mend_comma(Mender *mender, Token token, TokenKind previous) {
     }
 }
 
+/* The least that a comment must say, between two tokens, to stand for data. */
+static Elision least_elision(const Span *span, TokenKind previous, TokenKind next,
+                             bool item_is_due) {
+    const Buffer *brackets = &span->brackets;
+    bool in_array = brackets->length && brackets->data[brackets->length - 1] == '[';
+    if (next != TOKEN_CLOSE)
+        return in_array ? ELISION_IF_AT_ITEM : ELISION_SURE;
+    if (previous == TOKEN_OPEN)
+        return ELISION_IF_ALONE;
+    return item_is_due ? ELISION_IF_DUE : in_array ? ELISION_IF_LAST : ELISION_IF_AT_ITEM;
+}
+
 /* Drops comments, and returns the token after them. */
 static Token skip_comments(Mender *mender) {
     Text text = mender->lexer.text;
-    size_t gap = mender->lexer.at, if_last = 0;
-    bool item_is_due =
-        mender->lexer.previous == TOKEN_COMMA || mender->lexer.previous == TOKEN_OPEN;
-    Token token;
-    while ((token = lexer_next(&mender->lexer)).kind == TOKEN_COMMENT) {
+    size_t gap = mender->lexer.at;
+    TokenKind previous = mender->lexer.previous;
+    Token token = lexer_next(&mender->lexer);
+    if (token.kind != TOKEN_COMMENT)
+        return token;
+    TokenKind next = peek(mender);
+    bool item_is_due = previous == TOKEN_COMMA;
+    for (; token.kind == TOKEN_COMMENT; token = lexer_next(&mender->lexer)) {
         mark(mender, REPAIR_COMMENTS, token.from);
         item_is_due = item_is_due || memchr(text.data + gap, '\n', token.from - gap);
         gap = token.to;
-        Elision elision = elision_of(token_text(&mender->lexer, token));
-        if (elision == ELISION_SURE && !mender->span->elided)
+        if (!mender->span->elided && elision_of(token_text(&mender->lexer, token)) >=
+                                         least_elision(mender->span, previous, next, item_is_due))
             mender->span->elided = token.from;
-        else if (elision == ELISION_IF_LAST && item_is_due)
-            if_last = token.from;
     }
-    if (if_last && token.kind == TOKEN_CLOSE && !mender->span->elided)
-        mender->span->elided = if_last;
     return token;
 }
 

@@ -248,6 +248,25 @@ elided|[1, 2, // three... ten\n]
 END
 }
 
+@test "how much a comment must say to stand for data depends on where it is" {
+    table <<'END'
+elided|{"u":["a","b" /* more */]}
+elided|["a" // remaining users here\n]
+elided|["a" // other users\n]
+elided|["a", // remaining users here\n"z"]
+elided|{"a":1 // and 48 further users\n}
+elided|{"a":1 // Add more users as needed\n}
+elided|{"a":1 /* more */}
+elided|{"u":[ /* list of users */ ]}
+elided|{"u":{ /* the user */ }}
+elided|[1,2, // . . .\n]
+{"u":[]}|{"u":[ /* none found */ ]}
+[1,2]|[ // the counts\n1, // the other one\n2 // no more than 5\n]
+{"a":6}|{"a":6 // more than 5\n}
+{"a":1,"b":1}|{"a":1, // same here\n"b":1}
+END
+}
+
 @test "latex leaves a string in doubt if it has no command and no math" {
     gives '{"f":"C:\Users\tom\new"}' "syntax invalid-escape" --repair=latex
     gives '["C:\Users\bin", "\Gamma^2\tso"]' '["C:\\Users\\bin","\\Gamma^2\tso"]' --repair=latex
