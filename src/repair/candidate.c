@@ -185,6 +185,7 @@ static Text language_of(const Examination *exam, const Piece *fence) {
 /* A bare fence right after the answer closes one that the prompt opened, or is one too many. */
 static void see_fence(Examination *exam, const Piece *piece) {
     Text language = language_of(exam, piece);
+    enclosure_see_fence(&exam->enclosure, piece, language);
     bool opens = exam->reading.pieces.in_fence;
     bool is_yaml =
         text_equal_folded(language, TEXT("yaml")) || text_equal_folded(language, TEXT("yml"));

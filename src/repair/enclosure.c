@@ -48,7 +48,18 @@ void enclosure_see_marker(Enclosure *enclosure, const Piece *piece) {
         keep_first(&enclosure->opener, piece);
 }
 
+void enclosure_see_fence(Enclosure *enclosure, const Piece *piece, Text language) {
+    if (enclosure->fence_depth) {
+        enclosure->fence_depth += language.length ? 1 : -1;
+    } else if (names_reasoning(language)) {
+        enclosure->fence = *piece;
+        enclosure->fence_depth = 1;
+    }
+}
+
 void enclosure_see_candidate(Enclosure *enclosure) {
+    if (enclosure->fence_depth)
+        keep_first(&enclosure->doubt, &enclosure->fence);
     if (enclosure->in_payload)
         keep_first(&enclosure->doubt, &enclosure->opener);
     enclosure->opener = (Piece){0};

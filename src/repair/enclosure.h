@@ -16,10 +16,13 @@ typedef struct {
     Piece stray;  /* a closing tag within it, which may belong to an earlier one */
     Piece call;
     Piece doubt;
+    Piece fence;           /* the last that is labelled as reasoning */
+    ptrdiff_t fence_depth; /* of the fences that are open, from that one on */
 } Enclosure;
 
 /* Call these in the order of the text. */
 void enclosure_see_marker(Enclosure *enclosure, const Piece *piece);
+void enclosure_see_fence(Enclosure *enclosure, const Piece *piece, Text language);
 void enclosure_see_candidate(Enclosure *enclosure);
 
 /* The marker that speaks against the candidate, a call before any other; or NULL. */

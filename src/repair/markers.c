@@ -20,6 +20,8 @@ typedef struct {
 #define CALL(text) {MARKER_CALL, TEXT_INIT(text)}
 #define WRAPPER(open, close) {MARKER_WRAPPER, TEXT_INIT(open), TEXT_INIT(close)}
 #define WRAPPER_TAG(name) WRAPPER("<" name ">", "</" name ">")
+#define WRAPPER_LABEL(name) \
+    WRAPPER("[BEGIN " name "]", "[END " name "]"), WRAPPER("[START " name "]", "[END OF " name "]")
 #define PREFIX(text) {MARKER_WRAPPER, TEXT_INIT(text)}
 #define CALL_WRAPPER(open, close) {MARKER_WRAPPER, TEXT_INIT(open), TEXT_INIT(close), .calls = true}
 #define CALL_TAG(name) CALL_WRAPPER("<" name ">", "</" name ">")
@@ -88,6 +90,8 @@ static const Row rows[] = {
     WRAPPER_TAG("output"), WRAPPER_TAG("Output"), WRAPPER_TAG("response"), WRAPPER_TAG("result"),
     WRAPPER_TAG("solution"), WRAPPER_TAG("code"), WRAPPER_TAG("pre"), WRAPPER_TAG("p"),
     WRAPPER("[ANSWER]", "[/ANSWER]"), WRAPPER("[JSON]", "[/JSON]"),
+    WRAPPER_LABEL("ANSWER"), WRAPPER_LABEL("JSON"), WRAPPER_LABEL("OUTPUT"),
+    WRAPPER_LABEL("RESPONSE"), WRAPPER("【答案】", "【/答案】"),
     WRAPPER("<|START_RESPONSE|>", "<|END_RESPONSE|>"), WRAPPER("<|START_TEXT|>", "<|END_TEXT|>"),
     WRAPPER("<|begin_of_solution|>", "<|end_of_solution|>"),
     WRAPPER("<|begin_of_box|>", "<|end_of_box|>"),
@@ -114,14 +118,21 @@ static bool is_capital(char c) {
 }
 
 static bool begins(Text text, Text marker) {
-    return marker.length && text.data[0] == marker.data[0] && text_starts_with(text, marker);
+    return marker.length && byte_at(text, 0) == marker.data[0] && text_starts_with(text, marker);
+}
+
+static bool begins_folded(Text text, Text word) {
+    return text.length >= word.length && text_equal_folded(text_slice(text, 0, word.length), word);
+}
+
+static bool starts_text(Text text, size_t at) {
+    return at < LONGEST_MARKER && text_skip_space(text_slice(text, 0, at), 0) == at;
 }
 
 /* A word alone is a marker only where a sentence is glued to it, as in "analysisWe need". */
 static bool leads(Text text, size_t at, Text words) {
-    return at < LONGEST_MARKER && text_skip_space(text_slice(text, 0, at), 0) == at &&
-           (!is_letter(words.data[words.length - 1]) ||
-            is_capital(byte_at(text, at + words.length)));
+    return starts_text(text, at) && (!is_letter(words.data[words.length - 1]) ||
+                                     is_capital(byte_at(text, at + words.length)));
 }
 
 /* The row whose marker stands at `at`, or NULL. Sets `closes` if that is its closing one. */
@@ -153,36 +164,71 @@ static size_t token_length(Text text) {
     return 0;
 }
 
+bool names_reasoning(Text name) {
+    static const Text words[] = {
+        TEXT_INIT("think"),   TEXT_INIT("thought"), TEXT_INIT("reasoning"), TEXT_INIT("monologue"),
+        TEXT_INIT("scratch"), TEXT_INIT("reflect"), TEXT_INIT("analysis"),  TEXT_INIT("draft")};
+    for (size_t at = 0; at < name.length; at++)
+        for (size_t i = 0; i < COUNT_OF(words); i++)
+            if (begins_folded(text_from(name, at), words[i]))
+                return true;
+    return false;
+}
+
 static bool continues_tag_name(char c) {
     return is_letter(c) || is_digit(c) || c == '_' || c == '-' || c == ':' || (c & 0x80);
 }
 
-/* <plan>, <plan step="1">, <plan=one> or </plan>; but not <plan/>, nor `a <b and c> d`. */
+/* <plan>, <plan >, <plan step="1">, <plan=one> or </my plan>; but not <plan/>, nor `a <b and c> d`.
+ * Several words open a block only if they start the text and speak of reasoning. */
 static Marker read_tag(Text text, size_t at) {
     bool closing = byte_at(text, at + 1) == '/';
-    size_t from = at + 1 + closing, to = from;
+    size_t from = closing ? text_skip_space(text, at + 2) : at + 1, to = from;
     while (continues_tag_name(byte_at(text, to)))
         to++;
     size_t end = to;
     while (end < text.length && !strchr("<>{[\n", text.data[end]))
         end++;
     if (to == from || is_digit(text.data[from]) || text.data[from] == '-' ||
-        byte_at(text, end) != '>' || text.data[end - 1] == '/' ||
-        (end > to && !memchr(text.data + to, '=', end - to)))
+        byte_at(text, end) != '>' || text.data[end - 1] == '/')
+        return (Marker){0};
+    Text rest = text_trim(text_slice(text, to, end));
+    if (!closing && rest.length && !text_find(rest, TEXT("=")) &&
+        !(starts_text(text, at) && names_reasoning(text_slice(text, from, end))))
         return (Marker){0};
     return (Marker){closing ? MARKER_CLOSING_TAG : MARKER_OPENING_TAG, end + 1,
                     text_slice(text, from, to)};
 }
 
-static Marker read_label(Text text, size_t at) {
-    bool closing = byte_at(text, at + 1) == '/';
-    size_t from = at + 1 + closing, to = from;
-    while (is_capital(byte_at(text, to)) || byte_at(text, to) == '_')
-        to++;
-    if (to - from < SHORTEST_LABEL || byte_at(text, to) != ']')
+/* Takes the word and a space off the start of a label's name. */
+static bool take_word(Text *name, Text word) {
+    char next = byte_at(*name, word.length);
+    if (!begins_folded(*name, word) || (next != ' ' && next != '_'))
+        return false;
+    *name = text_from(*name, word.length + 1);
+    return true;
+}
+
+/* [PLAN] or [/PLAN]. One that says that it begins or ends a block may be less like a log's level:
+ * [BEGIN MY PLAN], [end of thinking], 【/思考】. */
+static Marker read_label(Text text, size_t at, Text opener, Text closer) {
+    bool closing = byte_at(text, at + opener.length) == '/';
+    size_t from = at + opener.length + closing, to = from;
+    bool is_word = true, has_small = false;
+    for (char c; !begins(text_from(text, to), closer); to++) {
+        if (!is_letter(c = byte_at(text, to)) && c != '_' && c != ' ' && !(c & 0x80))
+            return (Marker){0};
+        is_word &= is_capital(c) || c == '_';
+        has_small |= is_letter(c) && !is_capital(c);
+    }
+    Text name = text_slice(text, from, to);
+    closing = closing || take_word(&name, TEXT("end"));
+    bool is_bound = closing || take_word(&name, TEXT("begin")) || take_word(&name, TEXT("start"));
+    take_word(&name, TEXT("of"));
+    if (to - from < SHORTEST_LABEL || !(is_bound ? !has_small || names_reasoning(name) : is_word))
         return (Marker){0};
-    return (Marker){closing ? MARKER_CLOSING_TAG : MARKER_LABEL, to + 1,
-                    text_slice(text, from, to)};
+    MarkerKind kind = closing ? MARKER_CLOSING_TAG : is_bound ? MARKER_OPENING_TAG : MARKER_LABEL;
+    return (Marker){kind, to + closer.length, name};
 }
 
 static Text clip_after(Text text, size_t at) {
@@ -196,7 +242,9 @@ static Marker read_unknown(Text text, size_t at) {
         return (Marker){MARKER_TOKEN, at + length};
     if (text.data[at] == '<')
         return read_tag(text, at);
-    return text.data[at] == '[' ? read_label(text, at) : (Marker){0};
+    if (begins(text_from(text, at), TEXT("【")))
+        return read_label(text, at, TEXT("【"), TEXT("】"));
+    return text.data[at] == '[' ? read_label(text, at, TEXT("["), TEXT("]")) : (Marker){0};
 }
 
 /* Spares most bytes a search of the table. */
@@ -207,14 +255,14 @@ static bool may_start(Text text, size_t at) {
     case '<':
         return !is_space(next);
     case '[':
-        return is_capital(next) || next == '/' || next == '|';
+        return is_capital(next) || (next && strchr("/|bes", next));
     case 'a':
     case 't':
     case 'H':
     case 'T':
         return at == text_skip_space(clip_after(text, 0), 0) || begins(rest, TEXT("assistant"));
     default:
-        return begins(rest, TEXT("◁"));
+        return begins(rest, TEXT("◁")) || begins(rest, TEXT("【"));
     }
 }
 

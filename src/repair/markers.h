@@ -28,6 +28,9 @@ typedef struct {
 /* Whether a marker stands at `at`, which is within the text. Constant time. */
 bool marker_starts(Text text, size_t at);
 
+/* Whether the name of a marker, or a fence's language, has a word such as "think". Linear time. */
+bool names_reasoning(Text name);
+
 /* Whether the text has a known marker of a tool call anywhere. Linear time. */
 bool markers_show_call(Text text);
 

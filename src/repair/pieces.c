@@ -8,7 +8,7 @@ enum { FENCE_LENGTH = 3, LOOKAHEAD = 200 };
 /* The only bytes at which prose can end, or its brackets change. */
 static const bool interrupts_prose[256] = {
     ['{'] = true, ['['] = true, ['}'] = true, [']'] = true,  ['<'] = true,
-    ['`'] = true, ['~'] = true, ['a'] = true, [0xE2] = true,
+    ['`'] = true, ['~'] = true, ['a'] = true, [0xE2] = true, [0xE3] = true,
 };
 
 /* Past white space and comments. Long comments count as reaching the text's end, which opens the

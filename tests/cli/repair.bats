@@ -304,6 +304,26 @@ END
     same "$(results --repair=prose <<<'[INFO] <main> {"a":1}')" '"accepted"'
 }
 
+@test "a draft is not taken from markers that have spaces, other brackets or a fence" {
+    table <<'END'
+unknown-marker|[BEGIN REASONING]\n{"p":2}\n[END REASONING]\nNo.
+unknown-marker|Well.\n[BEGIN_PLAN]\n{"p":2}
+unknown-marker|[thinking]{"p":2}[end of thinking]no
+unknown-marker|```thinking\n{"p":2}\n```\nNo.
+unknown-marker|```Thought\nSay\n```sh\nls\n```\n```json\n{"p":2}\n```\n```\nNo.
+unknown-marker|<inner monologue>{"p":2}</inner monologue>no
+unknown-marker|<inner monologue>{"p":2}
+unknown-marker|<think >{"p":2}</think >no
+unknown-marker|【思考】{"p":2}【/思考】no
+{"p":2}|[BEGIN REASONING]Hm.[END REASONING]{"p":2}
+{"p":2}|```thinking\nHm.\n```\n```json\n{"p":2}\n```
+{"p":2}|<inner monologue>Hm.</inner monologue>{"p":2}
+{"p":2}|【思考】Hm.【/思考】【结果】{"p":2}
+{"p":2}|[BEGIN JSON]{"p":2}[END JSON]
+{"p":2}|[FINAL ANSWER] With <your reasoning here>: {"p":2} [end of text] [/health]
+END
+}
+
 @test "no part of a tool call in a model's markup is the answer" {
     for text in '<function=f><parameter=p>{}</parameter></function>' \
         '<tool_call>f<arg_key>p</arg_key><arg_value>{}</arg_value></tool_call>' \
