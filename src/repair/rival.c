@@ -121,7 +121,8 @@ static Text key_before(Text before) {
     static const Text quotes[][2] = {{TEXT_INIT("\\\""), TEXT_INIT("\\\"")},
                                      {TEXT_INIT("\""), TEXT_INIT("\"")},
                                      {TEXT_INIT("'"), TEXT_INIT("'")},
-                                     {TEXT_INIT("“"), TEXT_INIT("”")}};
+                                     {TEXT_INIT("“"), TEXT_INIT("”")},
+                                     {TEXT_INIT("「"), TEXT_INIT("」")}};
     while (before.length && is_padding(before.data[before.length - 1]))
         before.length--;
     for (size_t i = 0; i < COUNT_OF(quotes); i++) {
@@ -164,16 +165,37 @@ static void compare_member(Rivals *rivals, Text key, size_t at, Span *mention) {
         found(rivals, at, SECOND_MEMBER, difference);
 }
 
+/* The length of the colon or equals sign at `at`, which may be of full width; or 0. */
+static size_t separator_length(Text prose, size_t at) {
+    Text rest = text_from(prose, at);
+    if (text_starts_with(rest, TEXT("：")) || text_starts_with(rest, TEXT("＝")))
+        return strlen("：");
+    return rest.data[0] == ':' || rest.data[0] == '=';
+}
+
 static size_t next_separator(Text prose, size_t at) {
-    while (at < prose.length && prose.data[at] != ':' && prose.data[at] != '=')
+    while (at < prose.length && !separator_length(prose, at))
         at++;
     return at;
+}
+
+/* Whether what reads as a number up to `at` is only the start of one: 2,500, 2 500 or 2 / 3. */
+static bool number_runs_on(Text text, size_t at) {
+    char c = byte_at(text, at);
+    if (!c || !is_digit(text.data[at - 1]))
+        return false;
+    if (strchr(",:_' ", c) && is_digit(byte_at(text, at + 1)))
+        return true;
+    at += c == ' ';
+    c = byte_at(text, at++);
+    return c && strchr("/*^+", c) && is_digit(byte_at(text, at + (byte_at(text, at) == ' ')));
 }
 
 void rivals_search_prose(Rivals *rivals, size_t from, size_t to, Span *spare) {
     Text prose = text_slice(rivals->text, 0, to);
     for (size_t at = from; !rivals->found && (at = next_separator(prose, at)) < to;) {
-        Text written = key_before(text_slice(prose, from, at++));
+        Text written = key_before(text_slice(prose, from, at));
+        at += separator_length(prose, at);
         Text key = written.data ? unescape(rivals, written) : NO_TEXT;
         /* A broken answer has no values to compare, and its own fault says more. */
         if (!key.data || !map_find(keys_of_answer(rivals), key) ||
@@ -185,7 +207,12 @@ void rivals_search_prose(Rivals *rivals, size_t from, size_t to, Span *spare) {
         if (!holder.data)
             continue;
         span_mend(spare, holder, at);
-        compare_member(rivals, key, (size_t)(written.data - prose.data), spare);
+        size_t key_at = (size_t)(written.data - prose.data);
+        compare_member(rivals, key, key_at, spare);
+        if (!rivals->found && number_runs_on(prose, spare->to)) {
+            rivals->is_member = true;
+            found(rivals, key_at, SECOND_MEMBER, NO_TEXT);
+        }
         at = spare->to;
     }
 }
@@ -206,6 +233,9 @@ static bool ends_statement(Text text, size_t at) {
     char c;
     while (is_padding(c = byte_at(text, at)) && c != '\n')
         at++;
+    Text rest = text_from(text, at);
+    if (text_starts_with(rest, TEXT("。")) || text_starts_with(rest, TEXT("，")))
+        return true;
     return !c || strchr("\n;}#", c) || ((c == '.' || c == ',') && !is_digit(byte_at(text, at + 1)));
 }
 
@@ -213,6 +243,17 @@ static bool ends_statement(Text text, size_t at) {
 static bool restates(const Json *own, Text text, size_t at) {
     return own->type == JSON_STRING && text_starts_with(text_from(text, at), json_text(own)) &&
            ends_statement(text, at + own->length);
+}
+
+/* Copies a number such as 2,500 without its commas, and moves `*at` past it. */
+static Text ungroup(Text text, size_t *at, Arena *arena) {
+    Buffer digits = buffer_in(arena);
+    for (char c; is_digit(c = byte_at(text, *at)) ||
+                 (c && strchr("-,.", c) && is_digit(byte_at(text, *at + 1)));
+         ++*at)
+        if (c != ',')
+            buffer_add_byte(&digits, c);
+    return buffer_text(&digits);
 }
 
 /* In YAML, whatever follows a key is its value. In prose it may be a description. */
@@ -225,9 +266,14 @@ static void weigh_bare_member(Rivals *rivals, Text key, size_t at, Setting setti
     if (!own || restates(own, text, at))
         return;
     Text holder = up_to_value(text, at);
-    if (holder.data)
+    size_t end = at;
+    if (holder.data && byte_at(text, holder.length) == ',' && number_runs_on(text, holder.length)) {
+        span_mend(spare, ungroup(text, &end, rivals->arena), 0);
+    } else if (holder.data) {
         span_mend(spare, holder, at);
-    if (holder.data && ends_statement(text, spare->to))
+        end = spare->to;
+    }
+    if (holder.data && ends_statement(text, end))
         compare_member(rivals, key, key_at, spare);
     else if (setting == SETTING_YAML)
         found(rivals, key_at, SECOND_MEMBER, NO_TEXT);
@@ -236,15 +282,17 @@ static void weigh_bare_member(Rivals *rivals, Text key, size_t at, Setting setti
 void rivals_search_bare_keys(Rivals *rivals, size_t from, size_t to, Setting setting, Span *spare) {
     Text prose = text_slice(rivals->text, 0, to);
     for (size_t at = from; !rivals->found && (at = next_separator(prose, at)) < to; at++) {
-        bool is_assignment = prose.data[at] == '=';
-        if (is_assignment ? setting == SETTING_CODE : !is_padding(byte_at(prose, at + 1)))
+        Text before = text_slice(prose, from, at);
+        from = at + separator_length(prose, at);
+        if (prose.data[at] == '=' ? setting == SETTING_CODE
+                                  : prose.data[at] == ':' && !is_padding(byte_at(prose, from)))
             continue;
-        Text key = bare_key_before(text_slice(prose, from, at));
+        Text key = bare_key_before(before);
         if (!key.length || !map_find(keys_of_answer(rivals), key) ||
             !value_of(rivals, rivals->answer))
             continue;
         if (rivals->bare_keys++ < MOST_COMPARISONS)
-            weigh_bare_member(rivals, key, at + 1, setting, spare);
+            weigh_bare_member(rivals, key, from, setting, spare);
         else
             found(rivals, at, SECOND_MEMBER, NO_TEXT);
     }

@@ -198,6 +198,14 @@ several-values|```json\n{"p":9}\n```\n**Revised answer:** two
 several-values|```json\n{"p":9}\n```\nNo, p: 2
 several-values|```json\n{"p":9}\n```\nSo p = 2.
 several-values|```json\n{"p":9}\n```\n"p" = 2
+several-values|```json\n{"p":2}\n```\nSorry, I meant: "p": 2,500
+several-values|```json\n{"p":2}\n```\nSorry, "p": 2/3
+several-values|```json\n{"p":2}\n```\nSorry, "p": 2 * 3
+several-values|```json\n{"p":2}\n```\nSorry, p: 2,500.
+several-values|```json\n{"p":2}\n```\n更正："p"：3
+several-values|```json\n{"p":2}\n```\n更正：p：3。
+{"p":2}|```json\n{"p":2}\n```\n即："p"：2, 3 less than 5
+{"p":2500}|```json\n{"p":2500}\n```\nSo p = 2,500.
 several-values|```json\n{"p":"a"}\n```\n```yaml\np: b\n```
 several-values|```json\n{"p":[1]}\n```\n```yaml\np:\n- 2\n```
 several-values|```json\n{"p":9}\n```\nNo:\n```json\n
