@@ -33,8 +33,9 @@ static bool starts_with_key(Text before) {
 static bool is_item_of_prose(Text before, Text after) {
     char next = byte_at(after, text_skip_space(after, 0));
     bool item_ends = next == ',' || next == '}' || next == ']';
-    return take_last(&before, TEXT(",")) ? item_ends || !next
-                                         : item_ends && take_last(&before, TEXT(":"));
+    return take_last(&before, TEXT(","))
+               ? item_ends || !next
+               : item_ends && (take_last(&before, TEXT(":")) || take_last(&before, TEXT("[")));
 }
 
 /* As in `{...}, "b": 2}`, which was closed too early. */

@@ -109,7 +109,7 @@ static const Row rows[] = {
     TURN_END("<turn|>"), TURN_END("<｜end▁of▁sentence｜>"), TURN_END("<|END_OF_TURN_TOKEN|>"),
     TURN_END("<|user|>"), TURN_END("<seed:eos>"), TURN_END("<|assistant_end|>"),
     TURN_END("<|close|>message<|sep|>"), TURN_END("<|end_of_msg|>"), TURN_END("<|plamo:tag|>"),
-    TURN_END("[END FINAL RESPONSE]"), TURN_END("[|endofturn|]"),
+    TURN_END("[END FINAL RESPONSE]"), TURN_END("[|endofturn|]"), TURN_END("[e~["),
 };
 /* clang-format on */
 

@@ -3,7 +3,7 @@
 #include "repair/lexer.h"
 #include "repair/mend.h"
 
-enum { FENCE_LENGTH = 3, LOOKAHEAD = 200 };
+enum { FENCE_LENGTH = 3, LOOKAHEAD = 200, LONGEST_INTERVAL = 40 };
 
 /* The only bytes at which prose can end, or its brackets change. */
 static const bool interrupts_prose[256] = {
@@ -47,6 +47,18 @@ static bool array_opens(Text text, size_t at) {
     return is_literal(text_slice(text, at, end), end == text.length);
 }
 
+/* Whether the bracket at `at` is the second of "[0, 5[" or "]0, 5[". */
+static bool interval_closes(Text text, size_t at) {
+    if (byte_at(text, at) != '[' || !at || !is_digit(text.data[at - 1]) ||
+        !strchr(" \r\n.,;:", byte_at(text, at + 1)))
+        return false;
+    size_t from = at - 1, separators = 0;
+    for (; from && at - from < LONGEST_INTERVAL && strchr("0123456789.,;- ", text.data[from]);
+         from--)
+        separators += text.data[from] == ',' || text.data[from] == ';';
+    return separators == 1 && (text.data[from] == '[' || text.data[from] == ']');
+}
+
 /* As in "[0, 5)". No JSON has a parenthesis outside its strings and comments. */
 static bool interval_opens(Text text, size_t at) {
     size_t commas = 0, depth = 0;
@@ -57,14 +69,14 @@ static bool interval_opens(Text text, size_t at) {
         if (text.data[at] == ')' && depth-- == 0)
             return commas == 1;
     }
-    return false;
+    return interval_closes(text, at);
 }
 
 bool span_opens(Text text, size_t at) {
     char bracket = byte_at(text, at);
     if (bracket != '{' && bracket != '[')
         return false;
-    if (bracket == '[' && interval_opens(text, at))
+    if (bracket == '[' && (interval_opens(text, at) || interval_closes(text, at)))
         return false;
     size_t next = skip_filler(text, at + 1);
     return next == text.length || (bracket == '{' ? object_opens : array_opens)(text, next);

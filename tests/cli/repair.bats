@@ -291,6 +291,16 @@ END
     gives 'So [{"a": 1} {"b": 2}' "syntax missing-comma" -s object.json
 }
 
+@test "the bracket that ends an interval or a turn starts no array" {
+    table <<'END'
+{"a":1}|{"a":1}[e~[
+{"a":1}|[0.5, 1[ {"a":1}
+{"a":1}|{"a":1} in ]0; 1[
+fragment|[0.5, 1[ {"a":1}]]
+cut-off|[0.5, 1, [ {"a":1}
+END
+}
+
 @test "a comment that stands for data is refused, and a remark is not" {
     for comment in '// ... 48 more' '/* rest omitted */' '# and so on' '// add more as needed' '// …'; do
         gives "[1, 2, $comment"$'\n]' "syntax elided"
