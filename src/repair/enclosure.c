@@ -48,11 +48,20 @@ void enclosure_see_marker(Enclosure *enclosure, const Piece *piece) {
         keep_first(&enclosure->opener, piece);
 }
 
+static size_t fence_length(Text text, const Piece *fence) {
+    size_t at = fence->from;
+    while (at < fence->to && text.data[at] == text.data[fence->from])
+        at++;
+    return at - fence->from;
+}
+
 void enclosure_see_fence(Enclosure *enclosure, const Piece *piece, Text language) {
     if (enclosure->fence_depth) {
-        enclosure->fence_depth += language.length ? 1 : -1;
+        if (fence_length(enclosure->text, piece) >= enclosure->fence_length)
+            enclosure->fence_depth += language.length ? 1 : -1;
     } else if (names_reasoning(language)) {
         enclosure->fence = *piece;
+        enclosure->fence_length = fence_length(enclosure->text, piece);
         enclosure->fence_depth = 1;
     }
 }

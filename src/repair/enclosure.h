@@ -17,6 +17,7 @@ typedef struct {
     Piece call;
     Piece doubt;
     Piece fence;           /* the last that is labelled as reasoning */
+    size_t fence_length;   /* a shorter one within it is only text */
     ptrdiff_t fence_depth; /* of the fences that are open, from that one on */
 } Enclosure;
 

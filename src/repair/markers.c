@@ -20,8 +20,6 @@ typedef struct {
 #define CALL(text) {MARKER_CALL, TEXT_INIT(text)}
 #define WRAPPER(open, close) {MARKER_WRAPPER, TEXT_INIT(open), TEXT_INIT(close)}
 #define WRAPPER_TAG(name) WRAPPER("<" name ">", "</" name ">")
-#define WRAPPER_LABEL(name) \
-    WRAPPER("[BEGIN " name "]", "[END " name "]"), WRAPPER("[START " name "]", "[END OF " name "]")
 #define PREFIX(text) {MARKER_WRAPPER, TEXT_INIT(text)}
 #define CALL_WRAPPER(open, close) {MARKER_WRAPPER, TEXT_INIT(open), TEXT_INIT(close), .calls = true}
 #define CALL_TAG(name) CALL_WRAPPER("<" name ">", "</" name ">")
@@ -90,8 +88,7 @@ static const Row rows[] = {
     WRAPPER_TAG("output"), WRAPPER_TAG("Output"), WRAPPER_TAG("response"), WRAPPER_TAG("result"),
     WRAPPER_TAG("solution"), WRAPPER_TAG("code"), WRAPPER_TAG("pre"), WRAPPER_TAG("p"),
     WRAPPER("[ANSWER]", "[/ANSWER]"), WRAPPER("[JSON]", "[/JSON]"),
-    WRAPPER_LABEL("ANSWER"), WRAPPER_LABEL("JSON"), WRAPPER_LABEL("OUTPUT"),
-    WRAPPER_LABEL("RESPONSE"), WRAPPER("【答案】", "【/答案】"),
+    WRAPPER("【答案】", "【/答案】"),
     WRAPPER("<|START_RESPONSE|>", "<|END_RESPONSE|>"), WRAPPER("<|START_TEXT|>", "<|END_TEXT|>"),
     WRAPPER("<|begin_of_solution|>", "<|end_of_solution|>"),
     WRAPPER("<|begin_of_box|>", "<|end_of_box|>"),
@@ -209,6 +206,14 @@ static bool take_word(Text *name, Text word) {
     return true;
 }
 
+/* As in [BEGIN JSON] or [END OF TURN]. */
+static bool names_answer(Text name) {
+    static const char *const names[] = {"ANSWER",   "JSON",   "MESSAGE", "OUTPUT",
+                                        "RESPONSE", "RESULT", "TEXT",    "TURN"};
+    take_word(&name, TEXT("final"));
+    return text_index(name, names, COUNT_OF(names)) >= 0;
+}
+
 /* [PLAN] or [/PLAN]. One that says that it begins or ends a block may be less like a log's level:
  * [BEGIN MY PLAN], [end of thinking], 【/思考】. */
 static Marker read_label(Text text, size_t at, Text opener, Text closer) {
@@ -227,6 +232,8 @@ static Marker read_label(Text text, size_t at, Text opener, Text closer) {
     take_word(&name, TEXT("of"));
     if (to - from < SHORTEST_LABEL || !(is_bound ? !has_small || names_reasoning(name) : is_word))
         return (Marker){0};
+    if (name.length < to - from && names_answer(name))
+        return (Marker){MARKER_WRAPPER, to + closer.length};
     MarkerKind kind = closing ? MARKER_CLOSING_TAG : is_bound ? MARKER_OPENING_TAG : MARKER_LABEL;
     return (Marker){kind, to + closer.length, name};
 }

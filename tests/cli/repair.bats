@@ -329,6 +329,7 @@ unknown-marker|Well.\n[BEGIN_PLAN]\n{"p":2}
 unknown-marker|[thinking]{"p":2}[end of thinking]no
 unknown-marker|```thinking\n{"p":2}\n```\nNo.
 unknown-marker|```Thought\nSay\n```sh\nls\n```\n```json\n{"p":2}\n```\n```\nNo.
+unknown-marker|````thinking\nSay\n```\n{"p":2}\n```\n````\nNo.
 unknown-marker|<inner monologue>{"p":2}</inner monologue>no
 unknown-marker|<inner monologue>{"p":2}
 unknown-marker|<think >{"p":2}</think >no
@@ -337,6 +338,7 @@ unknown-marker|【思考】{"p":2}【/思考】no
 {"p":2}|```thinking\nHm.\n```\n```json\n{"p":2}\n```
 {"p":2}|<inner monologue>Hm.</inner monologue>{"p":2}
 {"p":2}|【思考】Hm.【/思考】【结果】{"p":2}
+{"p":2}|[START FINAL ANSWER]{"p":2}[END_OF_TURN]
 {"p":2}|[BEGIN JSON]{"p":2}[END JSON]
 {"p":2}|[FINAL ANSWER] With <your reasoning here>: {"p":2} [end of text] [/health]
 END
