@@ -198,9 +198,9 @@ static bool looks_like_call(const Json *object) {
 }
 
 /* Where a value stands. */
-typedef enum { IN_OTHER, IN_MODELS_TURN, IN_CALLS } Standing;
+typedef enum { IN_OTHER, IN_MODELS_TURN, IN_CALLS } CallContext;
 
-static Standing standing_of_member(Text key, Standing outer, bool is_line) {
+static CallContext context_of_member(Text key, CallContext outer, bool is_line) {
     static const char *const answers[] = {"chosen", "rejected", "response", "output", "completion"};
     if (names_call(key))
         return IN_CALLS;
@@ -209,20 +209,20 @@ static Standing standing_of_member(Text key, Standing outer, bool is_line) {
     return text_starts_with(key, TEXT("reasoning")) || text_is(key, "thinking") ? IN_OTHER : outer;
 }
 
-static const Json *find_unread(const UnreadSearch *search, const Json *value, Standing standing) {
+static const Json *find_unread(const UnreadSearch *search, const Json *value, CallContext context) {
     const Json *found = NULL;
     if (value->type < JSON_STRING || !value->length || search->was_read[value - search->line])
         return NULL;
     if (value->type == JSON_STRING) {
         Text text = json_text(value);
-        bool is_call = standing == IN_CALLS
+        bool is_call = context == IN_CALLS
                            ? text_find(text, TEXT("{")) || text_find(text, TEXT("("))
-                           : standing == IN_MODELS_TURN && search->shows_call(text);
+                           : context == IN_MODELS_TURN && search->shows_call(text);
         return is_call ? value : NULL;
     }
     if (value->type == JSON_ARRAY) {
         JSON_EACH_ELEMENT (element, value)
-            found = found ? found : find_unread(search, element, standing);
+            found = found ? found : find_unread(search, element, context);
         return found;
     }
     bool is_line = value == search->line;
@@ -233,17 +233,17 @@ static const Json *find_unread(const UnreadSearch *search, const Json *value, St
             (is_result(value, type) && !names_call(type)) || json_get(value, "toolType") ||
             json_get(value, "tool_type"))
             return NULL;
-        if (standing == IN_CALLS || looks_like_call(value))
+        if (context == IN_CALLS || looks_like_call(value))
             return value;
         if (has_label(value, names_model))
-            standing = IN_MODELS_TURN;
+            context = IN_MODELS_TURN;
         else if (has_label(value, names_other_speaker))
-            standing = IN_OTHER;
+            context = IN_OTHER;
     }
     JSON_EACH_MEMBER (key, value)
         if (!found && !holds_no_call(value, json_text(key)))
             found = find_unread(search, json_value_of(key),
-                                standing_of_member(json_text(key), standing, is_line));
+                                context_of_member(json_text(key), context, is_line));
     return found;
 }
 
