@@ -5,6 +5,7 @@
 #include "payload/answer.h"
 #include "payload/call_list.h"
 #include "repair/latex.h"
+#include "repair/markers.h"
 #include "json/compare.h"
 #include "json/pointer.h"
 #include "json/write.h"
@@ -107,6 +108,7 @@ static bool read_line(const PayloadOptions *options, JsonParser *parser, const J
     }
     if (options->payload_pointer.data) {
         reply->answers = answers_at(line, options->payload_pointer, arena);
+        reply->has_empty_call = false;
     } else if (!options->provider) {
         reply->answers = (Answers){ARENA_NEW(arena, Answer), 1};
         reply->answers.items->value = line;
@@ -234,6 +236,20 @@ static bool fail_calls_at_limit(const PayloadOptions *options, const Reply *repl
     return answers_fail_at_limit(&(Answers){&cut, 1}, &options->decode, parser, judgement, arena);
 }
 
+/* A transcript need not have a call, so one that was not read would pass unchecked. */
+static bool check_all_read(ToolCalls read, const Json *choices, Judgement *judgement,
+                           Arena *arena) {
+    if (choices) /* those after the first were compared with it */
+        calls_find(&read, choices, arena);
+    const Json *unread = calls_find_unread(&read, judgement->line, markers_show_call, arena);
+    if (!unread)
+        return true;
+    Text message =
+        arena_printf(arena, "%.*s seems to hold a tool call, in a shape that jlsift does not read",
+                     TEXT_ARG(pointer_of(judgement->line, unread, arena)));
+    return fail_payload(judgement, REASON_NO_PAYLOAD, CAUSE_UNKNOWN_SHAPE, message, NULL, arena);
+}
+
 /* A line may be a transcript, a response, or a log of both. */
 static bool extract_calls(const PayloadOptions *options, const Reply *reply, bool known,
                           JsonParser *parser, Judgement *judgement, Arena *arena) {
@@ -261,6 +277,8 @@ static bool extract_calls(const PayloadOptions *options, const Reply *reply, boo
     if (choices && choices->length > 1 &&
         !check_other_choices(choices, &options->decode, parser, judgement, arena))
         return false;
+    if (turns && !check_all_read(calls, choices, judgement, arena))
+        return false;
     if (!turns && !calls.count)
         return fail_payload(judgement, REASON_NO_PAYLOAD, CAUSE_NO_ANSWER,
                             TEXT("the answer calls no tool"), NULL, arena);
@@ -272,6 +290,17 @@ static bool extract_calls(const PayloadOptions *options, const Reply *reply, boo
     }
     latex_warn(judgement, arena);
     return true;
+}
+
+/* A call without arguments is an answer too, and agrees only with {}. */
+static bool check_empty_call(const Reply *reply, Judgement *judgement, Arena *arena) {
+    const Json *value = judgement->value;
+    if (!reply->has_empty_call || (value->type == JSON_OBJECT && !value->length))
+        return true;
+    judgement->value = NULL;
+    return fail_payload(judgement, REASON_AMBIGUOUS, CAUSE_SEVERAL_ANSWERS,
+                        TEXT("the line holds an answer, and also a call with empty arguments"),
+                        NULL, arena);
 }
 
 bool payload_extract(const PayloadOptions *options, JsonParser *parser, Judgement *judgement,
@@ -303,6 +332,8 @@ bool payload_extract(const PayloadOptions *options, JsonParser *parser, Judgemen
         note_normal_stop(&reply, judgement, arena);
         return false;
     }
+    if (!check_empty_call(&reply, judgement, arena))
+        return false;
     if (options->provider || options->payload_pointer.data)
         latex_warn(judgement, arena);
     return true;

@@ -21,7 +21,7 @@ static const JsonTypes role_types[ROLE_COUNT] = {
     [ROLE_BLOCKS] = ARRAY,
     [ROLE_PARTS] = ARRAY,
     [ROLE_PREDICTIONS] = ARRAY,
-    [ROLE_CALL] = OBJECT,
+    [ROLE_CALL] = OBJECT | ARRAY,
     [ROLE_OWN_CALL] = OBJECT,
     [ROLE_NEW_TURN] = OBJECT,
     [ROLE_TEXT] = STRING,
@@ -78,12 +78,9 @@ static void add_part(ReplyReader *reader, const Json *text) {
 }
 
 static void add_call(ReplyReader *reader, const Json *arguments, bool is_text) {
-    Reply *reply = reader->reply;
-    size_t count = reply->answers.count;
-    add_answer(reader, &reply->answers,
+    add_answer(reader, &reader->reply->answers,
                (Answer){is_text ? json_text(arguments) : NO_TEXT, is_text ? NULL : arguments,
                         arguments, .is_call = true});
-    reply->has_empty_call |= reply->answers.count == count;
 }
 
 /* Parts that are each an object or an array are answers of their own, not pieces of one. */
@@ -191,13 +188,21 @@ static bool is_aside(const Json *message) {
            text_is(json_string(json_get(message, "phase")), "commentary");
 }
 
-/* Such as "Let me look that up". What has a bracket may be an answer, or the start of one. */
-static void drop_words_before_call(ReplyReader *reader) {
-    for (Answers *parts = &reader->parts; parts->count; parts->count--) {
-        Text text = parts->items[parts->count - 1].text;
+/* What has a bracket may be an answer, or the start of one. */
+static void drop_last_words(Answers *texts) {
+    for (; texts->count; texts->count--) {
+        Text text = texts->items[texts->count - 1].text;
         if (text_find(text, TEXT("{")) || text_find(text, TEXT("[")))
             return;
     }
+}
+
+/* Such as "Let me look that up", which some providers make a message of its own. One that follows
+ * another message may take that back, and stays. */
+static void drop_words_before_call(ReplyReader *reader) {
+    drop_last_words(&reader->parts);
+    if (!reader->parts.count && reader->messages.count == 1)
+        drop_last_words(&reader->messages);
 }
 
 /* Some of Vertex AI's containers put the prompt before the answer, and JSON in it is no answer. */
@@ -210,6 +215,22 @@ static void read_prediction(ReplyReader *reader, const Field *field, const Json 
     end_choice(reader);
 }
 
+static void read_call(ReplyReader *reader, const Field *field, const Json *call) {
+    Reply *reply = reader->reply;
+    size_t count = reply->answers.count;
+    if (call_is_providers(call)) {
+        drop_words_before_call(reader);
+        return;
+    }
+    read_members(reader, call, field->inner);
+    reply->has_empty_call |= reply->answers.count == count && is_set(call);
+}
+
+static void start_turn(ReplyReader *reader) {
+    reader->reply->answers = reader->messages = (Answers){0};
+    reader->reply->has_empty_call = false;
+}
+
 /* `object` is the field's value, or an element of it. */
 static void read_inner(ReplyReader *reader, const Field *field, const Json *object) {
     if (field->role == ROLE_PREDICTIONS) {
@@ -218,23 +239,28 @@ static void read_inner(ReplyReader *reader, const Field *field, const Json *obje
     }
     if (object->type != JSON_OBJECT)
         return;
-    if (field->role == ROLE_CALL && call_is_providers(object)) {
-        drop_words_before_call(reader);
+    if (field->role == ROLE_CALL) {
+        read_call(reader, field, object);
         return;
     }
     if (field->role == ROLE_BLOCKS) {
         Text type = json_string(json_get(object, "type"));
         const Field *block = find_field(field->inner, type, JSON_OBJECT);
-        if (block && block->role == ROLE_OWN_CALL)
+        /* Responses and Interactions have a type for each built-in tool, and gain more. */
+        if (block ? block->role == ROLE_OWN_CALL : text_ends_with(type, TEXT("_call")))
             drop_words_before_call(reader);
         else if (block && block->role == ROLE_NEW_TURN)
-            reader->reply->answers = reader->messages = (Answers){0};
+            start_turn(reader);
         else if (block)
             read_inner(reader, block, object);
         return;
     }
-    if ((field->role == ROLE_PARTS && json_is_true(json_get(object, "thought"))) ||
-        (field->role == ROLE_MESSAGES && is_aside(object)))
+    if (field->role == ROLE_PARTS && json_is_true(json_get(object, "thought"))) {
+        if (text_trim(json_string(json_get(object, "text"))).length)
+            reader->reply->thought = json_get(object, "text");
+        return;
+    }
+    if (field->role == ROLE_MESSAGES && is_aside(object))
         return;
     if (field->role == ROLE_WRAPPER)
         reader->reply->response = object;
@@ -254,6 +280,10 @@ static void read_leaf(ReplyReader *reader, Role role, const Json *value) {
     case ROLE_ARGUMENTS:
     case ROLE_INPUT:
         add_call(reader, value, role == ROLE_ARGUMENTS && value->type == JSON_STRING);
+        break;
+    case ROLE_OWN_CALL:
+        if (is_set(value))
+            drop_words_before_call(reader);
         break;
     case ROLE_STOP:
         note_stop(reader, stop_meaning(value), value);
@@ -472,12 +502,18 @@ void reply_read(Reply *reply, const Json *line, JsonParser *parser, Arena *arena
 
 const Json *reply_reasoning(const Reply *reply) {
     static const char *const places[] = {
-        "/message/thinking", "/thinking", "/choices/0/message/reasoning_content",
-        "/choices/0/message/reasoning", "/output/choices/0/message/reasoning_content"};
+        "/message/thinking",
+        "/thinking",
+        "/choices/0/message/reasoning_content",
+        "/choices/0/message/reasoning",
+        "/output/choices/0/message/reasoning_content",
+        "/content/0/thinking",
+        "/output/0/summary/0/text",
+        "/output/message/content/0/reasoningContent/reasoningText/text"};
     for (size_t i = 0; reply->shape && i < COUNT_OF(places); i++) {
         const Json *found = pointer_get(reply->response, text_of(places[i]));
         if (json_is(found, JSON_STRING) && text_trim(json_text(found)).length)
             return found;
     }
-    return NULL;
+    return reply->thought;
 }

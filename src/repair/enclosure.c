@@ -48,7 +48,27 @@ void enclosure_see_marker(Enclosure *enclosure, const Piece *piece) {
         keep_first(&enclosure->opener, piece);
 }
 
+static size_t fence_length(Text text, const Piece *fence) {
+    size_t at = fence->from;
+    while (at < fence->to && text.data[at] == text.data[fence->from])
+        at++;
+    return at - fence->from;
+}
+
+void enclosure_see_fence(Enclosure *enclosure, const Piece *piece, Text language) {
+    if (enclosure->fence_depth) {
+        if (fence_length(enclosure->text, piece) >= enclosure->fence_length)
+            enclosure->fence_depth += language.length ? 1 : -1;
+    } else if (names_reasoning(language)) {
+        enclosure->fence = *piece;
+        enclosure->fence_length = fence_length(enclosure->text, piece);
+        enclosure->fence_depth = 1;
+    }
+}
+
 void enclosure_see_candidate(Enclosure *enclosure) {
+    if (enclosure->fence_depth)
+        keep_first(&enclosure->doubt, &enclosure->fence);
     if (enclosure->in_payload)
         keep_first(&enclosure->doubt, &enclosure->opener);
     enclosure->opener = (Piece){0};

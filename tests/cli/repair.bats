@@ -198,6 +198,14 @@ several-values|```json\n{"p":9}\n```\n**Revised answer:** two
 several-values|```json\n{"p":9}\n```\nNo, p: 2
 several-values|```json\n{"p":9}\n```\nSo p = 2.
 several-values|```json\n{"p":9}\n```\n"p" = 2
+several-values|```json\n{"p":2}\n```\nSorry, I meant: "p": 2,500
+several-values|```json\n{"p":2}\n```\nSorry, "p": 2/3
+several-values|```json\n{"p":2}\n```\nSorry, "p": 2 * 3
+several-values|```json\n{"p":2}\n```\nSorry, p: 2,500.
+several-values|```json\n{"p":2}\n```\n更正："p"：3
+several-values|```json\n{"p":2}\n```\n更正：p：3。
+{"p":2}|```json\n{"p":2}\n```\n即："p"：2, 3 less than 5
+{"p":2500}|```json\n{"p":2500}\n```\nSo p = 2,500.
 several-values|```json\n{"p":"a"}\n```\n```yaml\np: b\n```
 several-values|```json\n{"p":[1]}\n```\n```yaml\np:\n- 2\n```
 several-values|```json\n{"p":9}\n```\nNo:\n```json\n
@@ -248,6 +256,25 @@ elided|[1, 2, // three... ten\n]
 END
 }
 
+@test "how much a comment must say to stand for data depends on where it is" {
+    table <<'END'
+elided|{"u":["a","b" /* more */]}
+elided|["a" // remaining users here\n]
+elided|["a" // other users\n]
+elided|["a", // remaining users here\n"z"]
+elided|{"a":1 // and 48 further users\n}
+elided|{"a":1 // Add more users as needed\n}
+elided|{"a":1 /* more */}
+elided|{"u":[ /* list of users */ ]}
+elided|{"u":{ /* the user */ }}
+elided|[1,2, // . . .\n]
+{"u":[]}|{"u":[ /* none found */ ]}
+[1,2]|[ // the counts\n1, // the other one\n2 // no more than 5\n]
+{"a":6}|{"a":6 // more than 5\n}
+{"a":1,"b":1}|{"a":1, // same here\n"b":1}
+END
+}
+
 @test "latex leaves a string in doubt if it has no command and no math" {
     gives '{"f":"C:\Users\tom\new"}' "syntax invalid-escape" --repair=latex
     gives '["C:\Users\bin", "\Gamma^2\tso"]' '["C:\\Users\\bin","\\Gamma^2\tso"]' --repair=latex
@@ -262,6 +289,16 @@ END
     gives 'In [0, 5): {"a": 2}, not in (1, 2]' '{"a":2}'
     gives 'So [1, oops, {"a": 1}' "syntax fragment" -s object.json
     gives 'So [{"a": 1} {"b": 2}' "syntax missing-comma" -s object.json
+}
+
+@test "the bracket that ends an interval or a turn starts no array" {
+    table <<'END'
+{"a":1}|{"a":1}[e~[
+{"a":1}|[0.5, 1[ {"a":1}
+{"a":1}|{"a":1} in ]0; 1[
+fragment|[0.5, 1[ {"a":1}]]
+cut-off|[0.5, 1, [ {"a":1}
+END
 }
 
 @test "a comment that stands for data is refused, and a remark is not" {
@@ -283,6 +320,28 @@ END
         gives "$text" '{}'
     done
     same "$(results --repair=prose <<<'[INFO] <main> {"a":1}')" '"accepted"'
+}
+
+@test "a draft is not taken from markers that have spaces, other brackets or a fence" {
+    table <<'END'
+unknown-marker|[BEGIN REASONING]\n{"p":2}\n[END REASONING]\nNo.
+unknown-marker|Well.\n[BEGIN_PLAN]\n{"p":2}
+unknown-marker|[thinking]{"p":2}[end of thinking]no
+unknown-marker|```thinking\n{"p":2}\n```\nNo.
+unknown-marker|```Thought\nSay\n```sh\nls\n```\n```json\n{"p":2}\n```\n```\nNo.
+unknown-marker|````thinking\nSay\n```\n{"p":2}\n```\n````\nNo.
+unknown-marker|<inner monologue>{"p":2}</inner monologue>no
+unknown-marker|<inner monologue>{"p":2}
+unknown-marker|<think >{"p":2}</think >no
+unknown-marker|【思考】{"p":2}【/思考】no
+{"p":2}|[BEGIN REASONING]Hm.[END REASONING]{"p":2}
+{"p":2}|```thinking\nHm.\n```\n```json\n{"p":2}\n```
+{"p":2}|<inner monologue>Hm.</inner monologue>{"p":2}
+{"p":2}|【思考】Hm.【/思考】【结果】{"p":2}
+{"p":2}|[START FINAL ANSWER]{"p":2}[END_OF_TURN]
+{"p":2}|[BEGIN JSON]{"p":2}[END JSON]
+{"p":2}|[FINAL ANSWER] With <your reasoning here>: {"p":2} [end of text] [/health]
+END
 }
 
 @test "no part of a tool call in a model's markup is the answer" {
