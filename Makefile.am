@@ -317,7 +317,8 @@ libjlsift_a_SOURCES += \
 	src/provider/provider.c src/provider/provider.h src/provider/reply.c \
 	src/provider/reply.h src/provider/requests.c src/provider/requests.h \
 	src/provider/shapes.c src/provider/shapes.h src/provider/stop.c src/provider/stop.h \
-	src/provider/tools.c src/provider/tools.h
+	src/provider/tools.c src/provider/tools.h src/provider/unread_calls.c \
+	src/provider/unread_calls.h
 
 libjlsift_a_SOURCES += \
 	src/rules/cache.c src/rules/cache.h src/rules/cell.c src/rules/cell.h src/rules/check.c \

@@ -4,6 +4,7 @@
 
 #include "payload/answer.h"
 #include "payload/call_list.h"
+#include "provider/unread_calls.h"
 #include "repair/latex.h"
 #include "repair/markers.h"
 #include "json/compare.h"

@@ -30,10 +30,8 @@ void calls_find(ToolCalls *calls, const Json *value, Arena *arena);
 /* The same for a value that may also be just a call, or a list of calls. */
 void calls_read(ToolCalls *calls, const Json *value, Arena *arena);
 
-/* The first part of a transcript's line that looks like a call, but is none of `calls`; or NULL.
- * `shows_call` is asked about each text of the model's. Linear in the line. */
-const Json *calls_find_unread(const ToolCalls *calls, const Json *line, bool (*shows_call)(Text),
-                              Arena *arena);
+/* Whether a turn or a block is what a tool gave back, or the step of a built-in tool. */
+bool call_is_result(const Json *object);
 
 /* Whether a block or item calls a tool that the provider runs itself. */
 bool call_is_providers(const Json *call);
