@@ -6,7 +6,7 @@
 #include "record/stored.h"
 #include "record/summary.h"
 
-static bool holds_summary(const char *path, Arena *arena) {
+static bool holds_only_summary(const char *path, Arena *arena) {
     LineReader *lines = lines_open(path, record_longest());
     JsonParser *parser = json_parser_new(RECORD_DEEPEST);
     Line line;
@@ -15,10 +15,10 @@ static bool holds_summary(const char *path, Arena *arena) {
     Error unused;
     bool found =
         lines_next(lines, &line) && !line.too_long &&
-        stored_read(parser, NO_TEXT, &line, &parsed, &record, arena, &unused) == STORED_SUMMARY;
+        stored_read(parser, NO_TEXT, &line, &parsed, &record, arena, &unused) == STORED_SUMMARY &&
+        !lines_next(lines, &line);
     json_parser_free(parser);
-    lines_close(lines, &unused);
-    return found;
+    return lines_close(lines, &unused) && found;
 }
 
 void stale_summary_replace(const StreamOptions *options, const char *program,
@@ -31,7 +31,7 @@ void stale_summary_replace(const StreamOptions *options, const char *program,
     WallClock clock;
     Error error;
     if (path && output_is_plain_file(path) && output_check_not_input(path, inputs, &error) &&
-        holds_summary(path, &summary.arena) && wall_clock_init(&clock, &error)) {
+        holds_only_summary(path, &summary.arena) && wall_clock_init(&clock, &error)) {
         Buffer time = buffer_in(&summary.arena), text = buffer_in(&summary.arena);
         calendar_format(&time, wall_clock_now(&clock));
         summary.time = buffer_text(&time);

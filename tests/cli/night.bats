@@ -128,6 +128,9 @@ listing() {
     same "$(jq .status night.json)" 2
     run -2 jlsift -s broken.json --summary broken.json line
     same "$(<broken.json)" '{'
+    jlsift --all line | cat night.json - | tee mixed >before
+    run -2 jlsift -r mixed --summary mixed line
+    cmp mixed before
 }
 
 @test "the summary has the status, the bytes, and seconds unless the clock is fixed" {
