@@ -78,6 +78,8 @@ bool output_same_file(const char *a, const char *b) {
     struct stat first, second;
     if (file_status(a, STDOUT_FILENO, &first))
         return file_status(b, STDOUT_FILENO, &second) && file_is_same(&first, &second);
+    if (errno != ENOENT) /* as in a loop of links, whose folders never end */
+        return false;
     Arena arena = {0};
     a = file_follow_links(a, &arena);
     b = file_follow_links(b, &arena);

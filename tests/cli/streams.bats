@@ -178,6 +178,12 @@ secret text
     refused "would overwrite" -d dead --summary dead
 }
 
+@test "outputs within a loop of links are refused with the cause" {
+    ln -s loop/inner loop
+    run -2 jlsift -r loop/bad -d loop/bad in.jsonl
+    contains "$output" "loop/bad: Too many levels of symbolic links"
+}
+
 @test "a slip in an option is refused, and not taken for a file's name" {
     refused "-o needs an argument, and -r is an option" -o -r bad
     refused "-d needs an argument, and --repair is an option" -d --repair
