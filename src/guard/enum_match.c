@@ -6,12 +6,12 @@
 #include "repair/lexer.h"
 
 /* A longer text is prose. In a shorter word, a letter more or less makes another word. */
-enum { LONGEST_PHRASE = 100, SHORTEST_TYPO = 4, SHORTEST_STEM = 3, LONGEST_ENDING = 4 };
+enum { LONGEST_PHRASE = 100, SHORTEST_TYPO = 4, SHORTEST_STEM = 3 };
 
 /* How a phrase stands to a choice, from the weakest to the strongest. Other words beside the choice
  * make no likeness, as they may say anything of it: "to be paid", "nicht bezahlt". */
 typedef enum {
-    LIKENESS_OPPOSITE, /* "not urgent", "unpaid" */
+    LIKENESS_OPPOSITE, /* "not urgent", "unpaid", "harmless" */
     LIKENESS_NONE,
     LIKENESS_SPELLING, /* "hihg", "med" */
     LIKENESS_ENDING,   /* "desks", "completed" */
@@ -82,15 +82,31 @@ static Text later_words(Text words) {
     return text_trim(text_from(words, first_word(words).length));
 }
 
-/* What follows `name` and its ending in `words`, or else absent. "battery" becomes "batteries", and
- * "active" "activated". */
+/* Only those that keep the sense: "manager" is no "man". */
+static bool is_ending(Text ending, char last) {
+    static const char *const plain[] = {"", "s", "es", "ed", "ing", "ful"};
+    if (byte_at(ending, 0) == last && ending.length > strlen("ed")) /* "shipped" */
+        ending = text_from(ending, 1);
+    return text_index(ending, plain, COUNT_OF(plain)) >= 0;
+}
+
+/* Those that take the place of a name's last letter: "batteries", "completed", "activated". */
+static bool replaces_last(Text ending, char last) {
+    static const char *const of_e[] = {"ed", "ing", "ated"}, *const of_y[] = {"ies", "ied"};
+    return (last == 'e' && text_index(ending, of_e, COUNT_OF(of_e)) >= 0) ||
+           (last == 'y' && text_index(ending, of_y, COUNT_OF(of_y)) >= 0);
+}
+
+/* What follows `name` and its ending in `words`, or else absent. */
 static Text skip_name(Text words, Text name) {
+    char last = name.data[name.length - 1];
     bool has_stem = name.length >= SHORTEST_STEM;
-    name.length -= name.length > SHORTEST_STEM && strchr("ey", name.data[name.length - 1]);
     Text rest = skip_start(words, name);
-    if (!rest.data || first_word(rest).length > (has_stem ? LONGEST_ENDING : 0))
-        return NO_TEXT;
-    return later_words(rest);
+    if (rest.data && (has_stem ? is_ending(first_word(rest), last) : !first_word(rest).length))
+        return later_words(rest);
+    rest = skip_start(words, text_slice(name, 0, name.length - 1));
+    return rest.data && has_stem && replaces_last(first_word(rest), last) ? later_words(rest)
+                                                                          : NO_TEXT;
 }
 
 static bool is_used_up(Text rest) {
@@ -136,7 +152,9 @@ static bool starts_with_opposite(Text words, Text name) {
         if (skip_start(first_word(words), text_of(prefixes[i])).length &&
             skip_name(text_from(words, strlen(prefixes[i])), name).data)
             return true;
-    return false;
+    Text rest = skip_start(words, name);
+    Text ending = rest.data ? first_word(text_trim(rest)) : TEXT("");
+    return text_is(ending, "less") || text_is(ending, "free");
 }
 
 static bool denies(Text words, Text name) {
@@ -172,12 +190,13 @@ static ChoiceLikeness likeness_of(Phrase phrase, Text choice) {
     if (!phrase.words.length || !choice.length)
         return LIKENESS_NONE;
     ChoiceLikeness likeness = compare_spelling(phrase.words, choice);
-    if (likeness != LIKENESS_NONE)
+    if (likeness >= LIKENESS_ENDING)
         return likeness;
     if (compare_spelling(phrase.uncounted, choice) >= LIKENESS_ENDING)
         return LIKENESS_ENDING;
+    /* Before the spelling, as "harm" is the start of "harmless". */
     return denies(phrase.words, choice) || denies(choice, phrase.words) ? LIKENESS_OPPOSITE
-                                                                        : LIKENESS_NONE;
+                                                                        : likeness;
 }
 
 static ChoiceLikeness best_likeness(Phrase phrase, JsonList choices, Buffer *room) {
