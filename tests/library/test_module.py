@@ -167,6 +167,20 @@ class WithPydantic(unittest.TestCase):
             result = jlsift.Contract(list[str | Cash | Card]).ask(Model(first, answer), [])
             self.assertEqual(result.reason, reason, answer)
 
+    def test_errors_of_absent_members_are_not_taken_for_branches(self):
+        class Parcel(pydantic.BaseModel):
+            width: int = pydantic.Field(default=0, gt=0, validate_default=True)
+            depth: int = pydantic.Field(default=0, gt=0, validate_default=True)
+
+        class Address(pydantic.BaseModel):
+            city: str = pydantic.Field(validation_alias=pydantic.AliasPath("to", "city"))
+            shop: str = pydantic.Field(validation_alias=pydantic.AliasPath("from", 0))
+
+        for kind, text, paths in [(Parcel, "{}", ["/width", "/depth"]),
+                                  (Address, '{"city":"a","shop":"b"}', ["/to/city", "/from/0"])]:
+            errors = jlsift.Contract(kind).check(text).errors
+            self.assertEqual([error.path for error in errors], paths)
+
     def test_nothing_is_coerced(self):
         self.assertEqual(self.contract.check('{"sku":"A","items":[{"qty":"2"}]}').reason, "schema")
 

@@ -3,6 +3,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -54,14 +55,37 @@ class _Error(NamedTuple):
     branches: dict[Location, int | str]  # that it lies in, by the location of each union
 
 
-def _read_error(value: Any, error: Any) -> _Error:
+def _field_names(schema: Any) -> Iterator[Any]:
+    """The names and aliases of all the fields in one of Pydantic's core schemas."""
+    if isinstance(schema, (list, tuple)):
+        for part in schema:
+            yield from _field_names(part)
+    elif isinstance(schema, dict) and isinstance(schema.get("type"), str):
+        fields = schema.get("fields", ())
+        yield from fields if isinstance(fields, dict) else ()
+        yield from _steps([schema.get("name"), schema.get("validation_alias")])
+        yield from _field_names([part for key, part in schema.items()
+                                 if key not in ("default", "metadata")])
+    elif isinstance(schema, dict):
+        yield from _field_names(list(schema.values()))
+
+
+def _steps(alias: Any) -> list[Any]:
+    return [step for part in alias for step in _steps(part)] if isinstance(alias, list) else [alias]
+
+
+def _read_error(value: Any, error: Any, fields: set[Any]) -> _Error:
     """A location also names the branches of unions, which are no part of the value."""
-    location, path, branches = error["loc"], "", {}
+    location, path, branches, is_absent = error["loc"], "", {}, False
     for index, step in enumerate(location):
-        if isinstance(value, dict) and step in value:
+        if is_absent:
+            pass
+        elif isinstance(value, dict) and step in value:
             value = value[step]
         elif isinstance(value, list) and isinstance(step, int) and step < len(value):
             value = value[step]
+        elif isinstance(value, dict) and step in fields:
+            is_absent = True
         elif error["type"] != "missing" or index + 1 < len(location):
             branches[location[:index]] = step
             continue
@@ -104,6 +128,7 @@ class Model:
     def __init__(self, kind: Any) -> None:
         self._adapter: Any = pydantic.TypeAdapter(kind)
         self.schema = self._adapter.json_schema(schema_generator=_SchemaMaker)
+        self._fields = set(_field_names(self._adapter.core_schema))
 
     def validate(self, text: bytes) -> tuple[Any, list[tuple[str, str, str]]]:
         """The instance; or None, and each error's rule, path and message."""
@@ -113,7 +138,7 @@ class Model:
             return self._adapter.validate_json(text), []
         except pydantic.ValidationError as failure:
             value = decode(text.decode())
-            errors = [_read_error(value, error) for error in failure.errors()]
+            errors = [_read_error(value, error, self._fields) for error in failure.errors()]
             return None, [error[:3] for error in _of_nearest_branches(errors)]
 
     def errors_beside_schema(self, text: bytes, named: list[Finding]) -> list[tuple[str, str, str]]:
