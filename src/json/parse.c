@@ -71,7 +71,8 @@ static size_t count_introducers(Text text) {
 }
 
 /* Enough for any outcome. Each node but the first follows an introducer: a comma, a colon or an
- * opening bracket. And each takes two bytes, but for containers that are still open. */
+ * opening bracket. And each takes two bytes, but for containers that are still open. One more is
+ * for a value that the scanner adds before it finds it bad, as after the bracket of `[}`. */
 static size_t most_nodes(const JsonParser *parser, Text text) {
     size_t open = parser->max_depth < text.length ? parser->max_depth : text.length;
     size_t densest = (text.length + open) / 2;
