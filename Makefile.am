@@ -308,7 +308,8 @@ libjlsift_a_SOURCES += \
 	src/repair/difference.h src/repair/elision.c src/repair/elision.h src/repair/enclosure.c \
 	src/repair/enclosure.h src/repair/escapes.c src/repair/escapes.h src/repair/fragment.c \
 	src/repair/fragment.h src/repair/latex.c src/repair/latex.h src/repair/lexer.c \
-	src/repair/lexer.h src/repair/markers.c src/repair/markers.h src/repair/marks.h \
+	src/repair/lexer.h src/repair/marker_shapes.c src/repair/marker_shapes.h \
+	src/repair/markers.c src/repair/markers.h src/repair/marks.h \
 	src/repair/mend.c src/repair/mend.h src/repair/pieces.c src/repair/pieces.h \
 	src/repair/repair.c src/repair/repair.h src/repair/rival.c src/repair/rival.h
 

@@ -12,18 +12,22 @@ static const char *const sure_pairs[][2] = {
     {"many", "more"}, {"left", "out"}, {"not", "shown"}, {"go", "here"},  {"goes", "here"},
 };
 
-/* These speak of more data if one of `data_words` follows. */
+/* Both kinds surely speak of more data if one of `data_words` follows. Alone, the first may, and
+ * the second only describe an item: "same as above". */
 static const char *const more_words[] = {
-    "additional", "continue", "continued", "continues", "further",
-    "more",       "other",    "others",    "remaining", "repeat",
-    "rest",       "same",     "similar",   "similarly", "unchanged",
+    "additional", "continue", "continued", "continues", "further", "more",
+    "other",      "others",   "remaining", "repeat",    "rest",
 };
+static const char *const likeness_words[] = {"same", "similar", "similarly", "unchanged"};
 
 /* Beside one of `more_words`, these ask for data, and do not describe what is there. */
 static const char *const placeholder_words[] = {"add", "follow", "here", "insert", "needed"};
 static const char *const first_placeholder_words[] = {"and", "more", "plus"};
 
-static const char *const empty_words[] = {"empty", "no", "none", "not", "nothing"};
+static const char *const empty_words[] = {"empty", "nil", "no", "none", "not", "nothing", "null"};
+/* The rest are "none", "there is not" and "empty" in Chinese, Japanese and Korean. */
+static const char *const empty_signs[] = {"n/a",  "N/A",  "无",   "無",         "没有",
+                                          "沒有", "为空", "なし", "ありません", "없"};
 
 static const char *const data_words[] = {
     "data",    "elements",   "entries", "fields",  "items", "keys",
@@ -51,7 +55,8 @@ static bool is_sure(Text previous, Text word) {
             text_equal_folded(word, text_of(sure_pairs[i][1])))
             return true;
     return IS_AMONG(word, sure_words) ||
-           (IS_AMONG(previous, more_words) && IS_AMONG(word, data_words)) ||
+           ((IS_AMONG(previous, more_words) || IS_AMONG(previous, likeness_words)) &&
+            IS_AMONG(word, data_words)) ||
            (previous.length && is_digit(previous.data[0]) &&
             (text_equal_folded(word, TEXT("more")) || text_equal_folded(word, TEXT("others"))));
 }
@@ -90,10 +95,24 @@ static Elision elision_of_dots(Text comment, Text dots) {
     return elision;
 }
 
-/* "No more" and "more than" promise nothing. */
+/* "No more", "more than" and "more information" promise no item. */
 static bool promises_more(Text comment, Text previous, size_t at) {
-    return !text_equal_folded(previous, TEXT("no")) &&
-           !text_equal_folded(next_word(comment, &at), TEXT("than"));
+    static const char *const no_items[] = {"context", "info", "information", "than"};
+    return !text_equal_folded(previous, TEXT("no")) && !IS_AMONG(next_word(comment, &at), no_items);
+}
+
+static bool is_blank(Text comment) {
+    for (size_t at = 0; at < comment.length; at++)
+        if (!is_space(comment.data[at]) && !strchr("/*#", comment.data[at]))
+            return false;
+    return true;
+}
+
+static bool has_empty_sign(Text comment) {
+    for (size_t i = 0; i < COUNT_OF(empty_signs); i++)
+        if (text_find(comment, text_of(empty_signs[i])))
+            return true;
+    return false;
 }
 
 Elision elision_of(Text comment) {
@@ -112,6 +131,7 @@ Elision elision_of(Text comment) {
             has_more = true;
             promises |= promises_more(comment, previous, at);
         }
+        has_more |= IS_AMONG(word, likeness_words);
         asks |= IS_AMONG(word, placeholder_words) ||
                 (!previous.length && IS_AMONG(word, first_placeholder_words));
         denies |= IS_AMONG(word, empty_words);
@@ -122,5 +142,5 @@ Elision elision_of(Text comment) {
         return asks ? ELISION_IF_AT_ITEM : ELISION_IF_LAST;
     if (has_pause || has_more)
         return ELISION_IF_DUE;
-    return denies ? ELISION_NONE : ELISION_IF_ALONE;
+    return denies || has_empty_sign(comment) || is_blank(comment) ? ELISION_NONE : ELISION_IF_ALONE;
 }

@@ -15,6 +15,12 @@ static bool is_word_of_sentence(Text text, const Piece *piece) {
            (next == ' ' ? then >= 'a' && then <= 'z' : next && strchr(",.;'", next));
 }
 
+/* Chinese and Japanese have no spaces to show that a sentence goes on around a tag. */
+static bool is_foreign_word(Text text, const Piece *piece) {
+    return (byte_at(piece->marker.name, 0) & 0x80) && text.data[piece->from - 1] != '\n' &&
+           !names_reasoning(piece->marker.name);
+}
+
 /* List<String> and `<div>` only speak of a tag, and a label within prose is seldom a marker. If
  * one is, its closing tag will tell. */
 static bool opens(const Enclosure *enclosure, const Piece *piece) {
@@ -22,7 +28,7 @@ static bool opens(const Enclosure *enclosure, const Piece *piece) {
         return true;
     char before = enclosure->text.data[piece->from - 1];
     return piece->marker.kind == MARKER_OPENING_TAG && !is_letter(before) && before != '`' &&
-           !is_word_of_sentence(enclosure->text, piece);
+           !is_word_of_sentence(enclosure->text, piece) && !is_foreign_word(enclosure->text, piece);
 }
 
 static void see_closing_tag(Enclosure *enclosure, const Piece *piece) {

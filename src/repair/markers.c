@@ -3,21 +3,20 @@
 
 #include "repair/lexer.h"
 
-enum { LONGEST_MARKER = 120, SHORTEST_LABEL = 3 };
-
 typedef struct {
     MarkerKind kind;
     Text text;
     Text closer; /* of reasoning, or of a wrapper */
     bool leads;  /* plain words, which are a marker only at the start of the text */
-    bool calls;  /* a wrapper of a tool call */
+    bool calls;  /* opens a tool call */
 } Row;
 
 /* clang-format off */
 #define REASONING(open, close) {MARKER_REASONING, TEXT_INIT(open), TEXT_INIT(close)}
 #define LEADING(open, close) {MARKER_REASONING, TEXT_INIT(open), TEXT_INIT(close), .leads = true}
 #define REASONING_END(text) {MARKER_REASONING_END, TEXT_INIT(text)}
-#define CALL(text) {MARKER_CALL, TEXT_INIT(text)}
+#define CALL(text) {MARKER_CALL, TEXT_INIT(text), .calls = true}
+#define IN_CALL(text) {MARKER_CALL, TEXT_INIT(text)}
 #define WRAPPER(open, close) {MARKER_WRAPPER, TEXT_INIT(open), TEXT_INIT(close)}
 #define WRAPPER_TAG(name) WRAPPER("<" name ">", "</" name ">")
 #define PREFIX(text) {MARKER_WRAPPER, TEXT_INIT(text)}
@@ -64,21 +63,21 @@ static const Row rows[] = {
     CALL("assistantcommentary"),
 
     CALL("<|channel|>commentary to="), CALL("<|call|>"),                   /* gpt-oss */
-    CALL("<function="), CALL("<parameter="),                               /* Qwen, Llama, Seed */
-    CALL("<arg_key>"), CALL("<arg_value>"),                                /* GLM */
-    CALL("<invoke name="), CALL("<parameter name="),                       /* MiniMax */
-    CALL("<function name="), CALL("<param name="),                         /* MiniCPM */
+    CALL("<function="), IN_CALL("<parameter="),                            /* Qwen, Llama, Seed */
+    CALL("<arg_key>"), IN_CALL("<arg_value>"),                             /* GLM */
+    CALL("<invoke name="), IN_CALL("<parameter name="),                    /* MiniMax */
+    CALL("<function name="), IN_CALL("<param name="),                      /* MiniCPM */
     CALL("<steptml:"), CALL("<atem:"), CALL("<ifm|arg_"),                  /* Step, Muse, K2 */
     CALL("<｜DSML｜"), CALL("<｜tool"),                                    /* DeepSeek */
     CALL("<|tool_call>"), CALL("<start_function_call>"),                   /* Gemma */
     CALL("<|tool_call_begin|>"), CALL("<|tool_calls_section_begin|>"),     /* Kimi */
     CALL("<|open|>tools"), CALL("<|plamo:begin_tool"),                     /* Kimi K3, PLaMo */
     CALL("<|tool_call_start|>"), CALL("<|python_start|>"),                 /* LFM, Llama 4 */
-    CALL("<function_calls>"), CALL("[ARGS]"),                              /* OLMo, Mistral */
+    CALL("<function_calls>"), IN_CALL("[ARGS]"),                           /* OLMo, Mistral */
 
     /* In these calls the JSON is all there is, the tool's name included. */
     CALL_TAG("tool_call"), CALL_TAG("tool_calls"), CALL_TAG("function_call"),
-    CALL_TAG("longcat_tool_call"), CALL_TAG("TOOLCALL"),
+    CALL_TAG("functioncall"), CALL_TAG("longcat_tool_call"), CALL_TAG("TOOLCALL"),
     CALL_WRAPPER("<|START_ACTION|>", "<|END_ACTION|>"),
     CALL_WRAPPER("<|tools_prefix|>", "<|tools_suffix|>"),
     CALL_WRAPPER("<|action_start|><|plugin|>", "<|action_end|>"),
@@ -110,26 +109,14 @@ static const Row rows[] = {
 };
 /* clang-format on */
 
-static bool is_capital(char c) {
-    return c >= 'A' && c <= 'Z';
-}
-
 static bool begins(Text text, Text marker) {
     return marker.length && byte_at(text, 0) == marker.data[0] && text_starts_with(text, marker);
 }
 
-static bool begins_folded(Text text, Text word) {
-    return text.length >= word.length && text_equal_folded(text_slice(text, 0, word.length), word);
-}
-
-static bool starts_text(Text text, size_t at) {
-    return at < LONGEST_MARKER && text_skip_space(text_slice(text, 0, at), 0) == at;
-}
-
 /* A word alone is a marker only where a sentence is glued to it, as in "analysisWe need". */
 static bool leads(Text text, size_t at, Text words) {
-    return starts_text(text, at) && (!is_letter(words.data[words.length - 1]) ||
-                                     is_capital(byte_at(text, at + words.length)));
+    return marker_leads_text(text, at) && (!is_letter(words.data[words.length - 1]) ||
+                                           is_capital(byte_at(text, at + words.length)));
 }
 
 /* The row whose marker stands at `at`, or NULL. Sets `closes` if that is its closing one. */
@@ -141,117 +128,6 @@ static const Row *row_at(Text text, size_t at, bool *closes) {
             return row;
     }
     return NULL;
-}
-
-/* The length of the token at the start of `text`, as in <|plan|>, <|plan> or <plan|>; or 0. */
-static size_t token_length(Text text) {
-    bool triangles = text_starts_with(text, TEXT("◁"));
-    if (!triangles && text.data[0] != '<')
-        return 0;
-    Text closer = triangles ? TEXT("▷") : TEXT(">");
-    bool barred = triangles, named = false;
-    for (size_t at = 1; at < text.length && !is_space(text.data[at]) && text.data[at] != '<';
-         at++) {
-        Text rest = text_from(text, at);
-        if (begins(rest, closer))
-            return barred && named ? at + closer.length : 0;
-        barred |= text.data[at] == '|' || begins(rest, TEXT("｜"));
-        named |= is_letter(text.data[at]);
-    }
-    return 0;
-}
-
-bool names_reasoning(Text name) {
-    static const Text words[] = {
-        TEXT_INIT("think"),   TEXT_INIT("thought"), TEXT_INIT("reasoning"), TEXT_INIT("monologue"),
-        TEXT_INIT("scratch"), TEXT_INIT("reflect"), TEXT_INIT("analysis"),  TEXT_INIT("draft")};
-    for (size_t at = 0; at < name.length; at++)
-        for (size_t i = 0; i < COUNT_OF(words); i++)
-            if (begins_folded(text_from(name, at), words[i]))
-                return true;
-    return false;
-}
-
-static bool continues_tag_name(char c) {
-    return is_letter(c) || is_digit(c) || c == '_' || c == '-' || c == ':' || (c & 0x80);
-}
-
-/* <plan>, <plan >, <plan step="1">, <plan=one> or </my plan>; but not <plan/>, nor `a <b and c> d`.
- * Several words open a block only if they start the text and speak of reasoning. */
-static Marker read_tag(Text text, size_t at) {
-    bool closing = byte_at(text, at + 1) == '/';
-    size_t from = closing ? text_skip_space(text, at + 2) : at + 1, to = from;
-    while (continues_tag_name(byte_at(text, to)))
-        to++;
-    size_t end = to;
-    while (end < text.length && !strchr("<>{[\n", text.data[end]))
-        end++;
-    if (to == from || is_digit(text.data[from]) || text.data[from] == '-' ||
-        byte_at(text, end) != '>' || text.data[end - 1] == '/')
-        return (Marker){0};
-    Text rest = text_trim(text_slice(text, to, end));
-    if (!closing && rest.length && !text_find(rest, TEXT("=")) &&
-        !(starts_text(text, at) && names_reasoning(text_slice(text, from, end))))
-        return (Marker){0};
-    return (Marker){closing ? MARKER_CLOSING_TAG : MARKER_OPENING_TAG, end + 1,
-                    text_slice(text, from, to)};
-}
-
-/* Takes the word and a space off the start of a label's name. */
-static bool take_word(Text *name, Text word) {
-    char next = byte_at(*name, word.length);
-    if (!begins_folded(*name, word) || (next != ' ' && next != '_'))
-        return false;
-    *name = text_from(*name, word.length + 1);
-    return true;
-}
-
-/* As in [BEGIN JSON] or [END OF TURN]. */
-static bool names_answer(Text name) {
-    static const char *const names[] = {"ANSWER",   "JSON",   "MESSAGE", "OUTPUT",
-                                        "RESPONSE", "RESULT", "TEXT",    "TURN"};
-    take_word(&name, TEXT("final"));
-    return text_index(name, names, COUNT_OF(names)) >= 0;
-}
-
-/* [PLAN] or [/PLAN]. One that says that it begins or ends a block may be less like a log's level:
- * [BEGIN MY PLAN], [end of thinking], 【/思考】. */
-static Marker read_label(Text text, size_t at, Text opener, Text closer) {
-    bool closing = byte_at(text, at + opener.length) == '/';
-    size_t from = at + opener.length + closing, to = from;
-    bool is_word = true, has_small = false;
-    for (char c; !begins(text_from(text, to), closer); to++) {
-        if (!is_letter(c = byte_at(text, to)) && c != '_' && c != ' ' && !(c & 0x80))
-            return (Marker){0};
-        is_word &= is_capital(c) || c == '_';
-        has_small |= is_letter(c) && !is_capital(c);
-    }
-    Text name = text_slice(text, from, to);
-    closing = closing || take_word(&name, TEXT("end"));
-    bool is_bound = closing || take_word(&name, TEXT("begin")) || take_word(&name, TEXT("start"));
-    take_word(&name, TEXT("of"));
-    if (to - from < SHORTEST_LABEL || !(is_bound ? !has_small || names_reasoning(name) : is_word))
-        return (Marker){0};
-    if (name.length < to - from && names_answer(name))
-        return (Marker){MARKER_WRAPPER, to + closer.length};
-    MarkerKind kind = closing ? MARKER_CLOSING_TAG : is_bound ? MARKER_OPENING_TAG : MARKER_LABEL;
-    return (Marker){kind, to + closer.length, name};
-}
-
-static Text clip_after(Text text, size_t at) {
-    return text.length - at > LONGEST_MARKER ? text_slice(text, 0, at + LONGEST_MARKER) : text;
-}
-
-static Marker read_unknown(Text text, size_t at) {
-    text = clip_after(text, at);
-    size_t length = token_length(text_from(text, at));
-    if (length)
-        return (Marker){MARKER_TOKEN, at + length};
-    if (text.data[at] == '<')
-        return read_tag(text, at);
-    if (begins(text_from(text, at), TEXT("【")))
-        return read_label(text, at, TEXT("【"), TEXT("】"));
-    return text.data[at] == '[' ? read_label(text, at, TEXT("["), TEXT("]")) : (Marker){0};
 }
 
 /* Spares most bytes a search of the table. */
@@ -267,7 +143,7 @@ static bool may_start(Text text, size_t at) {
     case 't':
     case 'H':
     case 'T':
-        return at == text_skip_space(clip_after(text, 0), 0) || begins(rest, TEXT("assistant"));
+        return at == text_skip_space(marker_clip(text, 0), 0) || begins(rest, TEXT("assistant"));
     default:
         return begins(rest, TEXT("◁")) || begins(rest, TEXT("【"));
     }
@@ -275,17 +151,8 @@ static bool may_start(Text text, size_t at) {
 
 bool marker_starts(Text text, size_t at) {
     bool closes;
-    return may_start(text, at) && (row_at(text, at, &closes) || read_unknown(text, at).kind);
-}
-
-bool markers_show_call(Text text) {
-    for (size_t at = 0; at < text.length; at++) {
-        bool closes, is_bracket = text.data[at] == '<' || text.data[at] == '[';
-        const Row *row = is_bracket && may_start(text, at) ? row_at(text, at, &closes) : NULL;
-        if (row && (row->kind == MARKER_CALL || row->calls))
-            return true;
-    }
-    return false;
+    return may_start(text, at) &&
+           (row_at(text, at, &closes) || marker_read_by_shape(text, at).kind);
 }
 
 /* A message of Harmony's ends with <|end|>, or else where a call or the next channel starts. */
@@ -303,7 +170,7 @@ static Marker read_analysis(Text text, size_t at) {
 
 /* Past the rest of a channel's header, such as ` <|constrain|>json<|message|>`. */
 static size_t header_end(Text text, size_t at) {
-    Text near = clip_after(text, at);
+    Text near = marker_clip(text, at);
     for (size_t end = at; end < near.length && !strchr("{[\n", near.data[end]); end++)
         if (begins(text_from(near, end), TEXT("<|message|>")))
             return end + strlen("<|message|>");
@@ -326,9 +193,25 @@ Marker marker_read(Text text, size_t at) {
     bool closes;
     const Row *row = row_at(text, at, &closes);
     if (!row)
-        return read_unknown(text, at);
+        return marker_read_by_shape(text, at);
     size_t to = at + (closes ? row->closer : row->text).length;
     if (row->kind == MARKER_REASONING)
         return closes ? (Marker){MARKER_REASONING_END, to} : read_reasoning(text, to, row);
     return (Marker){row->kind, text_is(row->text, HARMONY_FINAL) ? header_end(text, to) : to};
+}
+
+bool markers_show_call(Text text) {
+    bool skips_reasoning = true; /* until a block has no end, or each would be searched for */
+    for (size_t at = 0; at < text.length; at++) {
+        bool closes, is_bracket = text.data[at] == '<' || text.data[at] == '[';
+        const Row *row = is_bracket && may_start(text, at) ? row_at(text, at, &closes) : NULL;
+        if (row && row->calls)
+            return true;
+        if (row && row->kind == MARKER_REASONING && !closes && skips_reasoning) {
+            Marker block = marker_read(text, at);
+            skips_reasoning = block.kind == MARKER_REASONING;
+            at = skips_reasoning ? block.to - 1 : at;
+        }
+    }
+    return false;
 }

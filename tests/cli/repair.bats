@@ -271,6 +271,12 @@ elided|[1,2, // . . .\n]
 {"u":[]}|{"u":[ /* none found */ ]}
 [1,2]|[ // the counts\n1, // the other one\n2 // no more than 5\n]
 {"a":6}|{"a":6 // more than 5\n}
+{"u":[]}|{"u":[ /* n/a */ ]}
+{"u":[]}|{"u":[ // 没有找到\n]}
+elided|{"u":[ // 用户列表\n]}
+["a","b"]|["a","b" // same as above\n]
+elided|["a","b", // same as above\n]
+{"a":"x"}|{"a":"x" // more info needed\n}
 {"a":1,"b":1}|{"a":1, // same here\n"b":1}
 END
 }
@@ -340,6 +346,17 @@ unknown-marker|【思考】{"p":2}【/思考】no
 {"p":2}|【思考】Hm.【/思考】【结果】{"p":2}
 {"p":2}|[START FINAL ANSWER]{"p":2}[END_OF_TURN]
 {"p":2}|[BEGIN JSON]{"p":2}[END JSON]
+{"p":2}|[RESULT]{"p":2}[/RESULT]
+{"p":2}|[FINAL ANSWER]{"p":2}[/FINAL ANSWER]
+{"p":2}|[OUTPUT]{"p":2}[END OUTPUT]
+{"p":2}|【JSON】{"p":2}
+{"p":2}|Since: [START_DATE]\n{"p":2}\nFill in [END_DATE].
+unknown-marker|So {"p":2} [END_THINKING] No.
+{"p":2}|当价格<预算且数量>2时：\n{"p":2}
+{"p":2}|From: 张三 <张三>\n{"p":2}
+unknown-marker|好的。<思考>{"p":2}
+unknown-marker|好的。\n<计划>{"p":2}
+unknown-marker|好的。<计划>{"p":2}</计划>
 {"p":2}|[FINAL ANSWER] With <your reasoning here>: {"p":2} [end of text] [/health]
 END
 }

@@ -50,7 +50,9 @@ static void add_both(Maker *maker, const char *token) {
 
 static void add_gap(Maker *maker) {
     static const char *const spaces[] = {"", "", " ", "\n  ", "\t", "\r\n"};
-    static const char *const comments[] = {"/* \"} */", "// it's ] 4.5\n", "/**/", " # {\r\n"};
+    /* Without its "no", one between empty brackets would stand for data. */
+    static const char *const comments[] = {"/* no \"} */", "// it's no ] 4.5\n", "/**/",
+                                           " # no {\r\n"};
     buffer_add_string(&maker->loose, RANDOM_PICK(&maker->random, spaces));
     if (chance(maker, 4) && takes(maker, REPAIR_COMMENTS))
         buffer_add_string(&maker->loose, RANDOM_PICK(&maker->random, comments));
