@@ -24,17 +24,24 @@ static bool names_call(Text name) {
     return IS_ONE_OF(((Text){letters, length}), names);
 }
 
-static bool has_label(const Json *object, bool (*fits)(Text)) {
+static bool is_label(const Json *key) {
     static const char *const keys[] = {"role", "from", "type", "kind", "part_kind"};
+    return IS_ONE_OF(json_text(key), keys);
+}
+
+static bool has_label(const Json *object, bool (*fits)(Text)) {
     JSON_EACH_MEMBER (key, object)
-        if (IS_ONE_OF(json_text(key), keys) && fits(json_string(json_value_of(key))))
+        if (is_label(key) && fits(json_string(json_value_of(key))))
             return true;
     return false;
 }
 
 static bool names_model(Text label) {
     static const char *const labels[] = {"assistant", "model", "gpt", "ai", "response"};
-    return IS_ONE_OF(label, labels);
+    for (size_t i = 0; i < COUNT_OF(labels); i++)
+        if (text_equal_folded(label, text_of(labels[i])))
+            return true;
+    return false;
 }
 
 static bool names_other_speaker(Text label) {
@@ -52,11 +59,21 @@ static bool names_no_call(Text label) {
 
 /* What declares or chooses tools, what they gave back, and notes on the line. */
 static bool holds_no_call(const Json *object, Text key) {
-    static const char *const keys[] = {
-        "tools",       "functions",       "tool_choice",      "toolConfig",
-        "tool_config", "response_format", "functionResponse", "function_response",
-        "toolResult",  "toolResponse",    "tool_response",    "metadata",
-        "usage"};
+    static const char *const keys[] = {"tools",
+                                       "functions",
+                                       "tool_choice",
+                                       "toolConfig",
+                                       "tool_config",
+                                       "response_format",
+                                       "functionResponse",
+                                       "function_response",
+                                       "toolResult",
+                                       "toolResponse",
+                                       "tool_response",
+                                       "metadata",
+                                       "usage",
+                                       "meta",
+                                       "logprobs"};
     /* LangChain keeps the provider's form of the calls beside its own. */
     static const char *const copies[] = {"additional_kwargs", "response_metadata",
                                          "tool_call_chunks"};
@@ -72,16 +89,40 @@ static bool has_member(const Json *object, const char *key) {
     return value && value->type != JSON_NULL;
 }
 
-/* The last two are a bare call, and a part of Vercel's whose type is "tool-NAME". */
-static bool looks_like_call(const Json *object) {
-    return has_label(object, names_call) ||
-           (has_member(object, "name") && has_member(object, "arguments")) ||
-           (text_starts_with(json_string(json_get(object, "type")), TEXT("tool-")) &&
-            (json_get(object, "input") || json_get(object, "state")));
+/* Such as {"type":"tool_uses","value":3}, which names no tool. */
+static bool only_counts(const Json *object) {
+    JSON_EACH_MEMBER (key, object)
+        if (json_value_of(key)->type >= JSON_STRING && !is_label(key))
+            return false;
+    return true;
+}
+
+/* A part that has a call and its result in one: Vercel's "tool-NAME", or OpenCode's "tool". */
+static bool is_tool_part(const Json *object) {
+    Text type = json_string(json_get(object, "type"));
+    return (text_is(type, "tool") || text_starts_with(type, TEXT("tool-"))) &&
+           (json_get(object, "state") ||
+            (json_get(object, "input") && !has_label(object, names_no_call) &&
+             !call_is_result(object)));
 }
 
 /* Where a value stands. */
 typedef enum { IN_OTHER, IN_MODELS_TURN, IN_CALLS } CallContext;
+
+/* Outside the model's turn, an object with a name and parameters is more likely to declare a tool.
+ */
+static bool has_arguments(const Json *object, CallContext context) {
+    return has_member(object, "arguments") ||
+           (context == IN_MODELS_TURN &&
+            (has_member(object, "args") || has_member(object, "input") ||
+             has_member(object, "parameters")));
+}
+
+static bool looks_like_call(const Json *object, CallContext context) {
+    return context == IN_CALLS || has_label(object, names_call)
+               ? !only_counts(object)
+               : has_member(object, "name") && has_arguments(object, context);
+}
 
 static CallContext context_of_member(Text key, CallContext outer, bool is_line) {
     static const char *const answers[] = {"chosen", "rejected", "response", "output", "completion"};
@@ -111,16 +152,18 @@ static const Json *find_unread(const UnreadSearch *search, const Json *value, Ca
     bool is_line = value == search->line;
     if (!is_line) {
         Text type = json_string(json_get(value, "type"));
+        if (is_tool_part(value))
+            return value;
         /* The last two are Gemini's mark of a built-in tool. */
         if (call_is_providers(value) || has_label(value, names_no_call) ||
             (call_is_result(value) && !names_call(type)) || json_get(value, "toolType") ||
             json_get(value, "tool_type"))
             return NULL;
-        if (context == IN_CALLS || looks_like_call(value))
+        if (looks_like_call(value, context))
             return value;
         if (has_label(value, names_model))
             context = IN_MODELS_TURN;
-        else if (has_label(value, names_other_speaker))
+        else if (has_label(value, names_other_speaker) || json_is_true(json_get(value, "thought")))
             context = IN_OTHER;
     }
     JSON_EACH_MEMBER (key, value)

@@ -111,9 +111,14 @@ END
 {"role":"assistant","function_calls":"climb(m=1)"}
 {"role":"assistant","content":[{"type":"toolCall","name":"climb"}]}
 {"role":"assistant","tool_calls":[{"name":"land"}],"action":{"name":"climb","arguments":{}}}
+{"role":"ASSISTANT","content":"<functioncall> {}"}
+{"role":"assistant","content":"<think>Hm.</think><think><tool_call>{}"}
+{"role":"assistant","parts":[{"type":"tool","tool":"climb","state":{"input":{}}}]}
+{"role":"assistant","action":CALL}
+{"role":"assistant","content":[{"type":"function","name":"climb","parameters":{}}]}
 END
     echo '{"messages":[],"chosen":'"$(message climb '{}')"'}' >>in
-    same "$(judged "$RULE" --tools tools.json | xargs -n1 | uniq -c | xargs)" "13 unknown-shape"
+    same "$(judged "$RULE" --tools tools.json | xargs -n1 | uniq -c | xargs)" "18 unknown-shape"
     contains "$(judged '.errors[0].message' --tools tools.json)" "/chosen/tool_calls/0 seems to hold"
 }
 
@@ -126,8 +131,12 @@ END
 {"messages":[{"type":"mcp_call","name":"a","arguments":"{}"},{"role":"assistant","content":[{"type":"server_tool_use"}]}]}
 {"contents":[{"role":"model","parts":[{"toolCall":{"toolType":"URL_CONTEXT","args":{}}},{"functionCall":{"name":"land"}}]}]}
 {"messages":[],"choices":[{"finish_reason":"stop","message":{"tool_calls":[{"name":"land"}]}},{"message":{"tool_calls":[{"name":"land"}]}}]}
+{"messages":[{"role":"assistant","content":"usage: run [ARGS], or <param name=\"a\">"}]}
+{"messages":[{"role":"assistant","content":"<think>No <tool_call>.</think>No.","logprobs":[{"token":"<tool_call>"}]}]}
+{"contents":[{"role":"model","parts":[{"thought":true,"text":"No <tool_call>."}]}]}
+{"messages":[],"context_management":{"keep":{"type":"tool_uses","value":3}},"stats":{"tool_calls":{"land":2}}}
 END
-    same "$(judged "$RULE" --tools tools.json)" "ok ok ok ok ok ok ok"
+    same "$(judged "$RULE" --tools tools.json | xargs -n1 | uniq -c | xargs)" "11 ok"
 }
 
 @test "an answer needs a call and a stop reason, and a transcript needs neither" {
