@@ -61,10 +61,10 @@ END
     need_preloading
     numbered 1 30000 >in
     gzip <in >in.gz
-    # The first three reads are of the schema.
+    # The first three reads are of the schema, unless there is an old summary to read.
     for place in "read "{4,5,6}" in" "read 5 in.gz" "write "{1..5}" in"; do
         read -r call turn input <<<"$place"
-        rm -f rejected dead
+        rm -f rejected dead summary
         run -143 signalled TERM "$call" "$turn" "${SIFT[@]}" -j3 "$input"
         same "$output" ""
         stopped_in_order
