@@ -45,6 +45,16 @@ need_feature() {
     has_feature "$1" || skip "built without $1"
 }
 
+# has_sanitizer [KIND]: whether the build has that kind of sanitizer, or else any.
+has_sanitizer() {
+    grep -q "^CFLAGS.*-fsanitize=${1:-}" "$BUILD/Makefile"
+}
+
+# no_sanitizer WHAT [KIND]: skips under it. bats cannot skip from a subshell, or from setup_file.
+no_sanitizer() {
+    ! has_sanitizer "${2:-}" || skip "$1 cannot go with a sanitizer"
+}
+
 # same ACTUAL EXPECTED
 same() {
     [[ $1 == "$2" ]] && return

@@ -23,11 +23,6 @@ make_records() {
     seq 6 | sed 's/.*/{"expected":{"n":&}}/' >gold
 }
 
-# no_sanitizer WHAT [KIND]: skips under that kind of sanitizer, or else under any.
-no_sanitizer() {
-    ! grep -q "^CFLAGS.*-fsanitize=${2:-}" "$BUILD/Makefile" || skip "$1 cannot go with a sanitizer"
-}
-
 need_preloading() {
     no_sanitizer "preloading"
     [[ -f $FAILING ]] || { echo "run make check, which builds $FAILING" >&2 && return 1; }

@@ -3,12 +3,17 @@
 # shellcheck disable=SC2016,SC2154  # $ is JSON Schema's, and run sets stderr
 
 load common
-load fault
+load common
 
 LIBRARY=$BUILD/libjlsift.so.1
 
-setup_file() {
+setup() {
     no_sanitizer "a program that is linked by hand"
+    cd "$BATS_TEST_TMPDIR" || return
+}
+
+setup_file() {
+    ! has_sanitizer || return 0
     cc -I"$ROOT/src/library" "$ROOT/tests/library/sweep.c" -o "$BATS_FILE_TMPDIR/sweep" \
         "$LIBRARY" -lgmp -Wl,-rpath,"$BUILD"
 }

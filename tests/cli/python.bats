@@ -2,12 +2,17 @@
 # The Python module, and the samples of the library. `make check-pip` tests their installation.
 
 load common
-load fault
+load common
 
 export PYTHONPATH=$BATS_FILE_TMPDIR
 
-setup_file() {
+setup() {
     no_sanitizer "a library that Python loads"
+    cd "$BATS_TEST_TMPDIR" || return
+}
+
+setup_file() {
+    ! has_sanitizer || return 0
     "$ROOT/tests/library/build-module" "$BUILD" "$BATS_FILE_TMPDIR"
     cc -I"$ROOT/src/library" "$SAMPLES/library/check.c" -o "$BATS_FILE_TMPDIR/check" \
         "$BUILD/libjlsift.so.1" -Wl,-rpath,"$BUILD"

@@ -478,6 +478,7 @@ END
 }
 
 @test "hostile text takes linear time" {
+    no_sanitizer "so much text" thread
     for unit in '{' 'x[' '{"a":' '[] ' '{a ' '{/*' '{//' '[1]//' '<think>' '</think>' '```' "['" \
         '```a ' '{a:1,}' '[True,' '[THINK]' '[1{' "['a'," '[0,1)' '[1 x' '{a:b c' '<a>' '<|' ' as' \
         '<|channel|>analysis' '"a":1 ' '":' '{"a":1.0} ' '{"b":1} ' 'a: 1 ' 'f"{a:1}' 'revised '; do

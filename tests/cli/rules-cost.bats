@@ -39,11 +39,11 @@ checks() {
 
 # fits_in KIBIBYTES COMMAND...: beside 20 MiB for the program and its libraries.
 fits_in() {
-    no_sanitizer "a cap on memory"
     prlimit --as=$((($1 + 20480) << 10)) "${@:2}"
 }
 
 @test "a table takes at most four times its file" {
+    no_sanitizer "a cap on memory"
     { seq -s , -f 'c%.0f' 0 30; seq -f "%.0f$(printf ',1%.0s' {1..30})" 50000; } >wide.csv
     { seq -s , -f 'c%.0f' 0 2000; seq 2000; } >ragged.csv
     { echo c0; seq 500000; } >narrow.csv
@@ -55,6 +55,7 @@ fits_in() {
 }
 
 @test "rows that are used do not pile up, in one record or in many" {
+    no_sanitizer "a cap on memory"
     { seq -s , -f 'c%.0f' 0 500; seq 3000; } >ragged.csv
     rules '{"tables": {"t": {"file": "ragged.csv", "key": "c0"}},
         "rules": [{"name": "r", "each": "", "check": "t[self].c0 == string(self) && t[self].c9 == \"\""}]}'
@@ -63,6 +64,7 @@ fits_in() {
 }
 
 @test "a fill takes under 200 bytes for each element" {
+    no_sanitizer "a cap on memory"
     rules '{"fill": [{"each": "/a", "field": "w", "value": "1"}]}'
     "$TOOLS/long-line.py" 600000 '{"a":[' '{},' '{}]}' >in.jsonl
     fits_in 39000 jlsift --rules rules.json in.jsonl | cmp - <(sed 's/{}/{"w":1}/g' in.jsonl)
