@@ -51,9 +51,11 @@ static void fuzz(Text input, Arena *arena) {
     if (!large.text.data)
         return;
     Contents small = read_archive(input, 1 + input.length % 500, arena);
-    assert(text_equal(large.problem, small.problem));
-    /* When a block proves corrupt, libbz2 may not tell how much of it the last call gave. */
-    assert(text_equal(large.text, small.text) || (codec == &bzip2_codec && large.problem.data));
+    /* How far liblzma and libbz2 get in a corrupt block depends on the room that they are given. */
+    if ((codec == &xz_codec || codec == &bzip2_codec) && large.problem.data)
+        assert(small.problem.data);
+    else
+        assert(text_equal(large.text, small.text) && text_equal(large.problem, small.problem));
     if (codec == &gzip_codec && large.problem.data)
         check_appended_member(input, arena);
 }
