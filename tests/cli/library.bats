@@ -3,7 +3,6 @@
 # shellcheck disable=SC2016,SC2154  # $ is JSON Schema's, and run sets stderr
 
 load common
-load common
 
 LIBRARY=$BUILD/libjlsift.so.1
 

@@ -2,7 +2,6 @@
 # The Python module, and the samples of the library. `make check-pip` tests their installation.
 
 load common
-load common
 
 export PYTHONPATH=$BATS_FILE_TMPDIR
 
