@@ -139,7 +139,7 @@ END
 }
 
 @test "a batch that is too large for its API is warned of" {
-    no_sanitizer
+    no_sanitizer "so large a batch"
     seq 50001 | sed 's/.*/{"id":&,"prompt":"x"}/' >requests
     jlsift --provider auto --requests requests --all /dev/null >letters
     run -0 jlsift-retry --provider auto --requests requests --model m --write-batch /dev/null letters

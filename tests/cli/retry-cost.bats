@@ -71,7 +71,7 @@ load retry
 }
 
 @test "a long broken answer is guarded in memory that is a small multiple of its size" {
-    no_sanitizer
+    no_sanitizer "measuring memory"
     CONTRACT=()
     zeros=$(yes 0, | head -n 300000 | tr -d '\n')
     echo "{\"q\":1 \"a\":[${zeros}0]}" | jlsift --all >letters

@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # jlsift-report and jlsift-eval under caps on address space.
 
-load fault
+load common
 
 # within MIB COMMAND...
 within() {

@@ -2,7 +2,7 @@
 # What rules may cost, counted in steps and bytes.
 # shellcheck disable=SC2154  # bats sets stderr
 
-load fault
+load common
 load rules
 
 # checks COUNT CHECK: a file of so many rules.

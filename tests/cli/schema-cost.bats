@@ -3,7 +3,6 @@
 # shellcheck disable=SC2016,SC2034,SC2154  # a schema's $ is its own; schema.bash shares variables
 
 load common
-load fault
 load schema
 
 # nested DEPTH OPENER CORE CLOSER

@@ -1,4 +1,5 @@
 /* Any bytes as an archive: reading ends, and what comes out does not depend on the size of reads.
+ * Of damaged xz and bzip2, that holds only for whether the damage is reported.
  * A whole gzip member that is appended to a damaged archive comes out whole. */
 #include "fuzz.h"
 
